@@ -1,0 +1,1 @@
+"""Databases and queues, each behind one interface. Nothing outside this package names a backend."""

@@ -1,0 +1,17 @@
+"""The service's database: one serialized connection, chosen by URL."""
+
+from auwai_adapters.database.connection import Connection, DatabaseError, DatabaseUnavailable
+from auwai_adapters.database.drivers import driver_for
+from auwai_adapters.database.owner import Database, open_database
+from auwai_adapters.database.table import Table, marks
+
+__all__ = [
+    "Connection",
+    "Database",
+    "DatabaseError",
+    "DatabaseUnavailable",
+    "Table",
+    "driver_for",
+    "marks",
+    "open_database",
+]

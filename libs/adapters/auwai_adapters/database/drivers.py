@@ -1,0 +1,17 @@
+"""Which driver serves which URL. A driver is imported only when a URL asks for it."""
+
+from importlib import import_module
+
+from auwai_adapters.database.connection import Driver
+from auwai_protocol.errors import SetupError
+
+_MODULES = {"sqlite": "auwai_adapters.database.sqlite"}
+
+
+def driver_for(url: str) -> Driver:
+    scheme, separator, _ = url.partition("://")
+    if not separator or scheme.lower() not in _MODULES:
+        known = ", ".join(f"{name}://" for name in _MODULES)
+        raise SetupError(f"the database URL must start with one of: {known}")
+    driver: Driver = import_module(_MODULES[scheme.lower()]).from_url(url)
+    return driver

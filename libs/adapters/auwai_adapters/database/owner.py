@@ -1,0 +1,166 @@
+"""One task owns the connection and serves callers in turn, committing waiting writes together."""
+
+import asyncio
+import logging
+import time
+from collections import defaultdict
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
+from typing import Any, NamedTuple, TypeVar
+
+from auwai_adapters.database.connection import (
+    Connection,
+    DatabaseError,
+    DatabaseUnavailable,
+    Driver,
+)
+from auwai_protocol.errors import ApiError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Applies many callers' items with set-based statements, and returns one outcome for each. It may
+# be run again after a rollback. To refuse one item, it returns an error and writes nothing for it.
+BatchWrite = Callable[[Connection, Sequence[Item]], Awaitable[Sequence[Result | ApiError]]]
+
+QUEUE_LIMIT = 10_000
+ROUND_WEIGHT = 2000  # how much waiting work one commit takes, so that no round runs long
+_FIRST_BACKOFF, _LONGEST_BACKOFF = 0.05, 2.0
+
+log = logging.getLogger(__name__)
+
+
+class _Request(NamedTuple):
+    work: Callable[..., Awaitable[Any]]
+    item: Any
+    weight: int
+    is_write: bool
+    answer: asyncio.Future[Any]
+
+    def settle(self, outcome: object) -> None:
+        if self.answer.done():  # its caller has left
+            return
+        if isinstance(outcome, Exception):
+            self.answer.set_exception(outcome)
+        else:
+            self.answer.set_result(outcome)
+
+
+class Database:
+    def __init__(self, driver: Driver) -> None:
+        self.name = driver.name
+        self._driver = driver
+        self._connection: Connection | None = None
+        self._waiting: asyncio.Queue[_Request] = asyncio.Queue(QUEUE_LIMIT)
+        self._backoff = _FIRST_BACKOFF
+        self._reconnect_at = 0.0
+
+    async def read(self, query: Callable[[Connection], Awaitable[Result]]) -> Result:
+        result: Result = await self._submit(query, None, 1, is_write=False)
+        return result
+
+    async def write(self, apply: BatchWrite[Item, Result], item: Item, weight: int = 1) -> Result:
+        """Apply `item`, with all that wait for the same `apply`, and return once it is durable."""
+        result: Result = await self._submit(apply, item, weight, is_write=True)
+        return result
+
+    def _submit(
+        self, work: Callable[..., Awaitable[Any]], item: object, weight: int, *, is_write: bool
+    ) -> asyncio.Future[Any]:
+        if self._waiting.full():
+            raise ApiError("unavailable", "the service is overloaded; try again shortly")
+        answer = asyncio.get_running_loop().create_future()
+        self._waiting.put_nowait(_Request(work, item, weight, is_write, answer))
+        return answer
+
+    async def _serve(self) -> None:
+        while True:
+            requests = [await self._waiting.get()]
+            weight = requests[0].weight
+            while weight < ROUND_WEIGHT and not self._waiting.empty():
+                requests.append(self._waiting.get_nowait())
+                weight += requests[-1].weight
+            await self._serve_round([each for each in requests if not each.answer.done()])
+            for _ in requests:
+                self._waiting.task_done()
+
+    async def _serve_round(self, requests: list[_Request]) -> None:
+        try:
+            connection = await self._connected()
+            if writes := [request for request in requests if request.is_write]:
+                await _commit(connection, writes)
+            for request in requests:
+                if not request.is_write:
+                    await _query(connection, request)
+        except DatabaseUnavailable as error:
+            log.warning("the database is unavailable: %s", error)
+            await self._disconnect()
+            for request in requests:
+                request.settle(ApiError("unavailable", "the database is unavailable; try again"))
+
+    async def _connected(self) -> Connection:
+        if self._connection is None:
+            if time.monotonic() < self._reconnect_at:
+                raise DatabaseUnavailable("waiting to reconnect")
+            try:
+                self._connection = await self._driver.connect()
+            except DatabaseError as error:
+                self._reconnect_at = time.monotonic() + self._backoff
+                self._backoff = min(self._backoff * 2, _LONGEST_BACKOFF)
+                raise DatabaseUnavailable(str(error)) from error
+            self._backoff = _FIRST_BACKOFF
+        return self._connection
+
+    async def _disconnect(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection is not None:
+            with suppress(DatabaseError):
+                await connection.close()
+
+
+async def _query(connection: Connection, request: _Request) -> None:
+    try:
+        request.settle(await request.work(connection))
+    except DatabaseUnavailable:
+        raise
+    except Exception as error:
+        request.settle(error)
+
+
+async def _commit(connection: Connection, writes: list[_Request]) -> None:
+    batches: dict[Callable[..., Awaitable[Any]], list[_Request]] = defaultdict(list)
+    for request in writes:
+        batches[request.work].append(request)
+    outcomes: list[tuple[_Request, object]] = []
+    try:
+        async with connection.transaction():
+            for apply, batch in batches.items():
+                results = await apply(connection, [request.item for request in batch])
+                outcomes.extend(zip(batch, results, strict=True))
+    except DatabaseUnavailable:
+        raise
+    except Exception as error:
+        if len(writes) == 1:
+            writes[0].settle(error)
+        else:  # find the request at fault, and let its neighbours through
+            half = len(writes) // 2
+            await _commit(connection, writes[:half])
+            await _commit(connection, writes[half:])
+    else:
+        for request, outcome in outcomes:
+            request.settle(outcome)
+
+
+@asynccontextmanager
+async def open_database(driver: Driver) -> AsyncIterator[Database]:
+    """Run the owner task. On the way out it finishes what it was asked, then disconnects."""
+    database = Database(driver)
+    owner = asyncio.create_task(database._serve())
+    try:
+        yield database
+    finally:
+        await database._waiting.join()
+        owner.cancel()
+        with suppress(asyncio.CancelledError):
+            await owner
+        await database._disconnect()

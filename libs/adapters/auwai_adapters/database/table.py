@@ -1,0 +1,62 @@
+"""Typed rows in and out of one table, a set at a time."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from auwai_adapters.database.connection import Connection, Row
+from auwai_protocol.slices import slices
+
+Record = TypeVar("Record", bound=NamedTuple)
+
+VALUES_PER_STATEMENT = 2000
+
+
+def marks(values: Collection[object]) -> str:
+    """The placeholders for an `IN` list."""
+    return f"({', '.join('?' * len(values))})"
+
+
+class Table(Generic[Record]):
+    """A table whose columns are the fields of a named tuple."""
+
+    def __init__(self, name: str, record: type[Record], key: Sequence[str]) -> None:
+        self.name = name
+        self.record = record
+        self.columns = ", ".join(f"{name}.{column}" for column in record._fields)
+        self._key = key
+
+    async def select(self, connection: Connection, clauses: str, values: Row) -> list[Record]:
+        rows = await connection.fetch(f"SELECT {self.columns} FROM {self.name} {clauses}", values)
+        return [self.record._make(row) for row in rows]
+
+    async def find(
+        self, connection: Connection, column: str, wanted: Iterable[Any], **equal: Any
+    ) -> list[Record]:
+        """The rows whose `column` is among `wanted`, and whose other columns are as given."""
+        where = "".join(f"{name} = ? AND " for name in equal)
+        found = []
+        for piece in slices(sorted(set(wanted)), VALUES_PER_STATEMENT):
+            clauses = f"WHERE {where}{column} IN {marks(piece)}"
+            found += await self.select(connection, clauses, [*equal.values(), *piece])
+        return found
+
+    async def add(self, connection: Connection, records: Iterable[Record]) -> None:
+        """Insert the records whose keys are new."""
+        await self._insert(connection, records, replace=[])
+
+    async def put(self, connection: Connection, records: Iterable[Record]) -> None:
+        """Insert the records, replacing any with the same key."""
+        replace = [column for column in self.record._fields if column not in self._key]
+        await self._insert(connection, records, replace)
+
+    async def delete(self, connection: Connection, records: Iterable[Record]) -> None:
+        where = " AND ".join(f"{column} = ?" for column in self._key)
+        keys = [[getattr(record, column) for column in self._key] for record in records]
+        await connection.execute_many(f"DELETE FROM {self.name} WHERE {where}", keys)
+
+    async def _insert(
+        self, connection: Connection, records: Iterable[Record], replace: Sequence[str]
+    ) -> None:
+        fields = self.record._fields
+        sql = f"INSERT INTO {self.name} ({', '.join(fields)}) VALUES {marks(fields)} "
+        await connection.execute_many(sql + connection.on_conflict(self._key, replace), [*records])

@@ -1,0 +1,20 @@
+"""Job queues, chosen by name. A queue's module is imported only when its name is asked for."""
+
+from contextlib import AbstractAsyncContextManager
+from importlib import import_module
+
+from auwai_adapters.database import Database
+from auwai_adapters.queues.queue import JobFilter, JobQueue, JobRecord, QueueAddress
+from auwai_protocol.errors import SetupError
+
+__all__ = ["JobFilter", "JobQueue", "JobRecord", "QueueAddress", "open_queue"]
+
+_MODULES = {"db": "auwai_adapters.queues.db"}
+
+
+def open_queue(address: QueueAddress, database: Database) -> AbstractAsyncContextManager[JobQueue]:
+    if address.kind not in _MODULES:
+        raise SetupError(f"the queue must be one of: {', '.join(_MODULES)}")
+    module = import_module(_MODULES[address.kind])
+    opened: AbstractAsyncContextManager[JobQueue] = module.open_queue(address, database)
+    return opened

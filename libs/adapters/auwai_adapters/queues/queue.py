@@ -1,0 +1,74 @@
+"""What a queue provides: it stores jobs, picks the next one, and changes each atomically.
+
+What a lease or a completion means is the jobs service's affair. It passes those rules in as pure
+functions, so every queue behaves alike.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from auwai_protocol.terms import JobStatus
+
+
+class QueueAddress(NamedTuple):
+    kind: str
+    url: str
+    name: str
+
+
+class JobRecord(NamedTuple):
+    job_id: str
+    repo_id: str
+    kind: str
+    plan_id: str | None
+    dedupe_key: str | None
+    payload: str  # JSON
+    priority: int
+    max_attempts: int
+    created_at: int = 0
+    status: JobStatus = "queued"
+    live: int = 1  # 0 once the status is terminal
+    available_at: int = 0  # a live job can be claimed from then on; a lease ends then
+    attempts: int = 0
+    worker: str | None = None
+    principal: str | None = None
+    lease_token: str | None = None
+    lease_millis: int = 0
+    result: str = "null"  # JSON
+    updated_at: int = 0
+
+
+class JobFilter(NamedTuple):
+    repos: tuple[str, ...] | None  # None for all
+    kind: str | None = None
+    plan_id: str | None = None
+    status: JobStatus | None = None
+    skip_jobs: frozenset[str] = frozenset()
+
+
+# From a job and the store's time to the job's next state. It raises `ApiError` to refuse.
+Transition = Callable[[JobRecord, int], JobRecord]
+
+
+class JobQueue(ABC):
+    name: str
+
+    @abstractmethod
+    async def create(self, jobs: Sequence[JobRecord]) -> list[JobRecord]:
+        """Store the jobs whose ids are new, and return what is stored under each id."""
+
+    @abstractmethod
+    async def get(self, job_id: str) -> JobRecord | None: ...
+
+    @abstractmethod
+    async def page(self, wanted: JobFilter, after: int, limit: int) -> list[tuple[int, JobRecord]]:
+        """Jobs, oldest first, each with the number that `after` takes to go on from it."""
+
+    @abstractmethod
+    async def claim(self, wanted: JobFilter, lease: Transition) -> JobRecord | None:
+        """Apply `lease` to the available job of highest priority, and then greatest age."""
+
+    @abstractmethod
+    async def update(self, job_id: str, change: Transition) -> JobRecord | None:
+        """Apply `change` to the job, if there is one."""

@@ -1,0 +1,1 @@
+"""Auwai's client. Its public surface is the `auwai` command; these modules may change."""

@@ -1,0 +1,63 @@
+"""The change feed. A change is the whole present state of its subject, so it can be applied twice.
+
+Lines count from the first line of their chunk, as in events.
+"""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from auwai_protocol.events import FactData, FindingData
+from auwai_protocol.fields import Count, FilePath, Id, Line, Model
+from auwai_protocol.paging import PageQuery
+from auwai_protocol.terms import ChangeKind, FactSource
+
+
+class ChangesQuery(PageQuery):
+    kind: ChangeKind | None = None
+
+
+class SharedFact(FactData):
+    revision: Count
+    source: FactSource
+    path: FilePath
+    chunk_start: Line
+    author: Id
+    principal: Id
+
+
+class SharedFinding(FindingData):
+    snapshot: Id
+    author: Id
+    principal: Id
+
+
+class FactsChange(Model):
+    kind: Literal["facts"] = "facts"
+    chunk_id: Id
+    facts: list[SharedFact]  # all of the chunk's: any other was removed
+
+
+class FindingChange(Model):
+    kind: Literal["findings"] = "findings"
+    finding_id: Id
+    finding: SharedFinding | None  # None once removed
+
+
+class CoverageChange(Model):
+    kind: Literal["coverage"] = "coverage"
+    chunk_id: Id
+    content_id: Id | None
+    read: bool
+    complete: bool
+    has_fact: bool
+
+
+Change = FactsChange | FindingChange | CoverageChange
+
+
+class Changes(Model):
+    changes: list[Annotated[Change, Field(discriminator="kind")]]
+    next_cursor: str  # also at the end of the feed, to resume from later
+    has_more: bool
+    reset: bool  # the cursor came from another history, so this page starts the feed anew

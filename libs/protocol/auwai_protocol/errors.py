@@ -1,0 +1,40 @@
+"""The API's errors. A service raises `ApiError`; this table alone decides the HTTP status."""
+
+from typing import Literal
+
+ErrorCode = Literal[
+    "bad_request",
+    "unauthorized",
+    "forbidden",
+    "not_found",
+    "method_not_allowed",
+    "lease_lost",
+    "conflict",
+    "too_large",
+    "internal",
+    "unavailable",
+]
+
+HTTP_STATUS: dict[ErrorCode, int] = {
+    "bad_request": 400,
+    "unauthorized": 401,
+    "forbidden": 403,
+    "not_found": 404,
+    "method_not_allowed": 405,
+    "lease_lost": 409,
+    "conflict": 409,
+    "too_large": 413,
+    "internal": 500,
+    "unavailable": 503,
+}
+
+
+class ApiError(Exception):
+    def __init__(self, code: ErrorCode, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+
+
+class SetupError(Exception):
+    """The service cannot start. The message tells its operator why, in one line."""

@@ -1,0 +1,233 @@
+"""The body of `POST /v1/sync`.
+
+Lines count from the first line of their chunk. `chunk_start` says where that chunk stood in the
+sender's file; it places the lines when no published snapshot holds the chunk.
+"""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    field_validator,
+    model_validator,
+)
+
+from auwai_protocol import limits
+from auwai_protocol.errors import ApiError
+from auwai_protocol.fields import (
+    Count,
+    FactText,
+    FilePath,
+    Id,
+    Kind,
+    Label,
+    Line,
+    Model,
+    NoteText,
+    RepoId,
+    explain,
+)
+from auwai_protocol.terms import ClaimStatus, FactSource, FindingStatus, Severity
+
+
+class _Lines(Model):
+    start_line: Line
+    end_line: Line
+
+    @model_validator(mode="after")
+    def _runs_forward(self) -> Self:
+        if self.end_line < self.start_line:
+            raise ValueError("end_line must not come before start_line")
+        return self
+
+
+class FactData(_Lines):
+    fact_key: Id
+    kind: Kind
+    text: FactText
+
+
+class FactsData(Model):
+    chunk_id: Id
+    path: FilePath
+    source: FactSource
+    facts: list[FactData] = Field(max_length=limits.FACTS_PER_CHUNK)
+    content_id: Id | None = None
+    chunk_start: Line = 1
+
+
+class ReadData(Model):
+    chunk_id: Id
+    complete: bool
+    content_id: Id | None = None
+    session: Id = "default"
+
+
+class FindingData(Model):
+    finding_id: Id
+    text: NoteText
+    severity: Severity = "info"
+    status: FindingStatus = "open"
+    status_version: Count = 0
+    chunk_id: Id | None = None
+    content_id: Id | None = None
+    path: FilePath | None = None
+    start_line: Line | None = None
+    end_line: Line | None = None
+    chunk_start: Line = 1
+    lines_hash: Id | None = None
+
+
+class CitationData(_Lines):
+    path: FilePath
+    status: ClaimStatus
+    chunk_id: Id | None = None
+    chunk_start: Line = 1
+
+
+class ClaimData(Model):
+    claim_id: Id
+    answer_id: Id
+    text: NoteText
+    status: ClaimStatus
+    chunk_ids: list[Id] = Field(max_length=limits.PAGE_ROWS)
+    citations: list[CitationData] = Field(default=[], max_length=limits.CITATIONS_PER_CLAIM)
+
+
+class ManifestChunk(_Lines):
+    chunk_id: Id
+    content_id: Id
+    tokens: Count
+
+
+class ManifestFile(Model):
+    path: FilePath
+    chunks: list[ManifestChunk]
+
+
+class SnapshotLabels(Model):
+    commit: Id | None = None
+    committed_at: Count = 0  # Unix seconds
+    branch: Label | None = None
+    dirty: bool = True
+    default_branch: bool = False
+
+
+class SnapshotData(Model):
+    """One part of a snapshot's difference from `base`, or from the empty tree."""
+
+    chunker_version: Count
+    base: Id | None = None
+    files: list[ManifestFile] = []
+    removed: list[FilePath] = []
+    labels: SnapshotLabels = Field(default_factory=SnapshotLabels)
+    upload_id: Id = "whole"  # shared by the parts that belong together
+    part: Line = 1
+    parts: Line = 1
+
+    @model_validator(mode="after")
+    def _is_among_its_parts(self) -> Self:
+        if self.part > self.parts:
+            raise ValueError("part must not exceed parts")
+        return self
+
+
+class PlanData(Model):
+    """A plan's outline. Its jobs carry the chunk ids, one segment each."""
+
+    plan_id: Id
+    pack: Id
+    context_window: Count
+    chunker_version: Count
+    segments: Count
+    chunks: Count
+    tokens: Count
+
+
+class _Event(Model):
+    event_id: Id
+    snapshot: Id
+    author: Id
+
+
+class FactsEvent(_Event):
+    type: Literal["facts"] = "facts"
+    data: FactsData
+
+
+class ReadEvent(_Event):
+    type: Literal["read"] = "read"
+    data: ReadData
+
+
+class FindingEvent(_Event):
+    type: Literal["finding"] = "finding"
+    data: FindingData
+
+
+class ClaimEvent(_Event):
+    type: Literal["claim"] = "claim"
+    data: ClaimData
+
+
+class SnapshotEvent(_Event):
+    type: Literal["snapshot"] = "snapshot"
+    data: SnapshotData
+
+
+class PlanEvent(_Event):
+    type: Literal["plan"] = "plan"
+    data: PlanData
+
+
+Event = FactsEvent | ReadEvent | FindingEvent | ClaimEvent | SnapshotEvent | PlanEvent
+
+
+class InvalidEvent(Model):
+    """Takes the place of an event that does not parse, so that it is rejected alone."""
+
+    type: Literal["invalid"] = "invalid"
+    event_id: str | None
+    message: str
+
+
+def _or_invalid(value: Any, parse: ValidatorFunctionWrapHandler) -> Any:
+    try:
+        return parse(value)
+    except ValidationError as error:
+        if error.errors()[0]["loc"]:
+            message = explain(error).partition(".")[2]  # the path starts with the event's type
+        else:
+            message = "type: must be snapshot, facts, read, finding, claim or plan"
+        event_id = value.get("event_id") if isinstance(value, dict) else None
+        shown = event_id.encode(errors="replace").decode() if isinstance(event_id, str) else None
+        return InvalidEvent(event_id=shown, message=message)
+
+
+class SyncRequest(Model):
+    repo_id: RepoId
+    events: list[
+        Annotated[Event | InvalidEvent, Field(discriminator="type"), WrapValidator(_or_invalid)]
+    ]
+
+    @field_validator("events", mode="before")
+    @classmethod
+    def _not_too_many(cls, events: object) -> object:
+        if isinstance(events, list) and len(events) > limits.EVENTS_PER_SYNC:
+            raise ApiError("too_large", f"events: at most {limits.EVENTS_PER_SYNC} in one request")
+        return events
+
+
+class Rejection(Model):
+    event_id: str | None
+    code: str  # invalid_event, unknown_base or snapshot_mismatch
+    message: str
+
+
+class SyncAnswer(Model):
+    accepted: int
+    duplicates: int
+    rejected: list[Rejection]

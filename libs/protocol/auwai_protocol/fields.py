@@ -1,0 +1,100 @@
+"""The field types of the wire models.
+
+Free text is redacted by its type. The client builds a model before it sends and the gateway parses
+one before anything is stored, so both redact, and no route can forget to.
+"""
+
+import math
+import re
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+)
+
+from auwai_protocol import limits
+from auwai_protocol.redaction import REDACTED, names_a_secret, redact
+
+# PostgreSQL refuses NUL and UTF-8 has no lone surrogates. Settling both here keeps databases equal.
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(defer_build=True, allow_inf_nan=False)
+
+
+def explain(error: ValidationError) -> str:
+    """The first problem, by field name. Never the value, which may be a secret."""
+    problem = error.errors(include_url=False, include_input=False)[0]
+    message = problem["msg"].removeprefix("Value error, ")
+    field = ".".join(map(str, problem["loc"]))
+    return f"{field}: {message}" if field else message
+
+
+def omitted_if_none() -> Any:
+    return Field(default=None, exclude_if=lambda value: value is None)
+
+
+def _no_nul(value: str) -> str:
+    if "\x00" in value:
+        raise ValueError("must not hold a NUL character")
+    return value
+
+
+def _clean(text: str) -> str:
+    return redact(_UNSTORABLE.sub("\ufffd", text))
+
+
+def _cleaned_within(limit: int) -> BeforeValidator:
+    def clean(value: object) -> object:
+        if isinstance(value, str) and len(value) <= limit:
+            return _clean(value)[:limit]  # the mask may be longer than the secret
+        return value
+
+    return BeforeValidator(clean)
+
+
+def _clean_json(value: Any, depth: int = 0) -> Any:
+    if depth > limits.JSON_DEPTH:
+        raise ValueError(f"must not be nested more than {limits.JSON_DEPTH} deep")
+    match value:
+        case str():
+            return _clean(value)
+        case list():
+            return [_clean_json(item, depth + 1) for item in value]
+        case dict():
+            return {
+                _clean(key): REDACTED if _is_secret(key, item) else _clean_json(item, depth + 1)
+                for key, item in value.items()
+            }
+        case float() if not math.isfinite(value):
+            raise ValueError("must hold finite numbers only")
+    return value
+
+
+def _is_secret(key: str, value: object) -> bool:
+    return type(value) in (str, int, float) and value != "" and names_a_secret(key)
+
+
+_NO_NUL = AfterValidator(_no_nul)
+
+Id = Annotated[str, Field(min_length=1, max_length=limits.ID_CHARS), _NO_NUL]
+RepoId = Annotated[str, Field(min_length=1, max_length=limits.REPO_ID_CHARS), _NO_NUL]
+Label = Annotated[str, Field(min_length=1, max_length=limits.REPO_ID_CHARS), _NO_NUL]
+Kind = Annotated[str, Field(min_length=1, max_length=limits.KIND_CHARS), _NO_NUL]
+FilePath = Annotated[str, Field(min_length=1, max_length=limits.PATH_CHARS), _NO_NUL]
+Line = Annotated[int, Field(ge=1, le=10**9)]
+Count = Annotated[int, Field(ge=0, le=10**12)]
+
+FactText = Annotated[
+    str, Field(min_length=1, max_length=limits.FACT_CHARS), _cleaned_within(limits.FACT_CHARS)
+]
+NoteText = Annotated[
+    str, Field(min_length=1, max_length=limits.NOTE_CHARS), _cleaned_within(limits.NOTE_CHARS)
+]
+FreeJson = Annotated[Any, AfterValidator(_clean_json)]

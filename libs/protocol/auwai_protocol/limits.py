@@ -1,0 +1,20 @@
+"""Limits that the client checks when it records something and the gateway when it arrives."""
+
+ID_CHARS = 128
+REPO_ID_CHARS = 255
+PATH_CHARS = 1024
+KIND_CHARS = 64
+FACT_CHARS = 500
+NOTE_CHARS = 20_000  # a finding, a summary or a claim
+QUERY_CHARS = 1000
+
+FACTS_PER_CHUNK = 1000
+CITATIONS_PER_CLAIM = 200
+EVENTS_PER_SYNC = 50_000
+JOBS_PER_REQUEST = 10_000
+JSON_DEPTH = 32  # of a job's payload or result
+PAGE_ROWS = 1000
+
+DEFAULT_LEASE_SECONDS = 900
+LEASE_SECONDS = 7 * 24 * 3600
+WAIT_SECONDS = 30

@@ -1,0 +1,90 @@
+"""The API as one table. The gateway serves it, ingest and jobs answer it, the client calls it."""
+
+from dataclasses import dataclass
+from typing import Generic, Literal, TypeVar
+
+from auwai_protocol import changes, events, jobs, knowledge
+from auwai_protocol.errors import ApiError, ErrorCode
+from auwai_protocol.fields import Model
+from auwai_protocol.paging import PageQuery
+from auwai_protocol.terms import Scope
+
+Request = TypeVar("Request", bound=Model)
+Answer = TypeVar("Answer", bound=Model)
+
+
+@dataclass(frozen=True, eq=False)
+class Route(Generic[Request, Answer]):
+    method: Literal["GET", "POST"]
+    path: str
+    request: type[Request]
+    answer: type[Answer]
+    scopes: tuple[Scope, ...] = ()  # any one of them admits; none means that any token does
+    status: int = 200
+
+
+class Caller(Model):
+    """Who the gateway found the caller to be."""
+
+    principal: str
+    repos: tuple[str, ...] | None  # None for all
+
+    def require(self, repo_id: str) -> None:
+        if self.repos is not None and repo_id not in self.repos:
+            raise ApiError("forbidden", "this token has no access to that repository")
+
+    def scope(self, repo_id: str | None) -> tuple[str, ...] | None:
+        """The repositories that a request is about: the one it names, else the caller's."""
+        return self.repos if repo_id is None else (repo_id,)
+
+
+class Nothing(Model):
+    pass
+
+
+class PartHealth(Model):
+    schema_version: int
+    database: str
+    queue: str | None = None
+
+
+class Problem(Model):
+    code: ErrorCode
+    message: str
+
+
+class ErrorAnswer(Model):
+    error: Problem
+
+
+_READ: tuple[Scope, ...] = ("read",)
+_JOBS: tuple[Scope, ...] = ("jobs",)
+
+SYNC = Route("POST", "/v1/sync", events.SyncRequest, events.SyncAnswer, ("write",))
+FACTS = Route("GET", "/v1/facts", knowledge.FactsQuery, knowledge.Facts, _READ)
+FINDINGS = Route("GET", "/v1/findings", knowledge.FindingsQuery, knowledge.Findings, _READ)
+CLAIMS = Route("GET", "/v1/claims", knowledge.ClaimsQuery, knowledge.Claims, _READ)
+COVERAGE = Route("GET", "/v1/coverage", knowledge.CoverageQuery, knowledge.Coverage, _READ)
+CHANGES = Route("GET", "/v1/changes", changes.ChangesQuery, changes.Changes, _READ)
+REPOS = Route("GET", "/v1/repos", PageQuery, knowledge.Repos, _READ)
+SNAPSHOTS = Route("GET", "/v1/snapshots", PageQuery, knowledge.Snapshots, _READ)
+PLANS = Route("GET", "/v1/plans", PageQuery, knowledge.Plans, _READ)
+
+LIST_JOBS = Route("GET", "/v1/jobs", jobs.JobsQuery, jobs.Jobs, _JOBS + _READ)
+GET_JOB = Route("GET", "/v1/jobs/{job_id}", jobs.NamedJob, jobs.OneJob, _JOBS + _READ)
+CREATE_JOBS = Route("POST", "/v1/jobs", jobs.CreateJobs, jobs.CreatedJobs, _JOBS, status=201)
+CLAIM_JOB = Route("POST", "/v1/jobs/claim", jobs.ClaimJob, jobs.MaybeJob, _JOBS)
+COMPLETE_JOB = Route("POST", "/v1/jobs/{job_id}/complete", jobs.CompleteJob, jobs.OneJob, _JOBS)
+HEARTBEAT = Route("POST", "/v1/jobs/{job_id}/heartbeat", jobs.Heartbeat, jobs.OneJob, _JOBS)
+RELEASE_JOB = Route("POST", "/v1/jobs/{job_id}/release", jobs.HeldJob, jobs.OneJob, _JOBS)
+RETRY_JOB = Route("POST", "/v1/jobs/{job_id}/retry", jobs.NamedJob, jobs.OneJob, _JOBS)
+CANCEL_JOB = Route("POST", "/v1/jobs/{job_id}/cancel", jobs.NamedJob, jobs.OneJob, _JOBS)
+
+INGEST_ROUTES = (SYNC, FACTS, FINDINGS, CLAIMS, COVERAGE, CHANGES, REPOS, SNAPSHOTS, PLANS)
+JOB_ROUTES = (
+    *(LIST_JOBS, GET_JOB, CREATE_JOBS, CLAIM_JOB),
+    *(COMPLETE_JOB, HEARTBEAT, RELEASE_JOB, RETRY_JOB, CANCEL_JOB),
+)
+
+# Ingest and jobs each answer this, and the gateway joins their answers into `/health`.
+PART_HEALTH = Route("GET", "/health", Nothing, PartHealth)

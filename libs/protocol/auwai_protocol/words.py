@@ -1,0 +1,48 @@
+"""What a search query matches. One definition serves the ledger and every database.
+
+A query is terms separated by spaces. A text matches when it holds every term, in any letter case,
+from the start of a word. Indexes only narrow the candidates; `Query.matches` decides.
+"""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+WORD_CHARS = 32
+
+# Chinese and Japanese put no spaces between words, so each character counts as one.
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+")
+_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_SENTENCE_MARKS = "\"'`.,;:!?()"
+
+
+def _fold(text: str) -> str:
+    return unicodedata.normalize("NFC", text.casefold())
+
+
+def _words(text: str) -> set[str]:
+    return {word[:WORD_CHARS] for word in _WORD.findall(_fold(text))}
+
+
+def index_words(text: str) -> set[str]:
+    """The words by which `text` can be found: for `getUserId`, also `userid` and `id`."""
+    tails = (text[hump.start() : hump.start() + WORD_CHARS] for hump in _HUMP.finditer(text))
+    return _words(text).union(*(_WORD.findall(_fold(tail)[:WORD_CHARS])[:1] for tail in tails))
+
+
+class Query(NamedTuple):
+    terms: list[str]
+    words: list[str]  # each begins one of a matching text's `index_words`; longest first
+
+    @classmethod
+    def parse(cls, text: str) -> "Query":
+        terms = [term.strip(_SENTENCE_MARKS) or term for term in _fold(text).split()]
+        return cls(terms, sorted(_words(text), key=lambda word: (-len(word), word)))
+
+    def matches(self, text: str) -> bool:
+        folded = _fold(text)
+        if not all(term in folded for term in self.terms):
+            return False
+        held = index_words(text) if self.words else set()
+        return all(any(own.startswith(word) for own in held) for word in self.words)

@@ -1,0 +1,35 @@
+"""A part of the service behind the gateway (ingest or jobs), and the two ways to reach it.
+
+In one process the gateway calls a `LocalPart` directly. In three, `internal.py` puts the same
+`LocalPart` behind HTTP.
+"""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, Protocol
+
+from auwai_protocol.fields import Model
+from auwai_protocol.routes import PART_HEALTH, Answer, Caller, Nothing, PartHealth, Request, Route
+from auwai_runtime.http import encode
+
+
+class Part(Protocol):
+    async def call(self, route: Route[Any, Any], caller: Caller, request: Model) -> bytes:
+        """The route's answer as JSON. Raises `ApiError`."""
+
+
+class LocalPart:
+    def __init__(self) -> None:
+        self.handlers: dict[Route[Any, Any], Callable[[Caller, Any], Awaitable[Model]]] = {}
+
+    def add(
+        self, route: Route[Request, Answer], handler: Callable[[Caller, Request], Awaitable[Answer]]
+    ) -> None:
+        self.handlers[route] = handler
+
+    async def call(self, route: Route[Any, Any], caller: Caller, request: Model) -> bytes:
+        return encode(await self.handlers[route](caller, request))
+
+
+async def health_of(part: Part) -> PartHealth:
+    answer = await part.call(PART_HEALTH, Caller(principal="probe", repos=None), Nothing())
+    return PartHealth.model_validate_json(answer)

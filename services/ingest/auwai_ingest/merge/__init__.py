@@ -1,0 +1,1 @@
+"""Merging sync events, one module for each type of event."""

@@ -1,0 +1,29 @@
+"""A `read` event adds to a chunk's coverage. Each reader's session keeps one row for a chunk."""
+
+from auwai_ingest.merge.state import Merge, Sent
+from auwai_ingest.tables import READS, ReadRow
+from auwai_protocol import coverage, ids
+from auwai_protocol.events import ReadEvent
+
+
+async def merge_reads(merge: Merge, sent: list[Sent[ReadEvent]]) -> None:
+    partial: dict[str, ReadRow] = {}
+    complete: dict[str, ReadRow] = {}
+    for event, principal in sent:
+        read = event.data
+        key = ids.digest(merge.repo_id, read.chunk_id, principal, event.author, read.session)
+        (complete if read.complete else partial)[key] = ReadRow(
+            read_key=key,
+            repo_id=merge.repo_id,
+            chunk_id=read.chunk_id,
+            complete=int(read.complete),
+            session=read.session,
+            snapshot=event.snapshot,
+            author=event.author,
+            principal=principal,
+            read_at=merge.now,
+        )
+        gain = coverage.READ | (coverage.COMPLETE if read.complete else 0)
+        merge.mark(read.chunk_id, read.content_id, gain=gain)
+    await READS.add(merge.db, partial.values())  # never in place of a complete one
+    await READS.put(merge.db, complete.values())

@@ -1,0 +1,112 @@
+"""`POST /v1/sync`: counts each event once, and hands the new ones to the merger of their type."""
+
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from auwai_adapters.database import Connection, Database
+from auwai_ingest.merge.claims import merge_claims
+from auwai_ingest.merge.facts import merge_facts
+from auwai_ingest.merge.findings import merge_findings
+from auwai_ingest.merge.plans import merge_plans
+from auwai_ingest.merge.reads import merge_reads
+from auwai_ingest.merge.snapshots import merge_snapshot
+from auwai_ingest.merge.state import Merge, Sent, merging
+from auwai_ingest.tables import SEEN_EVENTS, SeenEventRow
+from auwai_protocol.events import (
+    Event,
+    FactsEvent,
+    InvalidEvent,
+    Rejection,
+    SnapshotEvent,
+    SyncAnswer,
+    SyncRequest,
+)
+from auwai_protocol.routes import Caller
+
+_SLICE_WEIGHT = 500  # a long request takes many turns at the database, so that others pass
+
+_MERGERS: dict[str, Callable[[Merge, list[Sent[Any]]], Awaitable[None]]] = {
+    "facts": merge_facts,
+    "read": merge_reads,
+    "finding": merge_findings,
+    "claim": merge_claims,
+    "plan": merge_plans,
+}
+
+
+class _Slice(NamedTuple):
+    repo_id: str
+    principal: str
+    events: list[Event]
+
+
+async def sync(database: Database, caller: Caller, request: SyncRequest) -> SyncAnswer:
+    total = SyncAnswer(accepted=0, duplicates=0, rejected=[])
+    events = []
+    for event in request.events:
+        if isinstance(event, InvalidEvent):
+            invalid = Rejection(
+                event_id=event.event_id, code="invalid_event", message=event.message
+            )
+            total.rejected.append(invalid)
+        else:
+            events.append(event)
+    for piece, weight in _sliced(events):
+        item = _Slice(request.repo_id, caller.principal, piece)
+        answer = await database.write(_merge_slices, item, weight)
+        total.accepted += answer.accepted
+        total.duplicates += answer.duplicates
+        total.rejected += answer.rejected
+    return total
+
+
+def _sliced(events: list[Event]) -> Iterator[tuple[list[Event], int]]:
+    piece, weight = [], 0
+    for event in events:
+        piece.append(event)
+        weight += 1
+        if isinstance(event, FactsEvent):
+            weight += len(event.data.facts)
+        elif isinstance(event, SnapshotEvent):
+            weight += len(event.data.files)
+        if weight >= _SLICE_WEIGHT:
+            yield piece, weight
+            piece, weight = [], 0
+    if piece:
+        yield piece, weight
+
+
+async def _merge_slices(db: Connection, pieces: Sequence[_Slice]) -> list[SyncAnswer]:
+    answers = [SyncAnswer(accepted=0, duplicates=0, rejected=[]) for _ in pieces]
+    by_repo = defaultdict(list)
+    for piece, answer in zip(pieces, answers, strict=True):
+        by_repo[piece.repo_id].append((piece, answer))
+    for repo_id in sorted(by_repo):  # one order of locking for all replicas
+        async with merging(db, repo_id) as merge:
+            await _merge_repo(merge, by_repo[repo_id])
+    return answers
+
+
+async def _merge_repo(merge: Merge, pieces: list[tuple[_Slice, SyncAnswer]]) -> None:
+    event_ids = (event.event_id for piece, _ in pieces for event in piece.events)
+    earlier = await SEEN_EVENTS.find(merge.db, "event_id", event_ids, repo_id=merge.repo_id)
+    seen = {row.event_id for row in earlier}
+    accepted = []
+    by_type: dict[str, list[Sent[Event]]] = defaultdict(list)
+    for piece, answer in pieces:
+        for event in piece.events:
+            if event.event_id in seen:
+                answer.duplicates += 1
+                continue
+            if not isinstance(event, SnapshotEvent):
+                by_type[event.type].append(Sent(event, piece.principal))
+            elif rejection := await merge_snapshot(merge, event, piece.principal):
+                answer.rejected.append(rejection)
+                continue
+            seen.add(event.event_id)
+            accepted.append(SeenEventRow(merge.repo_id, event.event_id, merge.now))
+            answer.accepted += 1
+    for event_type, sent in by_type.items():
+        await _MERGERS[event_type](merge, sent)
+    await SEEN_EVENTS.add(merge.db, accepted)

@@ -1,0 +1,95 @@
+"""`GET /v1/changes`: the subjects that changed after a cursor, each in its present state."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from pydantic import TypeAdapter
+
+from auwai_adapters.database import Connection, Database
+from auwai_ingest.queries.scanning import only_repo
+from auwai_ingest.tables import CHANGE_FEED, COVERAGE, FACTS, FINDINGS, REPOS, coverage_key
+from auwai_protocol import coverage
+from auwai_protocol.changes import (
+    Change,
+    Changes,
+    ChangesQuery,
+    CoverageChange,
+    FactsChange,
+    FindingChange,
+    SharedFact,
+    SharedFinding,
+)
+from auwai_protocol.paging import Serial, read_cursor, write_cursor
+from auwai_protocol.routes import Caller
+
+
+class _Cursor(NamedTuple):
+    history: str
+    serial_no: Serial
+
+
+_CURSOR = TypeAdapter(_Cursor)
+
+
+async def changes(database: Database, caller: Caller, query: ChangesQuery) -> Changes:
+    repo_id = await only_repo(database, caller, query.repo_id)
+    given = read_cursor(_CURSOR, query.cursor) if query.cursor else _Cursor("", 0)
+
+    async def read_page(db: Connection) -> Changes:
+        repo = await REPOS.find(db, "repo_id", [repo_id])
+        history, last_serial = (repo[0].history, repo[0].last_serial) if repo else ("", 0)
+        continues = given.history == history and given.serial_no <= last_serial
+        after = given.serial_no if continues else 0
+        of_kind, kinds = ("AND kind = ?", [query.kind]) if query.kind else ("", [])
+        rows = await CHANGE_FEED.select(
+            db,
+            f"WHERE repo_id = ? {of_kind} AND serial_no > ? ORDER BY serial_no LIMIT ?",
+            [repo_id, *kinds, after, query.limit + 1],
+        )
+        page = rows[: query.limit]
+        states = {
+            kind: await load(db, repo_id, [row.subject for row in page if row.kind == kind])
+            for kind, load in _LOADERS.items()
+        }
+        return Changes(
+            changes=[states[row.kind][row.subject] for row in page],
+            next_cursor=write_cursor(
+                _CURSOR, _Cursor(history, page[-1].serial_no if page else after)
+            ),
+            has_more=len(rows) > len(page),
+            reset=bool(given.history) and not continues,
+        )
+
+    return await database.read(read_page)
+
+
+async def _facts(db: Connection, repo_id: str, chunk_ids: list[str]) -> dict[str, Change]:
+    facts = defaultdict(list)
+    for row in sorted(await FACTS.find(db, "chunk_id", chunk_ids, repo_id=repo_id)):
+        facts[row.chunk_id].append(SharedFact.model_construct(**row._asdict()))
+    return {each: FactsChange(chunk_id=each, facts=facts[each]) for each in chunk_ids}
+
+
+async def _findings(db: Connection, repo_id: str, finding_ids: list[str]) -> dict[str, Change]:
+    rows = await FINDINGS.find(db, "finding_id", finding_ids, repo_id=repo_id)
+    findings = {row.finding_id: SharedFinding.model_construct(**row._asdict()) for row in rows}
+    return {
+        each: FindingChange(finding_id=each, finding=findings.get(each)) for each in finding_ids
+    }
+
+
+async def _coverage(db: Connection, repo_id: str, chunk_ids: list[str]) -> dict[str, Change]:
+    rows = await COVERAGE.find(db, "coverage_key", (coverage_key(repo_id, c) for c in chunk_ids))
+    return {
+        row.chunk_id: CoverageChange(
+            chunk_id=row.chunk_id,
+            content_id=row.content_id,
+            read=bool(row.flags & coverage.READ),
+            complete=bool(row.flags & coverage.COMPLETE),
+            has_fact=bool(row.flags & coverage.FACT),
+        )
+        for row in rows
+    }
+
+
+_LOADERS = {"facts": _facts, "findings": _findings, "coverage": _coverage}

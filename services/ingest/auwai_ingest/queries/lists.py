@@ -1,0 +1,161 @@
+"""The list routes: which rows each one scans, and how it shows them."""
+
+import json
+from collections.abc import Iterable
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from auwai_adapters.database import Connection, Database
+from auwai_ingest import tables
+from auwai_ingest.queries.scanning import Scan, Search, page_of, visible_repos
+from auwai_ingest.queries.snapshots import Layout, default_snapshot, lay_out, published_snapshot
+from auwai_ingest.tables import ClaimRow, FactRow, FindingRow, PlanRow, SnapshotRow
+from auwai_protocol import knowledge
+from auwai_protocol.errors import ApiError
+from auwai_protocol.events import CitationData
+from auwai_protocol.knowledge import ChunkQuery, Citation, Claim, Fact, Finding, Plan, Snapshot
+from auwai_protocol.paging import KeyText, PageQuery, read_cursor, write_cursor
+from auwai_protocol.routes import Caller
+from auwai_protocol.terms import rfc3339
+from auwai_protocol.words import Query
+
+_CITATIONS = TypeAdapter(list[CitationData])
+_REPO_CURSOR: TypeAdapter[str] = TypeAdapter(KeyText)
+_CITES_CHUNK = (
+    "EXISTS (SELECT 1 FROM claim_chunks link WHERE link.repo_id = claims.repo_id"
+    " AND link.chunk_id = ? AND link.serial_no = claims.serial_no)"
+)
+
+
+async def facts(database: Database, caller: Caller, query: knowledge.FactsQuery) -> knowledge.Facts:
+    async def show(db: Connection, repo_id: str, rows: list[FactRow]) -> list[Fact | None]:
+        layout = await _layout(db, repo_id, query, (row.chunk_id for row in rows))
+        if query.snapshot and not layout.snapshot and await default_snapshot(db, repo_id):
+            if query.repo_id:
+                raise ApiError("not_found", "snapshot: it has not been published")
+            return [None] * len(rows)  # it may be another repository's
+        hidden = (layout.is_stale(row.chunk_id) and not query.include_stale for row in rows)
+        return [
+            None if hide else _fact(row, layout) for row, hide in zip(rows, hidden, strict=True)
+        ]
+
+    conditions = {"chunk_id = ?": query.chunk_id, "kind = ?": query.kind}
+    scan = Scan(tables.FACTS, show, conditions, Search(Query.parse(query.query), tables.FACT_WORDS))
+    page, cursor = await page_of(database, caller, query, scan)
+    return knowledge.Facts(facts=page, next_cursor=cursor)
+
+
+async def findings(
+    database: Database, caller: Caller, query: knowledge.FindingsQuery
+) -> knowledge.Findings:
+    async def show(db: Connection, repo_id: str, rows: list[FindingRow]) -> list[Finding | None]:
+        layout = await _layout(db, repo_id, query, (row.chunk_id for row in rows if row.chunk_id))
+        return [
+            _finding(row, layout)
+            if _concerns(query, row.snapshot, [row.chunk_id], layout)
+            else None
+            for row in rows
+        ]
+
+    conditions = {
+        "chunk_id = ?": query.chunk_id,
+        "author = ?": query.author,
+        "status = ?": query.status,
+        "severity = ?": query.severity,
+    }
+    search = Search(Query.parse(query.query), tables.FINDING_WORDS)
+    page, cursor = await page_of(
+        database, caller, query, Scan(tables.FINDINGS, show, conditions, search)
+    )
+    return knowledge.Findings(findings=page, next_cursor=cursor)
+
+
+async def claims(
+    database: Database, caller: Caller, query: knowledge.ClaimsQuery
+) -> knowledge.Claims:
+    async def show(db: Connection, repo_id: str, rows: list[ClaimRow]) -> list[Claim | None]:
+        cited = (chunk_id for row in rows for chunk_id in json.loads(row.chunk_ids))
+        layout = await _layout(db, repo_id, query, cited)
+        shown = (_claim(row, layout) for row in rows)
+        return [c if _concerns(query, c.snapshot, c.chunk_ids, layout) else None for c in shown]
+
+    conditions = {
+        "answer_id = ?": query.answer_id,
+        "status = ?": query.status,
+        _CITES_CHUNK: query.chunk_id,
+    }
+    page, cursor = await page_of(database, caller, query, Scan(tables.CLAIMS, show, conditions))
+    return knowledge.Claims(claims=page, next_cursor=cursor)
+
+
+async def plans(database: Database, caller: Caller, query: PageQuery) -> knowledge.Plans:
+    async def show(_: Connection, __: str, rows: list[PlanRow]) -> list[Plan]:
+        return [Plan(**_timed(row._asdict(), "created_at")) for row in rows]
+
+    page, cursor = await page_of(database, caller, query, Scan(tables.PLANS, show, {}))
+    return knowledge.Plans(plans=page, next_cursor=cursor)
+
+
+async def snapshots(database: Database, caller: Caller, query: PageQuery) -> knowledge.Snapshots:
+    async def show(_: Connection, __: str, rows: list[SnapshotRow]) -> list[Snapshot]:
+        return [Snapshot(**_timed(r._asdict(), "published_at"), commit=r.git_commit) for r in rows]
+
+    page, cursor = await page_of(database, caller, query, Scan(tables.SNAPSHOTS, show, {}))
+    return knowledge.Snapshots(snapshots=page, next_cursor=cursor)
+
+
+async def repos(database: Database, caller: Caller, query: PageQuery) -> knowledge.Repos:
+    after = read_cursor(_REPO_CURSOR, query.cursor) if query.cursor else ""
+    rest = [name for name in await visible_repos(database, caller, query.repo_id) if name > after]
+    names = rest[: query.limit]
+
+    async def show(db: Connection) -> list[knowledge.Repo]:
+        return [
+            knowledge.Repo(repo_id=name, default_snapshot=await default_snapshot(db, name))
+            for name in names
+        ]
+
+    cursor = write_cursor(_REPO_CURSOR, names[-1]) if len(rest) > len(names) else None
+    return knowledge.Repos(repos=await database.read(show), next_cursor=cursor)
+
+
+async def _layout(db: Connection, repo_id: str, query: ChunkQuery, chunks: Iterable[str]) -> Layout:
+    return await lay_out(db, repo_id, await published_snapshot(db, repo_id, query.snapshot), chunks)
+
+
+def _concerns(
+    query: ChunkQuery, recorded_at: str, chunk_ids: Iterable[str | None], layout: Layout
+) -> bool:
+    """`snapshot=` keeps what was recorded at that snapshot, or is about a chunk that it holds."""
+    return query.snapshot in (None, recorded_at) or any(c in layout.places for c in chunk_ids)
+
+
+def _timed(fields: dict[str, Any], *times: str) -> dict[str, Any]:
+    return fields | {name: rfc3339(fields[name]) for name in times}
+
+
+def _placed(fields: dict[str, Any], layout: Layout) -> dict[str, Any]:
+    """The fields with lines of the file in place of lines of the chunk."""
+    offset = layout.offset(fields["chunk_id"], fields["chunk_start"])
+    lines = {name: fields[name] + offset for name in ("start_line", "end_line") if fields[name]}
+    return fields | lines | {"stale": layout.is_stale(fields["chunk_id"])}
+
+
+def _fact(row: FactRow, layout: Layout) -> Fact:
+    return Fact(**_placed(_timed(row._asdict(), "first_seen", "last_seen"), layout))
+
+
+def _finding(row: FindingRow, layout: Layout) -> Finding:
+    if place := layout.places.get(row.chunk_id or ""):
+        row = row._replace(path=place.path)
+    return Finding(**_placed(_timed(row._asdict(), "created_at"), layout))
+
+
+def _claim(row: ClaimRow, layout: Layout) -> Claim:
+    citations = [
+        Citation(**_placed(dict(citation), layout))
+        for citation in _CITATIONS.validate_json(row.citations)
+    ]
+    lists = {"chunk_ids": json.loads(row.chunk_ids), "citations": citations}
+    return Claim(**_timed(row._asdict(), "created_at") | lists)

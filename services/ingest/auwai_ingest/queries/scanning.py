@@ -1,0 +1,150 @@
+"""Pages of rows, filtered and in a stable order, across the repositories that a caller may see."""
+
+from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
+from contextlib import aclosing
+from functools import partial
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from pydantic import TypeAdapter
+
+from auwai_adapters.database import Connection, Database, Table
+from auwai_adapters.database.table import Record
+from auwai_ingest.tables import REPOS, WordRow
+from auwai_protocol.errors import ApiError
+from auwai_protocol.paging import KeyText, PageQuery, Serial, read_cursor, write_cursor
+from auwai_protocol.routes import Caller
+from auwai_protocol.words import Query, index_words
+
+Shown = TypeVar("Shown")
+
+_ROWS_PER_TURN = 500
+_COMMON_WORD_ROWS = 2000
+_LAST_CHARACTER = "\U0010ffff"
+
+
+class Position(NamedTuple):
+    repo_id: KeyText
+    prefix: KeyText = ""  # the query word whose index the scan follows, if any
+    word: KeyText = ""
+    serial_no: Serial = 0
+
+
+_CURSOR = TypeAdapter(Position)
+
+
+class Search(NamedTuple):
+    query: Query
+    index: Table[WordRow]
+
+
+class Scan(NamedTuple, Generic[Record, Shown]):
+    table: Table[Record]
+    # Turns one repository's rows into what the answer shows, with None for a row to leave out.
+    show: Callable[[Connection, str, list[Record]], Awaitable[Sequence[Shown | None]]]
+    conditions: dict[str, Any]  # SQL with one placeholder, and its value; None means no condition
+    search: Search | None = None
+
+
+async def visible_repos(database: Database, caller: Caller, repo_id: str | None) -> list[str]:
+    scope = caller.scope(repo_id)
+    if scope is None:
+        rows = await database.read(lambda db: REPOS.select(db, "", []))
+    else:
+        rows = await database.read(lambda db: REPOS.find(db, "repo_id", scope))
+    return sorted(row.repo_id for row in rows)
+
+
+async def page_of(
+    database: Database, caller: Caller, query: PageQuery, scan: Scan[Any, Shown]
+) -> tuple[list[Shown], str | None]:
+    """One page, and the cursor of the next if there is more."""
+    last = read_cursor(_CURSOR, query.cursor) if query.cursor else Position("")
+    page: list[Shown] = []
+    for repo_id in await visible_repos(database, caller, query.repo_id):
+        if repo_id < last.repo_id:
+            continue
+        start = last if repo_id == last.repo_id else Position(repo_id)
+        async with aclosing(_matches(database, scan, start, query.limit + 1)) as matches:
+            async for position, shown in matches:
+                if len(page) == query.limit:
+                    return page, write_cursor(_CURSOR, last)
+                page.append(shown)
+                last = position
+    return page, None
+
+
+async def _matches(
+    database: Database, scan: Scan[Any, Shown], after: Position, rows: int
+) -> AsyncGenerator[tuple[Position, Shown], None]:
+    by_chunk = scan.conditions.get("chunk_id = ?") is not None  # narrower than any word
+    if scan.search and scan.search.query.words and not by_chunk and not after.prefix:
+        prefix = await database.read(partial(_rarest_word, scan.search, after.repo_id))
+        after = Position(after.repo_id, prefix, word=prefix)
+    rows = min(rows, _ROWS_PER_TURN)
+    resume: Position | None = after
+    while resume:
+        found, resume = await database.read(partial(_turn, scan, resume, rows))
+        for match in found:
+            yield match
+        rows = _ROWS_PER_TURN
+
+
+async def _rarest_word(search: Search, repo_id: str, db: Connection) -> str:
+    if len(search.query.words) == 1:
+        return search.query.words[0]
+    sql = (
+        f"SELECT COUNT(*) FROM (SELECT 1 AS hit FROM {search.index.name}"
+        f" WHERE repo_id = ? AND word >= ? AND word < ? LIMIT {_COMMON_WORD_ROWS}) hits"
+    )
+    counts = {
+        word: (await db.fetch(sql, [repo_id, word, word + _LAST_CHARACTER]))[0][0]
+        for word in search.query.words[:8]
+    }
+    return min(counts, key=counts.__getitem__)
+
+
+async def _turn(
+    scan: Scan[Any, Shown], after: Position, limit: int, db: Connection
+) -> tuple[list[tuple[Position, Shown]], Position | None]:
+    """Look at up to `limit` rows. Returns those that match, and where to go on if any are left."""
+    table = scan.table
+    conditions = {sql: value for sql, value in scan.conditions.items() if value is not None}
+    where = "".join(f" AND {sql}" for sql in conditions)
+    if scan.search and after.prefix:
+        span = [after.repo_id, after.word, after.serial_no, after.prefix + _LAST_CHARACTER]
+        hits = await db.fetch(
+            f"SELECT hit.word, {table.columns} FROM {scan.search.index.name} hit"
+            f" CROSS JOIN {table.name} WHERE hit.repo_id = ?"
+            " AND (hit.word, hit.serial_no) > (?, ?) AND hit.word < ?"
+            f" AND {table.name}.repo_id = hit.repo_id AND {table.name}.serial_no = hit.serial_no"
+            f" {where} ORDER BY hit.word, hit.serial_no LIMIT ?",
+            [*span, *conditions.values(), limit],
+        )
+        seen = [(word, table.record._make(fields)) for word, *fields in hits]
+    else:
+        clauses = f"WHERE repo_id = ? AND serial_no > ? {where} ORDER BY serial_no LIMIT ?"
+        values = [after.repo_id, after.serial_no, *conditions.values(), limit]
+        seen = [("", row) for row in await table.select(db, clauses, values)]
+
+    rows = {after._replace(word=word, serial_no=row.serial_no): row for word, row in seen}
+    resume = next(reversed(rows)) if len(rows) == limit else None
+    if scan.search:
+        query = scan.search.query
+        rows = {at: row for at, row in rows.items() if _is_hit(query, at, row.text)}
+    shown = await scan.show(db, after.repo_id, list(rows.values()))
+    return [(at, each) for at, each in zip(rows, shown, strict=True) if each is not None], resume
+
+
+def _is_hit(query: Query, at: Position, text: str) -> bool:
+    """A text with several words that start with the prefix counts only under the first of them."""
+    if not query.matches(text):
+        return False
+    return not any(at.prefix <= word < at.word for word in index_words(text))
+
+
+async def only_repo(database: Database, caller: Caller, repo_id: str | None) -> str:
+    """For the routes that answer about one repository: the one named, or the only one in sight."""
+    candidates = caller.scope(repo_id) or await visible_repos(database, caller, None)
+    if len(candidates) != 1:
+        raise ApiError("bad_request", "repo_id: say which repository")
+    return candidates[0]

@@ -1,0 +1,68 @@
+"""Which snapshot a query means, and where chunks lie in it."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from auwai_adapters.database import Connection, marks
+from auwai_ingest.tables import SNAPSHOTS
+from auwai_protocol.slices import slices
+
+# CROSS JOIN keeps SQLite to this order, in which every step is a look-up by key.
+_PLACES = """
+    SELECT chunk.chunk_id, file.path, chunk.start_line
+    FROM file_chunks chunk CROSS JOIN snapshot_shards shard CROSS JOIN shard_files file
+    WHERE chunk.repo_id = ? AND chunk.chunk_id IN {}
+      AND shard.repo_id = chunk.repo_id AND shard.snapshot = ? AND shard.slot = chunk.slot
+      AND file.repo_id = shard.repo_id AND file.shard_id = shard.shard_id
+      AND file.file_id = chunk.file_id
+"""
+
+
+class Place(NamedTuple):
+    path: str
+    start_line: int
+
+
+class Layout(NamedTuple):
+    """Where some chunks lie in a snapshot. Without a snapshot, none is stale."""
+
+    snapshot: str | None
+    places: Mapping[str, Place]
+
+    def is_stale(self, chunk_id: str | None) -> bool:
+        return self.snapshot is not None and chunk_id is not None and chunk_id not in self.places
+
+    def offset(self, chunk_id: str | None, chunk_start: int) -> int:
+        """What turns a line of the chunk into a line of its file."""
+        place = self.places.get(chunk_id or "")
+        return (place.start_line if place else chunk_start) - 1
+
+
+async def default_snapshot(db: Connection, repo_id: str) -> str | None:
+    """The newest clean snapshot of the default branch, else the newest.
+
+    Commit time comes first, so that a worker on an old checkout does not turn the clock back.
+    """
+    mainline = "AND default_branch = 1 AND dirty = 0 ORDER BY committed_at DESC, serial_no DESC"
+    for choice in (mainline, "ORDER BY serial_no DESC"):
+        if rows := await SNAPSHOTS.select(db, f"WHERE repo_id = ? {choice} LIMIT 1", [repo_id]):
+            return rows[0].snapshot
+    return None
+
+
+async def published_snapshot(db: Connection, repo_id: str, wanted: str | None) -> str | None:
+    """The snapshot asked for if it is published, or the default if none was asked for."""
+    if wanted is None:
+        return await default_snapshot(db, repo_id)
+    return wanted if await SNAPSHOTS.find(db, "snapshot", [wanted], repo_id=repo_id) else None
+
+
+async def lay_out(
+    db: Connection, repo_id: str, snapshot: str | None, chunk_ids: Iterable[str]
+) -> Layout:
+    places: dict[str, Place] = {}
+    if snapshot is not None:
+        for piece in slices(set(chunk_ids), 2000):
+            rows = await db.fetch(_PLACES.format(marks(piece)), [repo_id, *piece, snapshot])
+            places |= {chunk_id: Place(path, start_line) for chunk_id, path, start_line in rows}
+    return Layout(snapshot, places)

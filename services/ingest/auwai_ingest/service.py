@@ -1,0 +1,32 @@
+"""Which function answers which of ingest's routes."""
+
+from functools import partial
+
+from auwai_adapters.database import Database
+from auwai_adapters.database.migrations import stored_version
+from auwai_ingest.merge.sync import sync
+from auwai_ingest.queries import lists
+from auwai_ingest.queries.changes import changes
+from auwai_ingest.queries.coverage import coverage
+from auwai_protocol import routes
+from auwai_protocol.routes import Caller, Nothing, PartHealth
+from auwai_runtime.part import LocalPart
+
+
+def ingest_part(database: Database) -> LocalPart:
+    async def health(_: Caller, __: Nothing) -> PartHealth:
+        version = await database.read(stored_version)
+        return PartHealth(schema_version=version, database=database.name)
+
+    part = LocalPart()
+    part.add(routes.SYNC, partial(sync, database))
+    part.add(routes.FACTS, partial(lists.facts, database))
+    part.add(routes.FINDINGS, partial(lists.findings, database))
+    part.add(routes.CLAIMS, partial(lists.claims, database))
+    part.add(routes.PLANS, partial(lists.plans, database))
+    part.add(routes.SNAPSHOTS, partial(lists.snapshots, database))
+    part.add(routes.REPOS, partial(lists.repos, database))
+    part.add(routes.COVERAGE, partial(coverage, database))
+    part.add(routes.CHANGES, partial(changes, database))
+    part.add(routes.PART_HEALTH, health)
+    return part

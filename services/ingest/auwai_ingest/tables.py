@@ -1,0 +1,202 @@
+"""The rows that ingest reads and writes. `auwai_adapters.database.schema` creates their tables."""
+
+from typing import NamedTuple
+
+from auwai_adapters.database import Table
+from auwai_protocol import ids
+from auwai_protocol.terms import ChangeKind, ClaimStatus, FactSource, FindingStatus, Severity
+
+
+class RepoRow(NamedTuple):
+    repo_id: str
+    history: str
+    last_serial: int
+
+
+class SeenEventRow(NamedTuple):
+    repo_id: str
+    event_id: str
+    seen_at: int
+
+
+class ChangeRow(NamedTuple):
+    repo_id: str
+    kind: ChangeKind
+    subject: str
+    serial_no: int
+
+
+class SnapshotRow(NamedTuple):
+    repo_id: str
+    snapshot: str
+    serial_no: int
+    chunker_version: int
+    git_commit: str | None
+    committed_at: int
+    branch: str | None
+    dirty: int
+    default_branch: int
+    author: str
+    principal: str
+    published_at: int
+
+
+class SnapshotPartRow(NamedTuple):
+    repo_id: str
+    upload: str
+    part: int
+    file_ids: str  # a JSON object by path, with null for a removed file
+    received_at: int
+
+
+class ShardRow(NamedTuple):
+    repo_id: str
+    snapshot: str
+    slot: int
+    shard_id: str
+
+
+class ShardFileRow(NamedTuple):
+    repo_id: str
+    shard_id: str
+    file_id: str
+    path: str
+
+
+class FileChunkRow(NamedTuple):
+    repo_id: str
+    file_id: str
+    chunk_id: str
+    slot: int
+    content_id: str
+    start_line: int
+    end_line: int
+    tokens: int
+
+
+class FactRow(NamedTuple):
+    repo_id: str
+    serial_no: int
+    chunk_id: str
+    source: FactSource
+    owner: str  # empty for an extractor's facts, else a hash of principal and author
+    fact_key: str
+    revision: int
+    kind: str
+    text: str
+    path: str
+    start_line: int
+    end_line: int
+    chunk_start: int
+    snapshot: str
+    author: str
+    principal: str
+    first_seen: int
+    last_seen: int
+
+
+class WordRow(NamedTuple):
+    repo_id: str
+    word: str
+    serial_no: int
+
+
+class ReadRow(NamedTuple):
+    read_key: str
+    repo_id: str
+    chunk_id: str
+    complete: int
+    session: str
+    snapshot: str
+    author: str
+    principal: str
+    read_at: int
+
+
+class CoverageRow(NamedTuple):
+    coverage_key: str
+    repo_id: str
+    chunk_id: str
+    content_id: str | None
+    flags: int
+
+
+def coverage_key(repo_id: str, chunk_id: str) -> str:
+    return ids.digest(repo_id, chunk_id)
+
+
+class FindingRow(NamedTuple):
+    repo_id: str
+    finding_id: str
+    serial_no: int
+    text: str
+    severity: Severity
+    status: FindingStatus
+    status_version: int
+    chunk_id: str | None
+    content_id: str | None
+    path: str | None
+    start_line: int | None
+    end_line: int | None
+    chunk_start: int
+    lines_hash: str | None
+    snapshot: str
+    author: str
+    principal: str
+    created_at: int
+
+
+class ClaimRow(NamedTuple):
+    repo_id: str
+    claim_id: str
+    serial_no: int
+    answer_id: str
+    text: str
+    status: ClaimStatus
+    chunk_ids: str  # JSON
+    citations: str  # JSON
+    snapshot: str
+    author: str
+    principal: str
+    created_at: int
+
+
+class ClaimChunkRow(NamedTuple):
+    repo_id: str
+    chunk_id: str
+    serial_no: int
+
+
+class PlanRow(NamedTuple):
+    repo_id: str
+    plan_id: str
+    serial_no: int
+    pack: str
+    context_window: int
+    chunker_version: int
+    segments: int
+    chunks: int
+    tokens: int
+    snapshot: str
+    author: str
+    principal: str
+    created_at: int
+
+
+REPOS = Table("repos", RepoRow, ["repo_id"])
+SEEN_EVENTS = Table("seen_events", SeenEventRow, ["repo_id", "event_id"])
+CHANGE_FEED = Table("change_feed", ChangeRow, ["repo_id", "kind", "subject"])
+SNAPSHOTS = Table("snapshots", SnapshotRow, ["repo_id", "snapshot"])
+SNAPSHOT_PARTS = Table("snapshot_parts", SnapshotPartRow, ["repo_id", "upload", "part"])
+SNAPSHOT_SHARDS = Table("snapshot_shards", ShardRow, ["repo_id", "snapshot", "slot"])
+SHARD_FILES = Table("shard_files", ShardFileRow, ["repo_id", "shard_id", "file_id"])
+FILE_CHUNKS = Table("file_chunks", FileChunkRow, ["repo_id", "file_id", "chunk_id"])
+FACTS = Table("facts", FactRow, ["repo_id", "serial_no"])
+FACT_WORDS = Table("fact_words", WordRow, WordRow._fields)
+READS = Table("chunk_reads", ReadRow, ["read_key"])
+COVERAGE = Table("coverage", CoverageRow, ["coverage_key"])
+FINDINGS = Table("findings", FindingRow, ["repo_id", "finding_id"])
+FINDING_WORDS = Table("finding_words", WordRow, WordRow._fields)
+CLAIMS = Table("claims", ClaimRow, ["repo_id", "claim_id"])
+CLAIM_CHUNKS = Table("claim_chunks", ClaimChunkRow, ClaimChunkRow._fields)
+PLANS = Table("plans", PlanRow, ["repo_id", "plan_id"])

@@ -1,0 +1,1 @@
+"""The jobs service: creates, leases and finishes jobs."""

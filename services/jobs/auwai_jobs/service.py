@@ -1,0 +1,93 @@
+"""The handlers of the job routes."""
+
+import asyncio
+from functools import partial
+
+from pydantic import TypeAdapter
+
+from auwai_adapters.database import Database
+from auwai_adapters.database.migrations import stored_version
+from auwai_adapters.queues import JobFilter, JobQueue, JobRecord
+from auwai_adapters.queues.queue import Transition
+from auwai_jobs import leases
+from auwai_jobs.claiming import Claims
+from auwai_jobs.records import new_record, shown
+from auwai_protocol import routes
+from auwai_protocol.errors import ApiError
+from auwai_protocol.jobs import (
+    ClaimJob,
+    CreatedJobs,
+    CreateJobs,
+    Jobs,
+    JobsQuery,
+    MaybeJob,
+    NamedJob,
+    OneJob,
+)
+from auwai_protocol.paging import Serial, read_cursor, write_cursor
+from auwai_protocol.routes import Caller, Nothing, PartHealth
+from auwai_runtime.part import LocalPart
+
+_CURSOR: TypeAdapter[int] = TypeAdapter(Serial)
+
+
+def jobs_part(database: Database, queue: JobQueue, stopping: asyncio.Event) -> LocalPart:
+    claims = Claims(queue, stopping)
+
+    async def create(_: Caller, request: CreateJobs) -> CreatedJobs:
+        stored = await queue.create([new_record(request.repo_id, j) for j in request.new_jobs()])
+        claims.announce_work()
+        jobs = [shown(record) for record in stored]
+        return CreatedJobs(job=jobs[0]) if request.jobs is None else CreatedJobs(jobs=jobs)
+
+    async def page(caller: Caller, query: JobsQuery) -> Jobs:
+        wanted = JobFilter(caller.scope(query.repo_id), query.kind, query.plan_id, query.status)
+        after = read_cursor(_CURSOR, query.cursor) if query.cursor else 0
+        found = await queue.page(wanted, after, query.limit + 1)
+        listed, beyond = found[: query.limit], found[query.limit :]
+        return Jobs(
+            jobs=[shown(record) for _, record in listed],
+            next_cursor=write_cursor(_CURSOR, listed[-1][0]) if beyond else None,
+        )
+
+    async def get(caller: Caller, request: NamedJob) -> OneJob:
+        job = _found(await queue.get(request.job_id))
+        caller.require(job.repo_id)
+        return OneJob(job=shown(job))
+
+    async def claim(caller: Caller, request: ClaimJob) -> MaybeJob:
+        job = await claims.claim(caller, request)
+        return MaybeJob(job=shown(job, with_token=True) if job else None)
+
+    async def update(caller: Caller, request: NamedJob, change: Transition) -> OneJob:
+        def permitted_change(job: JobRecord, now: int) -> JobRecord:
+            caller.require(job.repo_id)
+            return change(job, now)
+
+        job = _found(await queue.update(request.job_id, permitted_change))
+        if job.status == "queued":
+            claims.announce_work()
+        return OneJob(job=shown(job))
+
+    async def health(_: Caller, __: Nothing) -> PartHealth:
+        version = await database.read(stored_version)
+        return PartHealth(schema_version=version, database=database.name, queue=queue.name)
+
+    part = LocalPart()
+    part.add(routes.CREATE_JOBS, create)
+    part.add(routes.LIST_JOBS, page)
+    part.add(routes.GET_JOB, get)
+    part.add(routes.CLAIM_JOB, claim)
+    part.add(routes.COMPLETE_JOB, lambda who, it: update(who, it, partial(leases.complete, it)))
+    part.add(routes.HEARTBEAT, lambda who, it: update(who, it, partial(leases.heartbeat, it)))
+    part.add(routes.RELEASE_JOB, lambda who, it: update(who, it, partial(leases.release, it)))
+    part.add(routes.RETRY_JOB, lambda who, it: update(who, it, leases.retry))
+    part.add(routes.CANCEL_JOB, lambda who, it: update(who, it, leases.cancel))
+    part.add(routes.PART_HEALTH, health)
+    return part
+
+
+def _found(job: JobRecord | None) -> JobRecord:
+    if job is None:
+        raise ApiError("not_found", "no job has that id")
+    return job
