@@ -1,4 +1,4 @@
-"""Composes `auwai serve`. This is the one module that may import the services and their adapters."""
+"""Composes `auwai serve`. No other module may import the services and their adapters."""
 
 import asyncio
 import logging

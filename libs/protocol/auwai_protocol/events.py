@@ -231,3 +231,4 @@ class SyncAnswer(Model):
     accepted: int
     duplicates: int
     rejected: list[Rejection]
+    history: str = ""  # another value than last time means that what was sent before is not here

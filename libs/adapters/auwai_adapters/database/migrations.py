@@ -34,7 +34,7 @@ async def check(driver: Driver) -> SchemaState:
 
 async def migrate(driver: Driver, migrations: Sequence[Migration] = MIGRATIONS) -> SchemaState:
     """Apply what is pending. Of several processes that start at once, one applies each step."""
-    applied = []
+    applied: list[int] = []
     with _naming(driver):
         connection = await driver.connect()
         try:
@@ -66,7 +66,7 @@ async def _pending(connection: Connection, known: Sequence[Migration]) -> Sequen
     if not await connection.has_table("schema_migrations"):
         return known
     rows = await connection.fetch("SELECT version, checksum FROM schema_migrations")
-    checksums = {version: checksum for version, checksum in rows}
+    checksums = {row[0]: row[1] for row in rows}
     current = max(checksums, default=0)
     if current > len(known):
         raise SetupError(

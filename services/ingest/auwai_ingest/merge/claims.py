@@ -13,8 +13,8 @@ async def merge_claims(merge: Merge, sent: list[Sent[ClaimEvent]]) -> None:
     rows = {row.claim_id: row for row in stored}
     for event, principal in sent:
         fields = event.data.model_dump()
-        lists = {name: json.dumps(fields[name]) for name in ("chunk_ids", "citations")}
-        new = ClaimRow(**merge.origin(event, principal), **fields | lists)
+        fields |= {name: json.dumps(fields[name]) for name in ("chunk_ids", "citations")}
+        new = ClaimRow(**merge.origin(event, principal), **fields)
         old = rows.get(new.claim_id, new)
         if old.principal == principal:
             rows[new.claim_id] = new._replace(serial_no=old.serial_no, created_at=old.created_at)

@@ -34,6 +34,7 @@ class Merge:
     def __init__(self, db: Connection, repo: RepoRow, now: int) -> None:
         self.db = db
         self.repo_id = repo.repo_id
+        self.history = repo.history
         self.now = now
         self.last_serial = repo.last_serial
         self._changed: dict[tuple[ChangeKind, str], None] = {}
@@ -65,7 +66,7 @@ class Merge:
     async def reindex(
         self, words: Table[WordRow], before: Mapping[int, str], after: Mapping[int, str]
     ) -> None:
-        """Bring a word index up to date with texts, by serial, that were added, changed or removed."""
+        """Update a word index for the texts, by serial, that were added, changed or removed."""
 
         def rows(texts: Iterable[tuple[int, str]]) -> list[WordRow]:
             return sorted(
@@ -104,4 +105,5 @@ async def merging(db: Connection, repo_id: str) -> AsyncIterator[Merge]:
     merge = Merge(db, locked[0], await db.now())
     yield merge
     await merge.flush()
-    await REPOS.put(db, [locked[0]._replace(last_serial=merge.last_serial)])
+    if merge.last_serial != locked[0].last_serial:
+        await REPOS.put(db, [locked[0]._replace(last_serial=merge.last_serial)])

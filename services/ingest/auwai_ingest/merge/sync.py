@@ -58,6 +58,7 @@ async def sync(database: Database, caller: Caller, request: SyncRequest) -> Sync
         total.accepted += answer.accepted
         total.duplicates += answer.duplicates
         total.rejected += answer.rejected
+        total.history = answer.history
     return total
 
 
@@ -73,7 +74,7 @@ def _sliced(events: list[Event]) -> Iterator[tuple[list[Event], int]]:
         if weight >= _SLICE_WEIGHT:
             yield piece, weight
             piece, weight = [], 0
-    if piece:
+    if piece or not events:
         yield piece, weight
 
 
@@ -95,6 +96,7 @@ async def _merge_repo(merge: Merge, pieces: list[tuple[_Slice, SyncAnswer]]) -> 
     accepted = []
     by_type: dict[str, list[Sent[Event]]] = defaultdict(list)
     for piece, answer in pieces:
+        answer.history = merge.history
         for event in piece.events:
             if event.event_id in seen:
                 answer.duplicates += 1

@@ -34,7 +34,7 @@ _CURSOR = TypeAdapter(Position)
 
 class Search(NamedTuple):
     query: Query
-    index: Table[WordRow]
+    words: Table[WordRow]
 
 
 class Scan(NamedTuple, Generic[Record, Shown]):
@@ -93,7 +93,7 @@ async def _rarest_word(search: Search, repo_id: str, db: Connection) -> str:
     if len(search.query.words) == 1:
         return search.query.words[0]
     sql = (
-        f"SELECT COUNT(*) FROM (SELECT 1 AS hit FROM {search.index.name}"
+        f"SELECT COUNT(*) FROM (SELECT 1 AS hit FROM {search.words.name}"
         f" WHERE repo_id = ? AND word >= ? AND word < ? LIMIT {_COMMON_WORD_ROWS}) hits"
     )
     counts = {
@@ -113,7 +113,7 @@ async def _turn(
     if scan.search and after.prefix:
         span = [after.repo_id, after.word, after.serial_no, after.prefix + _LAST_CHARACTER]
         hits = await db.fetch(
-            f"SELECT hit.word, {table.columns} FROM {scan.search.index.name} hit"
+            f"SELECT hit.word, {table.columns} FROM {scan.search.words.name} hit"
             f" CROSS JOIN {table.name} WHERE hit.repo_id = ?"
             " AND (hit.word, hit.serial_no) > (?, ?) AND hit.word < ?"
             f" AND {table.name}.repo_id = hit.repo_id AND {table.name}.serial_no = hit.serial_no"

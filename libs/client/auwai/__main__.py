@@ -1,0 +1,3 @@
+from auwai.cli import main
+
+main(prog_name="auwai")

@@ -1,0 +1,148 @@
+"""An anchor names some lines so that they can be found again after edits, in any checkout."""
+
+import re
+import zlib
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from typing import Literal, NamedTuple
+
+from auwai.ledger import Ledger, chunks, reads
+from auwai.ledger.chunks import Chunk, Span
+from auwai_protocol import ids
+
+Freshness = Literal["fresh", "moved", "changed", "gone"]
+
+_DISTINCTIVE_LINES = 3  # fewer may well occur in another file by chance
+
+
+class Anchor(NamedTuple):
+    """Lines count from the first line of the chunk, and may run on past its last."""
+
+    chunk_id: str | None
+    content_id: str | None
+    path: str
+    start_line: int
+    end_line: int
+    chunk_start: int
+    lines_hash: str | None
+
+    def span_from(self, path: str, first: int) -> Span:
+        return Span(path, first, first + self.end_line - self.start_line)
+
+    def span_in(self, chunk: Chunk) -> Span:
+        return self.span_from(chunk.path, chunk.start_line + self.start_line - 1)
+
+    @property
+    def recorded(self) -> Span:
+        return self.span_from(self.path, self.chunk_start + self.start_line - 1)
+
+
+class Sighting(NamedTuple):
+    freshness: Freshness
+    span: Span
+
+
+def anchor_at(ledger: Ledger, span: Span) -> Anchor:
+    chunk = chunks.overlapping(ledger, span)[0]
+    first = reads.in_chunk(chunk, span)[0]
+    last = first + span.end_line - span.start_line
+    fingerprint = _hash(chunks.lines_at(ledger, span))
+    return Anchor(*chunk[:3], first, last, chunk.start_line, fingerprint)
+
+
+def locate(ledger: Ledger, anchor: Anchor) -> Sighting:
+    for chunk in chunks.by_id(ledger, filter(None, [anchor.chunk_id])).values():
+        span = anchor.span_in(chunk)
+        return Sighting("fresh" if _holds(ledger, anchor, span) else "changed", span)
+    return _Search(ledger, anchor).result()
+
+
+def _opening(line: str) -> str:
+    return f"{zlib.crc32(line.encode()):08x}"
+
+
+def _hash(lines: Sequence[str]) -> str:
+    """It starts with a cheap hash of the first line, which lets a search pass over most places."""
+    return _opening(lines[0]) + ids.digest(*lines) if lines else ""
+
+
+def _holds(ledger: Ledger, anchor: Anchor, span: Span) -> bool:
+    return anchor.lines_hash in (None, _hash(chunks.lines_at(ledger, span)))
+
+
+class _Search:
+    """For the lines of a chunk that has left the tree.
+
+    Only chunks that arrived after it can have inherited them: the same lines in an older chunk are
+    other code that happens to look alike.
+    """
+
+    def __init__(self, ledger: Ledger, anchor: Anchor) -> None:
+        self._ledger, self._anchor = ledger, anchor
+        self._origin = chunks.last_known(ledger, anchor.chunk_id or "")
+        self._old = chunks.lines_of(ledger, self._origin) if self._origin else []
+        arrived = ledger.column("SELECT since FROM chunks WHERE chunk_id = ?", anchor.chunk_id)
+        self._since = max(arrived, default=0)
+
+    def result(self) -> Sighting:
+        ledger, anchor = self._ledger, self._anchor
+        file = chunks.whole_file(ledger, anchor.path)
+        nearby = self._successors("path = ?", anchor.path)
+        traced, deleted = self._trace(nearby)
+        if traced and _holds(ledger, anchor, traced):
+            return Sighting("fresh", traced)
+        for chunk in self._successors("content_id = ?", anchor.content_id):
+            if _holds(ledger, anchor, span := anchor.span_in(chunk)):
+                return Sighting("fresh" if span.path == anchor.path else "moved", span)
+        for span in self._matches(nearby):
+            return Sighting("fresh", span)
+        gone = file is None or deleted or self._lost_its_symbol(file)
+        if gone or anchor.end_line - anchor.start_line + 1 >= _DISTINCTIVE_LINES:
+            for span in self._matches(self._successors("path != ?", anchor.path)):
+                return Sighting("moved", span)
+        if gone:
+            return Sighting("gone", anchor.recorded)
+        return Sighting("changed", traced or anchor.recorded)
+
+    def _successors(self, where: str, value: object) -> list[Chunk]:
+        return chunks.current(self._ledger, f"since > ? AND {where}", self._since, value)
+
+    def _numbered(self, candidates: list[Chunk]) -> Iterator[tuple[str, int, str]]:
+        for chunk in candidates:
+            for number, line in enumerate(chunks.lines_of(self._ledger, chunk), chunk.start_line):
+                yield chunk.path, number, line
+
+    def _trace(self, nearby: list[Chunk]) -> tuple[Span | None, bool]:
+        """Where a diff puts the first line, and whether it shows all the lines deleted."""
+        new = list(self._numbered(nearby))
+        row, last = self._anchor.start_line - 1, min(self._anchor.end_line, len(self._old))
+        diff = SequenceMatcher(None, self._old, [line for *_, line in new])
+        for change, old_first, old_stop, new_first, new_stop in diff.get_opcodes():
+            if old_first <= row < old_stop:
+                if change == "delete":
+                    return None, last <= old_stop
+                path, number, _ = new[min(new_first + row - old_first, new_stop - 1)]
+                return self._anchor.span_from(path, number), False
+        return None, False
+
+    def _matches(self, candidates: list[Chunk]) -> Iterator[Span]:
+        """Places with the same lines. There are none if the old chunk had those lines twice."""
+        anchor = self._anchor
+        own = self._old[anchor.start_line - 1 : anchor.end_line]
+        starts = (row for row, line in enumerate(self._old) if own and line == own[0])
+        if not anchor.lines_hash or sum(self._old[r : r + len(own)] == own for r in starts) > 1:
+            return
+        for path, number, line in self._numbered(candidates):
+            if anchor.lines_hash.startswith(_opening(line)):
+                span = anchor.span_from(path, number)
+                if _holds(self._ledger, anchor, span):
+                    yield span
+
+    def _lost_its_symbol(self, file: Span) -> bool:
+        """Whether the file has neither the old chunk's symbol nor the first of the lines."""
+        if self._origin is None or self._origin.symbol is None:
+            return False
+        now = "\n".join(chunks.lines_at(self._ledger, file))
+        own = self._old[self._anchor.start_line - 1 : self._anchor.end_line]
+        name = re.escape(self._origin.symbol.rpartition(".")[2])
+        return not re.search(rf"(?<!\w){name}(?!\w)", now) and own[0] not in now.split("\n")

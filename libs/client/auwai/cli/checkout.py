@@ -1,0 +1,78 @@
+"""`init`, `index` and `chunks`."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+import click
+
+from auwai.checkout import find_root
+from auwai.cli.command import TEXT, Command, repo, workspace
+from auwai.cli.output import count, note, one_line, place, show
+from auwai.indexing import indexer
+from auwai.ledger.chunks import Chunk, current
+from auwai.reading.targets import chunks_under
+
+
+@click.command(cls=Command)
+@click.option("--url", type=TEXT, metavar="URL", help="The team's service. Turns team mode on.")
+@click.option("--repo-id", type=TEXT, metavar="ID", help="[default: from the git remote]")
+@click.option("--trust", is_flag=True, help="Accept a config that came with the clone.")
+@click.option("--adopt", is_flag=True, help="Accept the ledger of a checkout that has moved here.")
+def init(url: str | None, repo_id: str | None, trust: bool, adopt: bool) -> None:
+    """Write this checkout's config.
+
+    \b
+    Example:
+      auwai init --url https://auwai.example.com
+    """
+    from auwai.initialize import initialize
+
+    made = initialize(find_root(repo()), url, repo_id, accept=trust, adopt=adopt)
+    lines = [f"{made.repo_id} is in {made.mode} mode ({made.config})."]
+    if made.mode == "team":
+        lines.append(f"`auwai sync` will send to {made.url}, with the token in ${made.token_env}.")
+    show(made, lines)
+    if not made.trusted:
+        note("This config came with the clone. Nothing is sent until you run: auwai init --trust")
+
+
+@click.command(cls=Command)
+@click.option("--dry-run", is_flag=True, help="Report, and leave the index as it is.")
+def index(dry_run: bool) -> None:
+    """Index the files that have changed. Every other command does so too.
+
+    \b
+    Example:
+      auwai index --json
+    """
+    with workspace(index=False) as work:
+        report = indexer.index(work.root, work.ledger, dry_run=dry_run)
+    lines = [
+        f"Snapshot {report.snapshot}: {count(report.files, 'file')}, "
+        f"{count(report.chunks, 'chunk')}, {report.changed_files:,} changed."
+    ]
+    if reasons := Counter(file.reason for file in report.skipped):
+        tally = ", ".join(f"{number:,} {reason}" for reason, number in reasons.most_common())
+        lines.append(f"Skipped: {tally}. --json lists them.")
+    show(report, lines)
+
+
+@click.command(cls=Command)
+@click.argument("path", type=TEXT, required=False)
+def chunks(path: str | None) -> None:
+    """List the chunks of a file, a folder or the whole checkout.
+
+    \b
+    Example:
+      auwai chunks src/auth.py
+    """
+    with workspace() as work:
+        found = chunks_under(work, path) if path else current(work.ledger)
+    show({"chunks": found}, chunk_rows(found))
+
+
+def chunk_rows(found: Iterable[Chunk]) -> Iterator[str]:
+    for chunk in found:
+        where = place(chunk.path, chunk.start_line, chunk.end_line)
+        row = f"{chunk.chunk_id[:12]}  {chunk.tokens:5}  {where}  {one_line(chunk.symbol or '')}"
+        yield row.rstrip()

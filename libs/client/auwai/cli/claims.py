@@ -1,0 +1,125 @@
+"""`verify`, `claims list` and `recap`."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import BinaryIO, get_args
+
+import click
+
+from auwai import recap as recaps
+from auwai.checkout import as_typed
+from auwai.cli.command import Command, Group, command_line, workspace
+from auwai.cli.findings import finding_row
+from auwai.cli.output import count, note, one_line, place, show
+from auwai.errors import BadInput
+from auwai.indexing.source import decode
+from auwai.verify.claims import Claim, list_claims
+from auwai.workspace import Workspace
+from auwai_protocol.terms import ClaimStatus
+
+_RECAP_ROWS = 40  # of each section; `--json` has them all
+_RECAP_WIDTH = 160
+
+
+@click.command(cls=Command)
+@click.argument("file", type=click.File("rb"))
+@click.option("--strict", is_flag=True, help="Also fail a statement that cites nothing.")
+def verify(file: BinaryIO, strict: bool) -> None:
+    """Check that a Markdown answer cites lines that this session has read.
+
+    FILE may be - for standard input. Exits 1 if a cited claim fails, or none is cited.
+
+    \b
+    Example:
+      echo 'Login has no rate limit (src/auth.py:12-30).' | auwai verify -
+    """
+    from auwai.verify import checking
+
+    data = file.read(checking.LARGEST_ANSWER + 1)
+    if len(data) > checking.LARGEST_ANSWER:
+        raise BadInput(f"the answer is over {checking.LARGEST_ANSWER:,} bytes")
+    with workspace() as work:
+        verdict = checking.verify(work, decode(data), strict=strict)
+        show(verdict, (line for claim in verdict.claims for line in _explained(work, claim)))
+    verified = sum(claim.status == "verified" for claim in verdict.claims)
+    if all(claim.status == "uncited" for claim in verdict.claims):
+        note("The answer cites nothing. Cite lines as PATH:LINE or PATH:A-B.")
+    else:
+        note(f"{verified:,} of {count(len(verdict.claims), 'claim')} verified.")
+    raise click.exceptions.Exit(not verdict.ok)
+
+
+@click.group(cls=Group)
+def claims() -> None:
+    """The statements of verified answers.
+
+    \b
+    Example:
+      auwai claims list
+    """
+
+
+@claims.command("list")
+@click.option("--status", type=click.Choice(get_args(ClaimStatus), case_sensitive=False))
+def list_all(status: ClaimStatus | None) -> None:
+    """List claims, each judged against the code as it is now.
+
+    \b
+    Example:
+      auwai claims list --status stale
+    """
+    with workspace() as work:
+        found = list_claims(work.ledger, status)
+    show({"claims": found}, map(_row, found))
+
+
+@click.command(cls=Command)
+def recap() -> None:
+    """Show what this session has read, found and claimed, and what has changed since.
+
+    \b
+    Example:
+      auwai recap --session review
+    """
+    with workspace() as work:
+        summary = recaps.recap(work)
+    show(summary, _recap_lines(summary))
+
+
+def _row(claim: Claim, width: int = 20_000) -> str:
+    return f"{claim.status:9}  {one_line(claim.text, width)}"
+
+
+def _explained(work: Workspace, claim: Claim) -> Iterator[str]:
+    yield _row(claim)
+    for path, first, last, status, _ in claim.citations:
+        if status == "missing":
+            yield f"           {place(path, first, last)}: no such file or lines"
+        elif status in ("unread", "stale"):
+            target = place(as_typed(work.root, path), first, last)
+            yield f"           read it: {command_line('read', target)}"
+    for quote in claim.misquotes:
+        yield f"           not in the cited lines: {one_line(quote, _RECAP_WIDTH)}"
+
+
+def _recap_lines(summary: recaps.Recap) -> Iterator[str]:
+    def files(status: str) -> list[str]:
+        chosen = (read for read in summary.reads if read.status == status)
+        return [
+            one_line(f"{path}: {', '.join(f'{r.start_line}-{r.end_line}' for r in group)}", 400)
+            for path, group in groupby(chosen, lambda read: read.path)
+        ]
+
+    yield f"Session {summary.session}" + (f": {one_line(summary.title)}" if summary.title else "")
+    sections = {
+        "Changed since it was read": files("changed"),
+        "Read": files("current"),
+        "Findings": [finding_row(finding, _RECAP_WIDTH) for finding in summary.findings],
+        "Claims": [_row(claim, _RECAP_WIDTH) for claim in summary.claims],
+    }
+    for title, rows in sections.items():
+        if rows:
+            yield f"{title}:"
+            yield from (f"  {row}" for row in rows[-_RECAP_ROWS:])
+        if len(rows) > _RECAP_ROWS:
+            yield f"  and {len(rows) - _RECAP_ROWS:,} more, which --json lists"

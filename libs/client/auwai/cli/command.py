@@ -1,0 +1,72 @@
+"""What all commands share: `--repo`, `--json` and `--session`, before or after their names."""
+
+import os
+import shlex
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from auwai.workspace import Workspace, open_workspace
+
+
+class _Text(click.ParamType[str]):
+    """An argument with any bytes that are not UTF-8 replaced, so that it can be stored."""
+
+    name = "text"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return os.fsencode(value).decode(errors="replace")
+
+
+TEXT = _Text()
+
+
+def _remember(ctx: click.Context, option: click.Parameter, value: object) -> None:
+    if value not in (None, False):
+        ctx.meta[f"auwai.{option.name}"] = value
+
+
+def shared_options() -> list[click.Parameter]:
+    options: dict[str, dict[str, Any]] = {
+        "--repo": {"metavar": "PATH", "help": "The checkout. [default: the nearest one above]"},
+        "--session": {
+            "type": TEXT,
+            "metavar": "NAME",
+            "help": "The session. [default: $AUWAI_SESSION_ID, else default]",
+        },
+        "--json": {"is_flag": True, "help": "Print one JSON object."},
+    }
+    return [
+        click.Option([name], expose_value=False, callback=_remember, **settings)
+        for name, settings in options.items()
+    ]
+
+
+class Command(click.Command):
+    def __init__(self, *arguments: Any, **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
+        self.params += shared_options()
+
+
+class Group(Command, click.Group):
+    command_class = Command
+
+
+def given(option: str) -> Any:
+    return click.get_current_context().meta.get(f"auwai.{option}")
+
+
+def repo() -> Path | None:
+    return Path(given("repo")) if given("repo") else None
+
+
+def workspace(*, index: bool = True) -> AbstractContextManager[Workspace]:
+    return open_workspace(repo(), given("session"), index=index)
+
+
+def command_line(*words: str) -> str:
+    """A command for the user to run next, with the shared options of this one."""
+    options = [w for name in ("repo", "session") if given(name) for w in (f"--{name}", given(name))]
+    return shlex.join(["auwai", *words, *options, *(["--json"] if given("json") else [])])

@@ -1,0 +1,59 @@
+"""`coverage`."""
+
+import click
+
+from auwai import coverage as measuring
+from auwai.cli.checkout import chunk_rows
+from auwai.cli.command import Command, workspace
+from auwai.cli.output import count, note, show
+from auwai.facts.building import unbuilt_files
+from auwai.ledger import outbox
+
+
+@click.command(cls=Command)
+@click.option("--remote", is_flag=True, help="The team's coverage of this checkout's snapshot.")
+@click.option("--unread", is_flag=True, help="Also list the chunks that were not read whole.")
+@click.option(
+    "--fail-under",
+    type=click.FloatRange(0, 1),
+    default=0,
+    metavar="RATIO",
+    help="Exit 1 if semantic coverage is lower.",
+)
+def coverage(remote: bool, unread: bool, fail_under: float) -> None:
+    """Show how much of the checkout has been read.
+
+    \b
+    Example:
+      auwai coverage --remote --fail-under 0.9
+    """
+    with workspace() as work:
+        if remote:
+            from auwai.sync.exchange import fresh_team_marks
+
+            marks = fresh_team_marks(work)
+        else:
+            marks = measuring.own_marks(work.ledger)
+        with work.ledger.reading():
+            snapshot, (counts, left) = work.snapshot, measuring.measure(work.ledger, marks)
+        if remote and (pending := outbox.pending(work.ledger)):
+            note(f"The team has yet to hear of {count(pending, 'event')} here: auwai sync")
+        if not remote and counts.covered_chunks < counts.read_chunks and unbuilt_files(work):
+            note("Some chunks were read but have no fact yet: auwai facts build")
+    summary = (
+        f"{'Team coverage' if remote else 'Coverage'} {_ratio(counts.semantic_coverage)}: "
+        f"of {count(counts.total_chunks, 'chunk')}, {counts.covered_chunks:,} covered, "
+        f"{counts.read_chunks:,} read, {counts.complete_chunks:,} read whole."
+    )
+    listed = {"unread": left} if unread else {}
+    show(
+        {"snapshot": snapshot, **counts._asdict(), **listed}, [*chunk_rows(left * unread), summary]
+    )
+    if counts.total_chunks and counts.semantic_coverage < fail_under:
+        note(f"auwai: coverage is under {fail_under}")
+        raise click.exceptions.Exit(1)
+
+
+def _ratio(value: float) -> float:
+    """Only full coverage may show as 1.0."""
+    return value if value == 1 else min(round(value, 4), 0.9999)

@@ -1,0 +1,97 @@
+"""`findings add`, `list`, `resolve` and `dismiss`."""
+
+from typing import get_args
+
+import click
+
+from auwai.cli.command import TEXT, Group, workspace
+from auwai.cli.output import one_line, place, show, signature
+from auwai.findings import Finding, add_finding, list_findings, set_status
+from auwai.reading import targets
+from auwai_protocol.terms import FindingStatus, Severity
+
+
+@click.group(cls=Group)
+def findings() -> None:
+    """Notes that follow the code they are about.
+
+    \b
+    Example:
+      auwai findings list --status open
+    """
+
+
+@findings.command()
+@click.argument("text", type=TEXT)
+@click.option("--at", "target", type=TEXT, metavar="PATH:A-B", help="The lines that it is about.")
+@click.option(
+    "--severity",
+    type=click.Choice(get_args(Severity), case_sensitive=False),
+    default="info",
+    show_default=True,
+)
+def add(text: str, target: str | None, severity: Severity) -> None:
+    """Record a finding.
+
+    \b
+    Example:
+      auwai findings add "No rate limit" --at src/auth.py:12-30 --severity high
+    """
+    with workspace() as work:
+        span = targets.resolve(work, target, exact=True) if target else None
+        _show(add_finding(work, text, span, severity))
+
+
+@findings.command("list")
+@click.option("--status", type=click.Choice(get_args(FindingStatus), case_sensitive=False))
+def list_all(status: FindingStatus | None) -> None:
+    """List findings, each judged against the code as it is now.
+
+    \b
+    Example:
+      auwai findings list --json
+    """
+    with workspace() as work:
+        found = list_findings(work.ledger, status)
+    show({"findings": found}, map(finding_row, found))
+
+
+@findings.command()
+@click.argument("finding_id", metavar="ID", type=TEXT)
+def resolve(finding_id: str) -> None:
+    """Mark a finding as dealt with.
+
+    \b
+    Example:
+      auwai findings resolve 3f2a9c
+    """
+    _change(finding_id, "resolved")
+
+
+@findings.command()
+@click.argument("finding_id", metavar="ID", type=TEXT)
+def dismiss(finding_id: str) -> None:
+    """Mark a finding as needing nothing.
+
+    \b
+    Example:
+      auwai findings dismiss 3f2a9c
+    """
+    _change(finding_id, "dismissed")
+
+
+def _change(finding_id: str, status: FindingStatus) -> None:
+    with workspace() as work:
+        _show(set_status(work.ledger, finding_id, status))
+
+
+def _show(finding: Finding) -> None:
+    show({"finding": finding}, [finding_row(finding)])
+
+
+def finding_row(finding: Finding, width: int = 20_000) -> str:
+    return (
+        f"{one_line(finding.finding_id)[:12]}  {finding.severity:8}  {finding.status:9}  "
+        f"{finding.freshness:7}  {place(finding.path, finding.start_line, finding.end_line)}  "
+        f"{one_line(finding.text, width)}  [{signature(finding.author, finding.principal)}]"
+    )

@@ -1,0 +1,67 @@
+"""Results go to standard output, as text or as one JSON object. All else goes to standard error."""
+
+import json
+import sys
+from collections.abc import Iterable, Mapping
+from typing import Any, NoReturn
+
+import click
+
+from auwai.cli.command import given
+from auwai.printable import escaped
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    return list(map(_plain, value)) if isinstance(value, list | tuple) else value
+
+
+def rendered(data: object, lines: Iterable[str]) -> bytes:
+    """`lines` is not looked at with `--json`, so a generator costs nothing."""
+    if given("json"):
+        lines = [json.dumps(_plain(data), ensure_ascii=False)]
+    return escaped("".join(f"{line}\n" for line in lines)).encode()
+
+
+def write(output: bytes) -> None:
+    sys.stdout.buffer.write(output)
+    sys.stdout.buffer.flush()
+
+
+def show(data: object, lines: Iterable[str]) -> None:
+    write(rendered(data, lines))
+
+
+def note(message: str) -> None:
+    click.echo(escaped(message), err=True)
+
+
+def fail(code: str, message: str, status: int = 1) -> NoReturn:
+    note(f"auwai: {message}")
+    if given("json"):
+        show({"error": {"code": code, "message": message}}, [])
+    raise click.exceptions.Exit(status)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def one_line(text: str, width: int = 10_000) -> str:
+    """So that no text can pass itself off as the next row of a list."""
+    text = " ".join(text.split())
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def place(path: str | None, start_line: int | None, end_line: int | None) -> str:
+    if path is None:
+        return "-"
+    end = f"-{end_line}" if end_line != start_line else ""
+    return f"{path}:{start_line}{end}".replace("\n", "\\n")
+
+
+def signature(author: str, principal: str | None) -> str:
+    return one_line(f"{author} via {principal}" if principal else author)

@@ -1,0 +1,1 @@
+"""Facts: short statements that point at code. They are never evidence that it was read."""

@@ -1,0 +1,1 @@
+"""Reading a whole repository between many agents: plans, segments and leases."""

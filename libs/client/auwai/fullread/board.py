@@ -1,0 +1,66 @@
+"""Where a plan's jobs are leased: the ledger, or the service. Workers cannot tell them apart."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple, Protocol, get_args
+
+from auwai.fullread.plans import Plan, Segment
+from auwai_protocol.terms import JobStatus
+
+JOB_KIND = "fullread"
+
+Outcome = Literal["done", "failed"]
+
+
+class Assignment(NamedTuple):
+    """A job's payload: all that a worker needs, for it may never have seen the plan."""
+
+    plan_id: str
+    segment: str
+    snapshot: str
+    commit: str | None
+    chunker_version: int
+    tokens: int
+    chunk_ids: list[str]
+
+    @classmethod
+    def of(cls, plan: Plan, part: Segment) -> "Assignment":
+        origin = plan.snapshot, plan.commit, plan.chunker_version
+        return cls(plan.plan_id, part.segment, *origin, part.tokens, part.chunk_ids)
+
+
+class Job(NamedTuple):
+    job_id: str
+    repo_id: str
+    kind: str
+    payload: Assignment | None  # None if some other program made the job
+    status: JobStatus
+    priority: int
+    attempts: int
+    worker: str | None
+    lease_until: str | None
+    result: Any
+
+
+class Board(Protocol):
+    remote: bool
+
+    def claim(
+        self, worker: str, seconds: float, plan_id: str | None, skip: Sequence[str]
+    ) -> tuple[Job, str] | None:
+        """A job and the token of its lease."""
+
+    def renew(self, job_id: str, token: str, seconds: float) -> None: ...
+
+    def release(self, job_id: str, token: str) -> None: ...
+
+    def complete(self, job_id: str, token: str, outcome: Outcome, finding_id: str) -> Job:
+        """End the job, once the finding that sums it up is safe."""
+
+    def jobs(self, plan_id: str | None) -> list[Job]:
+        """The jobs of a plan, by default of the latest."""
+
+
+def counts(jobs: Sequence[Job]) -> dict[str, int]:
+    seen = Counter(job.status for job in jobs)
+    return {status: seen[status] for status in get_args(JobStatus)}

@@ -1,0 +1,110 @@
+"""Jobs leased from the service, for a team."""
+
+from collections.abc import Sequence
+
+from pydantic import TypeAdapter, ValidationError
+
+from auwai.errors import AuwaiError, Refused
+from auwai.fullread.board import JOB_KIND, Assignment, Job, Outcome
+from auwai.fullread.plans import Plan
+from auwai.ledger import outbox
+from auwai.sync.jobs import list_jobs
+from auwai.sync.pushing import push
+from auwai.sync.service import Service
+from auwai.workspace import Workspace
+from auwai_protocol import jobs as wire
+from auwai_protocol import limits, routes
+from auwai_protocol.slices import slices
+
+_ASSIGNMENT = TypeAdapter(Assignment)
+_JOBS_PER_REQUEST = 200
+
+
+class RemoteBoard:
+    remote = True
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._service = Service(workspace)
+
+    def claim(
+        self, worker: str, seconds: float, plan_id: str | None, skip: Sequence[str]
+    ) -> tuple[Job, str] | None:
+        if len(skip) > limits.JOBS_PER_REQUEST:
+            return None
+        request = wire.ClaimJob(
+            worker=worker,
+            repo_id=self._service.repo_id,
+            kind=JOB_KIND,
+            plan_id=plan_id,
+            skip_jobs=list(skip),
+            lease_seconds=seconds,
+        )
+        job = self._service.call(routes.CLAIM_JOB, request).job
+        return (_job(job), job.lease_token or "") if job else None
+
+    def renew(self, job_id: str, token: str, seconds: float) -> None:
+        request = wire.Heartbeat(job_id=job_id, lease_token=token, lease_seconds=seconds)
+        self._service.call(routes.HEARTBEAT, request)
+
+    def release(self, job_id: str, token: str) -> None:
+        self._service.call(routes.RELEASE_JOB, wire.HeldJob(job_id=job_id, lease_token=token))
+
+    def complete(self, job_id: str, token: str, outcome: Outcome, finding_id: str) -> Job:
+        push(self._workspace, self._service)
+        if outbox.holds(self._workspace.ledger, "finding", finding_id):
+            raise AuwaiError("the service rejected the summary; see `auwai sync --status`")
+        request = wire.CompleteJob(
+            job_id=job_id, lease_token=token, status=outcome, result={"finding_id": finding_id}
+        )
+        return _job(self._service.call(routes.COMPLETE_JOB, request).job)
+
+    def jobs(self, plan_id: str | None) -> list[Job]:
+        listed = [_job(job) for job in list_jobs(self._service, kind=JOB_KIND, plan_id=plan_id)]
+        plans = [job.payload.plan_id if job.payload else None for job in listed]
+        latest = next(filter(None, reversed(plans)), "")
+        return [job for job, plan in zip(listed, plans, strict=True) if plan == latest]
+
+    def offer(self, plan: Plan) -> list[Job]:
+        """One job for each segment. Those that exist already come back as they are."""
+        new = [
+            wire.NewJob(
+                kind=JOB_KIND,
+                payload=Assignment.of(plan, segment)._asdict(),
+                dedupe_key=f"{plan.plan_id}:{segment.segment}",
+            )
+            for segment in plan.segments
+        ]
+        return [job for batch in slices(new, _JOBS_PER_REQUEST) for job in self._create(batch)]
+
+    def queued_for_other_plans(self, plan: Plan) -> list[Job]:
+        queued = map(_job, list_jobs(self._service, kind=JOB_KIND, status="queued"))
+        return [job for job in queued if job.payload and job.payload.plan_id != plan.plan_id]
+
+    def cancel(self, jobs: Sequence[Job]) -> None:
+        for job in jobs:
+            try:
+                self._service.call(routes.CANCEL_JOB, wire.NamedJob(job_id=job.job_id))
+            except Refused as refusal:
+                if refusal.code != "conflict":  # a worker has finished it meanwhile
+                    raise
+
+    def _create(self, batch: list[wire.NewJob]) -> list[Job]:
+        request = wire.CreateJobs(repo_id=self._service.repo_id, jobs=batch)
+        try:
+            return list(map(_job, self._service.call(routes.CREATE_JOBS, request).jobs or []))
+        except Refused as refusal:
+            if refusal.code != "too_large" or len(batch) == 1:
+                raise
+        half = len(batch) // 2
+        return self._create(batch[:half]) + self._create(batch[half:])
+
+
+def _job(job: wire.Job) -> Job:
+    fields = {name: getattr(job, name) for name in Job._fields}
+    try:
+        # By name, so that a key which a later release adds does no harm.
+        payload = _ASSIGNMENT.validate_python([job.payload[name] for name in Assignment._fields])
+    except (ValidationError, LookupError, TypeError):
+        payload = None
+    return Job(**fields)._replace(payload=payload)

@@ -1,0 +1,83 @@
+"""What Auwai asks of git. Outside a checkout, or without git, every answer is None."""
+
+import os
+import subprocess
+from pathlib import Path
+from typing import NamedTuple
+
+from auwai.errors import AuwaiError
+
+# A git hook sets these for its own repository, and they would override the folder we ask about.
+_LOCATION_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
+
+
+class Labels(NamedTuple):
+    commit: str | None = None
+    committed_at: int = 0
+    branch: str | None = None
+    dirty: bool = True
+    default_branch: bool = False
+
+
+def _run(folder: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+    environment = {k: v for k, v in os.environ.items() if k not in _LOCATION_VARIABLES}
+    command = ["git", "--no-optional-locks", *arguments]
+    try:
+        return subprocess.run(
+            command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True
+        )
+    except FileNotFoundError:
+        return subprocess.CompletedProcess(command, 127, b"", b"git is not installed")
+
+
+def _ask(folder: Path, *arguments: str) -> str | None:
+    result = _run(folder, *arguments)
+    return os.fsdecode(result.stdout).rstrip("\n") if result.returncode == 0 else None
+
+
+def files(root: Path) -> list[str] | None:
+    """Tracked files, and untracked ones that no rule ignores."""
+    is_top = (root / ".git").exists()
+    if not is_top and _run(root, "check-ignore", "-q", ".").returncode != 1:
+        return None  # in no checkout, or in a folder that the checkout around it ignores
+    result = _run(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    if result.returncode != 0:
+        reason = os.fsdecode(result.stderr).strip()
+        raise AuwaiError(f"git cannot list the files of {root}: {reason}")
+    return os.fsdecode(result.stdout).split("\0")[:-1]
+
+
+def tracks(path: Path) -> bool:
+    real = path.resolve()
+    return _ask(real.parent, "ls-files", "--error-unmatch", "--", real.name) is not None
+
+
+def main_worktree(root: Path) -> Path | None:
+    """Where the main worktree is, if `root` is a linked one."""
+    if not (root / ".git").is_file():
+        return None
+    common = _ask(root, "rev-parse", "--git-common-dir")
+    return (root / common).resolve().parent if common and common.endswith(".git") else None
+
+
+def remote_url(root: Path) -> str | None:
+    remotes = (_ask(root, "remote") or "").split()
+    if not remotes:
+        return None
+    return _ask(root, "remote", "get-url", "--", "origin" if "origin" in remotes else remotes[0])
+
+
+def first_commit(root: Path) -> str | None:
+    return min((_ask(root, "rev-list", "--max-parents=0", "HEAD") or "").split(), default=None)
+
+
+def labels(root: Path) -> Labels:
+    head = _ask(root, "log", "-1", "--no-show-signature", "--format=%H %ct")
+    if not head:
+        return Labels()
+    commit, committed_at = head.split()
+    branch = _ask(root, "symbolic-ref", "-q", "--short", "HEAD")
+    origin_head = _ask(root, "symbolic-ref", "-q", "--short", "refs/remotes/origin/HEAD")
+    defaults = [origin_head.removeprefix("origin/")] if origin_head else ["main", "master"]
+    changes = _ask(root, "status", "--porcelain", "--untracked-files=normal", "--", ".")
+    return Labels(commit, int(committed_at), branch, changes != "", branch in defaults)

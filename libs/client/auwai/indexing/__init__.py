@@ -1,0 +1,1 @@
+"""From the files of a checkout to the chunks and snapshot in its ledger."""

@@ -1,0 +1,92 @@
+"""The ledger's schema, as migrations. Once released, a migration never changes.
+
+Lines of facts, reads and findings count from the first line of their chunk. Times are Unix
+milliseconds. `principal` is set on rows that were pulled from the service, and on no others.
+"""
+
+_INITIAL = (
+    "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID",
+    # A file has either a `file_id` or a reason to be `skipped`.
+    """CREATE TABLE files (
+        path TEXT PRIMARY KEY, stamp TEXT NOT NULL, digest TEXT NOT NULL,
+        file_id TEXT, skipped TEXT, has_facts INTEGER NOT NULL DEFAULT 0
+    ) WITHOUT ROWID""",
+    "CREATE TABLE contents (content_id TEXT PRIMARY KEY, text TEXT NOT NULL)",
+    # A chunk that has left the tree is no longer `current`, and keeps its last lines.
+    # `since` numbers the index run in which it last entered the tree.
+    """CREATE TABLE chunks (
+        chunk_id TEXT PRIMARY KEY, content_id TEXT NOT NULL, path TEXT NOT NULL,
+        start_line INTEGER NOT NULL, end_line INTEGER NOT NULL, symbol TEXT,
+        tokens INTEGER NOT NULL, current INTEGER NOT NULL, since INTEGER NOT NULL
+    ) WITHOUT ROWID""",
+    "CREATE INDEX chunks_by_path ON chunks (path, start_line)",
+    "CREATE INDEX chunks_by_content ON chunks (content_id)",
+    """CREATE TABLE facts (
+        id INTEGER PRIMARY KEY, chunk_id TEXT NOT NULL, source TEXT NOT NULL, owner TEXT NOT NULL,
+        fact_key TEXT NOT NULL, revision INTEGER NOT NULL, kind TEXT NOT NULL, text TEXT NOT NULL,
+        path TEXT NOT NULL, start_line INTEGER NOT NULL, end_line INTEGER NOT NULL,
+        chunk_start INTEGER NOT NULL, author TEXT NOT NULL, principal TEXT,
+        UNIQUE (chunk_id, source, owner, fact_key)
+    )""",
+    "CREATE INDEX facts_by_key ON facts (fact_key, owner, revision)",
+    "CREATE VIRTUAL TABLE fact_words USING fts5 (words, tokenize = ascii, detail = none)",
+    """CREATE TRIGGER forget_fact_words AFTER DELETE ON facts
+        BEGIN DELETE FROM fact_words WHERE rowid = old.id; END""",
+    """CREATE TABLE reads (
+        session TEXT NOT NULL, chunk_id TEXT NOT NULL, author TEXT NOT NULL,
+        ranges TEXT NOT NULL, complete INTEGER NOT NULL,
+        snapshot TEXT NOT NULL, read_at INTEGER NOT NULL,
+        PRIMARY KEY (session, chunk_id, author)
+    ) WITHOUT ROWID""",
+    """CREATE TABLE findings (
+        finding_id TEXT PRIMARY KEY, text TEXT NOT NULL, severity TEXT NOT NULL,
+        status TEXT NOT NULL, status_version INTEGER NOT NULL,
+        chunk_id TEXT, content_id TEXT, path TEXT, start_line INTEGER, end_line INTEGER,
+        chunk_start INTEGER NOT NULL, lines_hash TEXT, snapshot TEXT NOT NULL,
+        session TEXT, author TEXT NOT NULL, principal TEXT, created_at INTEGER NOT NULL
+    )""",
+    """CREATE TABLE claims (
+        claim_id TEXT PRIMARY KEY, answer_id TEXT NOT NULL, position INTEGER NOT NULL,
+        text TEXT NOT NULL, shared_text TEXT NOT NULL, status TEXT NOT NULL,
+        evidence TEXT NOT NULL, misquotes TEXT NOT NULL, snapshot TEXT NOT NULL,
+        session TEXT NOT NULL, author TEXT NOT NULL, created_at INTEGER NOT NULL
+    )""",
+    """CREATE TABLE plans (
+        plan_id TEXT PRIMARY KEY, snapshot TEXT NOT NULL, pack TEXT NOT NULL,
+        context_window INTEGER NOT NULL, chunker_version INTEGER NOT NULL, git_commit TEXT,
+        author TEXT NOT NULL, created_at INTEGER NOT NULL
+    )""",
+    # A segment is also its own job, for agents that share a ledger and no service.
+    """CREATE TABLE segments (
+        job_id TEXT PRIMARY KEY, plan_id TEXT NOT NULL, position INTEGER NOT NULL,
+        tokens INTEGER NOT NULL, chunk_ids TEXT NOT NULL,
+        status TEXT NOT NULL DEFAULT 'queued', attempts INTEGER NOT NULL DEFAULT 0,
+        worker TEXT, lease_token TEXT, lease_until INTEGER NOT NULL DEFAULT 0, result TEXT,
+        UNIQUE (plan_id, position)
+    )""",
+    # What this checkout's workers hold, here or at the service, and how much they have had of it.
+    """CREATE TABLE leases (
+        job_id TEXT NOT NULL, worker TEXT NOT NULL, remote INTEGER NOT NULL,
+        lease_token TEXT NOT NULL, lease_seconds REAL NOT NULL,
+        segment TEXT NOT NULL, chunk_ids TEXT NOT NULL, delivered_lines INTEGER NOT NULL,
+        finished INTEGER NOT NULL, session TEXT NOT NULL, author TEXT NOT NULL,
+        claimed_at INTEGER NOT NULL,
+        PRIMARY KEY (job_id, worker)
+    )""",
+    """CREATE TABLE unreadable_jobs (
+        snapshot TEXT NOT NULL, job_id TEXT NOT NULL, reason TEXT NOT NULL,
+        PRIMARY KEY (snapshot, job_id)
+    ) WITHOUT ROWID""",
+    """CREATE TABLE outbox (
+        serial INTEGER PRIMARY KEY AUTOINCREMENT, event_id TEXT NOT NULL,
+        type TEXT NOT NULL, subject TEXT NOT NULL, code TEXT, message TEXT,
+        UNIQUE (type, subject)
+    )""",
+    # The manifest that the service last accepted, which the next one is sent as a difference from.
+    "CREATE TABLE published_files (path TEXT PRIMARY KEY, file_id TEXT NOT NULL) WITHOUT ROWID",
+    """CREATE TABLE team_marks (
+        chunk_id TEXT PRIMARY KEY, content_id TEXT, flags INTEGER NOT NULL
+    ) WITHOUT ROWID""",
+)
+
+MIGRATIONS: tuple[tuple[str, ...], ...] = (_INITIAL,)

@@ -1,0 +1,1 @@
+"""Delivering lines to a session, and crediting it with those that arrived."""

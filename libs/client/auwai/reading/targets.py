@@ -1,0 +1,75 @@
+"""From what a user types (a chunk id, `PATH` or `PATH:A-B`) to lines of the snapshot."""
+
+import re
+
+from auwai.checkout import spellings
+from auwai.errors import BadInput, NotFound
+from auwai.ledger import chunks
+from auwai.ledger.chunks import Chunk, Span
+from auwai.workspace import Workspace
+
+_WITH_LINES = re.compile(r"(?P<path>.+):(?P<first>\d{1,10})(?:-(?P<last>\d{1,10}))?", re.DOTALL)
+_ID_PREFIX = re.compile(r"[0-9a-f]{4,32}")
+
+
+def indexed_file(workspace: Workspace, typed: str) -> Span | None:
+    found = (chunks.whole_file(workspace.ledger, p) for p in spellings(workspace.root, typed))
+    return next(filter(None, found), None)
+
+
+def resolve(workspace: Workspace, target: str, *, exact: bool = False) -> Span:
+    """A range may run past the end of its file, unless it has to be `exact`."""
+    if whole := indexed_file(workspace, target):
+        if exact and not whole.end_line:
+            raise NotFound(f"{whole.path} is empty")
+        return whole
+    if _ID_PREFIX.fullmatch(target.lower()):
+        chunk = _chunk(workspace, target.lower())
+        return Span(chunk.path, chunk.start_line, chunk.end_line)
+    lines = _WITH_LINES.fullmatch(target)
+    whole = indexed_file(workspace, lines["path"]) if lines else None
+    if lines is None or whole is None:
+        raise _not_indexed(workspace, lines["path"] if lines else target)
+    first, last = int(lines["first"]), int(lines["last"] or lines["first"])
+    if not 1 <= first <= last:
+        raise BadInput(f"{target}: lines count from 1, and a range runs forward")
+    if (last if exact else first) > whole.end_line:
+        raise NotFound(f"{target}: {whole.path} has {whole.end_line} lines")
+    return Span(whole.path, first, min(last, whole.end_line))
+
+
+def chunks_under(workspace: Workspace, typed: str) -> list[Chunk]:
+    for path in spellings(workspace.root, typed):
+        if found := chunks.under(workspace.ledger, path):
+            return found
+    if indexed_file(workspace, typed) or "." in spellings(workspace.root, typed):
+        return []
+    raise _not_indexed(workspace, typed)
+
+
+def _chunk(workspace: Workspace, prefix: str) -> Chunk:
+    ledger, where, bounds = (
+        workspace.ledger,
+        "chunk_id >= ? AND chunk_id < ?",
+        (prefix, prefix + "g"),
+    )
+    match chunks.current(ledger, where, *bounds):
+        case [chunk]:
+            return chunk
+        case [_, *others]:
+            raise BadInput(f"{len(others) + 1} chunk ids start with {prefix}; give more of it")
+    for path in ledger.column(f"SELECT path FROM chunks WHERE {where}", *bounds):
+        raise NotFound(f"chunk {prefix} of {path} has changed or gone; see `auwai chunks`")
+    raise NotFound(f"no chunk or file is called {prefix}; see `auwai chunks`")
+
+
+def _not_indexed(workspace: Workspace, typed: str) -> NotFound:
+    paths = spellings(workspace.root, typed)
+    if not paths:
+        return NotFound(f"{typed} is outside the checkout {workspace.root}")
+    for path in paths:
+        for reason in workspace.ledger.column("SELECT skipped FROM files WHERE path = ?", path):
+            return NotFound(f"{path} is not indexed: it is skipped as {reason}")
+        if chunks.under(workspace.ledger, path):
+            return NotFound(f"{typed} is a folder; name a file, or see `auwai chunks {typed}`")
+    return NotFound(f"{typed}: no such file in the checkout, or git ignores it")

@@ -1,0 +1,90 @@
+"""A snapshot as events: its difference from one that the service has, in parts."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from auwai import git
+from auwai.indexing.indexer import CHUNKER_VERSION
+from auwai.ledger import Ledger, chunks
+from auwai.ledger.chunks import Chunk
+from auwai_protocol import ids
+from auwai_protocol.events import (
+    ManifestChunk,
+    ManifestFile,
+    SnapshotData,
+    SnapshotEvent,
+    SnapshotLabels,
+)
+
+
+class Difference(NamedTuple):
+    snapshot: str
+    base: str | None
+    files: dict[str, list[Chunk]]
+    removed: list[str]
+
+
+def difference(ledger: Ledger, *, in_full: bool) -> Difference:
+    """A ledger that has published nothing first asks whether a teammate has sent the same tree."""
+    with ledger.reading():
+        snapshot, base = ledger.meta["snapshot"], ledger.meta["published_snapshot"]
+        if not (base or in_full):
+            return Difference(snapshot, snapshot, {}, [])
+        now = dict(ledger.run("SELECT path, file_id FROM files WHERE file_id IS NOT NULL"))
+        then = {} if in_full else dict(ledger.run("SELECT path, file_id FROM published_files"))
+        changed = sorted(path for path in now if now[path] != then.get(path))
+        files = {path: chunks.current(ledger, "path = ?", path) for path in changed}
+    return Difference(snapshot, None if in_full else base, files, sorted(then.keys() - now.keys()))
+
+
+def remember_published(ledger: Ledger, sent: Difference) -> None:
+    """Call this in a write transaction."""
+    if sent.base is None or not ledger.meta["published_snapshot"]:
+        ledger.run("DELETE FROM published_files")
+    if sent.base and not ledger.meta["published_snapshot"]:
+        if ledger.meta["snapshot"] != sent.snapshot:
+            return  # the tree has moved on, so that its manifest is no longer at hand
+        current = "SELECT path, file_id FROM files WHERE file_id IS NOT NULL"
+        ledger.run(f"INSERT INTO published_files {current}")
+    ledger.run_many("DELETE FROM published_files WHERE path = ?", zip(sent.removed))
+    ledger.run_many(
+        "REPLACE INTO published_files VALUES (?, ?)",
+        (
+            (path, ids.file_id(path, (c.chunk_id for c in held)))
+            for path, held in sent.files.items()
+        ),
+    )
+    ledger.meta["published_snapshot"] = sent.snapshot
+
+
+def parts(
+    change: Difference, labels: git.Labels, author: str, event_id: str, weight: int
+) -> Iterator[SnapshotEvent]:
+    """Each part has about `weight` chunks. The same arguments give the same event ids."""
+    groups: list[list[str]] = [[]]
+    load = 0
+    for path in (*change.files, *change.removed):
+        load += (size := 1 + len(change.files.get(path, ())))
+        if load > weight and groups[-1]:
+            groups.append([])
+            load = size
+        groups[-1].append(path)
+    upload_id = ids.digest(event_id, change.snapshot, change.base, labels, weight)
+    for number, paths in enumerate(groups, start=1):
+        data = SnapshotData(
+            chunker_version=CHUNKER_VERSION,
+            base=change.base,
+            files=[_file(path, change.files[path]) for path in paths if path in change.files],
+            removed=[path for path in paths if path not in change.files],
+            labels=SnapshotLabels(**labels._asdict()),
+            upload_id=upload_id,
+            part=number,
+            parts=len(groups),
+        )
+        yield SnapshotEvent(
+            event_id=f"{upload_id}-{number}", snapshot=change.snapshot, author=author, data=data
+        )
+
+
+def _file(path: str, held: list[Chunk]) -> ManifestFile:
+    return ManifestFile(path=path, chunks=[ManifestChunk(**chunk._asdict()) for chunk in held])

@@ -1,0 +1,104 @@
+"""Calls the service's routes, and turns whatever goes wrong into one clear message."""
+
+import gzip
+import http.client
+import os
+import time
+import urllib.request
+from typing import Any, NamedTuple
+from urllib.error import HTTPError, URLError
+from urllib.parse import quote, urlencode
+
+from pydantic import ValidationError
+
+from auwai.config import checked_url
+from auwai.errors import ConfigError, Refused, Unreachable
+from auwai.trust import require_trust
+from auwai.workspace import Workspace
+from auwai_protocol import VERSION, limits
+from auwai_protocol.routes import Answer, ErrorAnswer, Request, Route
+
+_TIMEOUT_SECONDS = limits.WAIT_SECONDS + 30
+_BUSY = (429, 503)
+_PAUSES = (0.2, 1.0, 2.0)  # before each new try, while the service says that it is busy
+
+
+class _Reply(NamedTuple):
+    status: int
+    content_type: str
+    body: bytes
+    retry_after: str | None
+
+
+class _NoRedirects(urllib.request.HTTPRedirectHandler):
+    """Following one would hand the token to whichever host it names."""
+
+    def redirect_request(self, *_: Any, **__: Any) -> None:
+        return None
+
+
+class Service:
+    def __init__(self, workspace: Workspace) -> None:
+        config = workspace.config
+        if not (config.is_team and config.url):
+            raise ConfigError("team mode is off here; turn it on with: auwai init --url URL")
+        require_trust(config)
+        self.repo_id = workspace.repo_id
+        self.url = checked_url("AUWAI_KNOWLEDGE_URL", config.url)
+        self._token_env = config.token_env
+        self._headers = {"User-Agent": f"auwai/{VERSION}", "Accept": "application/json"}
+        if token := os.environ.get(config.token_env, "").strip():
+            if not (token.isascii() and token.isprintable()):
+                raise ConfigError(f"${config.token_env} holds characters that no token can have")
+            self._headers["Authorization"] = f"Bearer {token}"
+        self._opener = urllib.request.build_opener(_NoRedirects)
+
+    def call(self, route: Route[Request, Answer], request: Request) -> Answer:
+        prepared = self._prepare(route, request)
+        reply = self._send(prepared)
+        for pause in _PAUSES:
+            if reply.status in _BUSY and reply.retry_after:
+                time.sleep(pause)
+                reply = self._send(prepared)
+        try:
+            if reply.status == route.status:
+                return route.answer.model_validate_json(reply.body)
+            raise self._refusal(reply)
+        except ValidationError:
+            raise Unreachable(
+                f"{self.url} answered {reply.status} with {reply.content_type}, which is not how "
+                "the knowledge service answers; check the URL and any proxy on the way"
+            ) from None
+
+    def _prepare(self, route: Route[Request, Any], request: Request) -> urllib.request.Request:
+        url = self.url + route.path.format(job_id=quote(getattr(request, "job_id", ""), safe=""))
+        if route.method == "GET":
+            query = urlencode(request.model_dump(exclude_none=True))
+            return urllib.request.Request(f"{url}?{query}", headers=self._headers)
+        body = gzip.compress(request.model_dump_json().encode(), compresslevel=1)
+        described = {"Content-Type": "application/json", "Content-Encoding": "gzip"}
+        return urllib.request.Request(url, body, self._headers | described)
+
+    def _send(self, request: urllib.request.Request) -> _Reply:
+        try:
+            try:
+                response = self._opener.open(request, timeout=_TIMEOUT_SECONDS)
+            except HTTPError as error:
+                response = error
+            with response:
+                kind, headers = response.headers.get_content_type(), response.headers
+                return _Reply(response.status, kind, response.read(), headers["Retry-After"])
+        except (OSError, http.client.HTTPException) as error:
+            cause = error.reason if isinstance(error, URLError) else error
+            reason = getattr(cause, "strerror", None) or cause
+            raise Unreachable(f"cannot reach the service at {self.url}: {reason}") from None
+
+    def _refusal(self, reply: _Reply) -> Refused:
+        if reply.status == 413:  # a proxy may say so in its own words
+            return Refused("too_large", f"{self.url} takes no request as large as this")
+        problem = ErrorAnswer.model_validate_json(reply.body).error
+        if problem.code != "unauthorized":
+            return Refused(problem.code, f"{self.url} refused: {problem.message}")
+        if "Authorization" in self._headers:
+            return Refused(problem.code, f"{self.url} refused the token in ${self._token_env}")
+        return Refused(problem.code, f"{self.url} needs a token; put yours in ${self._token_env}")
