@@ -6,7 +6,7 @@ from auwai import coverage as measuring
 from auwai.cli.checkout import chunk_rows
 from auwai.cli.command import Command, workspace
 from auwai.cli.output import count, note, show
-from auwai.facts.building import unbuilt_files
+from auwai.facts.building import files_without_facts
 from auwai.ledger import outbox
 
 
@@ -38,7 +38,7 @@ def coverage(remote: bool, unread: bool, fail_under: float) -> None:
             snapshot, (counts, left) = work.snapshot, measuring.measure(work.ledger, marks)
         if remote and (pending := outbox.pending(work.ledger)):
             note(f"The team has yet to hear of {count(pending, 'event')} here: auwai sync")
-        if not remote and counts.covered_chunks < counts.read_chunks and unbuilt_files(work):
+        if not remote and counts.covered_chunks < counts.read_chunks and files_without_facts(work):
             note("Some chunks were read but have no fact yet: auwai facts build")
     summary = (
         f"{'Team coverage' if remote else 'Coverage'} {_ratio(counts.semantic_coverage)}: "

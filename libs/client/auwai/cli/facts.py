@@ -4,7 +4,7 @@ import click
 
 from auwai.cli.command import TEXT, Group, workspace
 from auwai.cli.output import count, note, one_line, place, show, signature
-from auwai.facts.building import add_fact, build_facts, unbuilt_files
+from auwai.facts.building import add_fact, build_facts, files_without_facts
 from auwai.facts.search import Fact, search_facts
 from auwai.reading.targets import resolve
 
@@ -46,7 +46,7 @@ def search(query: str, kind: str | None, limit: int, include_stale: bool) -> Non
     """
     with workspace() as work:
         found = search_facts(work.ledger, query, kind, limit, include_stale=include_stale)
-        unbuilt = len(unbuilt_files(work))
+        unbuilt = files_without_facts(work)
     show({"facts": found}, map(_row, found))
     if unbuilt:
         note(f"Facts are yet to be built here for {count(unbuilt, 'file')}: auwai facts build")

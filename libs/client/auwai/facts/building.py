@@ -19,13 +19,18 @@ class BuildReport(NamedTuple):
     built_chunks: int
 
 
-def unbuilt_files(workspace: Workspace) -> list[str]:
-    return workspace.ledger.column(_UNBUILT)
+def files_without_facts(workspace: Workspace) -> int:
+    """How many have a chunk for which no facts were either built or pulled."""
+    (number,) = workspace.ledger.column(
+        f"SELECT COUNT(DISTINCT path) FROM chunks WHERE path IN ({_UNBUILT}) AND current"
+        " AND NOT EXISTS (SELECT 1 FROM facts WHERE chunk_id = chunks.chunk_id AND owner = '')"
+    )
+    return int(number)
 
 
 def build_facts(workspace: Workspace) -> BuildReport:
     ledger, built = workspace.ledger, 0
-    for paths in slices(unbuilt_files(workspace), _FILES_PER_COMMIT):
+    for paths in slices(ledger.column(_UNBUILT), _FILES_PER_COMMIT):
         with ledger.writing():
             built += sum(_build_file(workspace, path) for path in paths)
     (total,) = ledger.column(

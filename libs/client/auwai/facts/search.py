@@ -15,8 +15,8 @@ _CANDIDATES = f"""
     FROM facts LEFT JOIN chunks ON chunks.chunk_id = facts.chunk_id AND current
     WHERE (?1 OR current) AND (?2 IS NULL OR kind = ?2) {{}}
     ORDER BY current IS NULL, kind IN ('import', 'outline'),
-        instr(lower(text) || ?3, ?3) > instr(replace(text, ' ', '(') || '(', '('),
-        length(text), facts.path, facts.id
+        instr('.' || replace(lower(text), ' ', '(') || '(', '.' || ?3 || '(') = 0,
+        instr(lower(text) || ?3, ?3), length(text), facts.path, facts.id
 """
 
 
@@ -46,7 +46,7 @@ def placed(fact: StoredFact, chunk_start: int | None) -> Fact:
 def search_facts(
     ledger: Ledger, text: str, kind: str | None, limit: int, *, include_stale: bool
 ) -> list[Fact]:
-    """Definitions come before outlines, and a match in the name before one in the rest."""
+    """Definitions come before outlines, the exact name first, then the earliest match."""
     if len(text) > limits.QUERY_CHARS:
         raise BadInput(f"the query is over {limits.QUERY_CHARS:,} characters")
     query = Query.parse(text)

@@ -1,6 +1,7 @@
 """From a file's bytes to its lines, or to the reason why it is left out."""
 
 import codecs
+import logging
 import re
 from pathlib import Path
 
@@ -15,6 +16,8 @@ _SECRET_NAME = re.compile(
 _KEY_SUFFIXES = ("", ".pem", ".key", ".p8", ".asc", ".txt")
 _PRIVATE_KEY = re.compile(r"-----BEGIN[ A-Z0-9]{0,40}PRIVATE KEY(?: BLOCK)?-----")
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+
+logging.getLogger("bs4.dammit").disabled = True  # it warns of every empty file
 
 
 class Skipped(Exception):

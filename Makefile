@@ -1,0 +1,34 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: demo test lint constraints
+
+# REPO=path reads other code, and leaves it untouched. PROCESSES=3 splits the service.
+demo: $(VENV)/.product
+	@$(BIN)/python -m scripts.demo $(if $(REPO),--repo "$(REPO)") --processes $(or $(PROCESSES),1)
+
+test: $(VENV)/.tools
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+
+lint: $(VENV)/.tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Pins what a fresh install resolves to today.
+constraints:
+	$(PYTHON) -m venv --clear $(VENV)
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip freeze --exclude-editable > constraints.txt
+
+$(VENV)/.product: pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(VENV)
+	$(INSTALL) --editable .
+	@touch $@
+
+$(VENV)/.tools: $(VENV)/.product
+	$(INSTALL) --editable '.[dev]'
+	@touch $@

@@ -1,0 +1,148 @@
+"""`make demo`: three workers read a repository between them, and one of them dies on the way."""
+
+import argparse
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+from scripts.service import AUWAI, running_service
+
+PACKAGES = ("http", "json", "logging", "tomllib", "wsgiref")
+WORKERS = ("worker-1", "worker-2", "worker-3")
+REPO_ID = "demo/code"
+
+_SEGMENTS = 12  # about so many, where the code is small enough
+_NOT_CODE = shutil.ignore_patterns(".git", ".auwai", "__pycache__")
+
+
+def say(text: str) -> None:
+    print(text, flush=True)
+
+
+def git(folder: Path, *arguments: str) -> bytes:
+    own = ["-c", "user.name=demo", "-c", "user.email=demo@example.invalid"]
+    environment = {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1"}
+    return subprocess.check_output(["git", *own, *arguments], cwd=folder, env=environment)
+
+
+def copy_code(repo: Path | None, origin: Path) -> None:
+    if repo is None:
+        for package in PACKAGES:
+            source = Path(sysconfig.get_path("stdlib"), package)
+            shutil.copytree(source, origin / package, ignore=_NOT_CODE)
+    else:
+        origin.mkdir()
+    git(origin, "init", "--quiet", "--initial-branch=main")
+    # Given a work tree, git copies from it what no rule ignores, and writes nothing there.
+    git(origin, f"--work-tree={repo or origin}", "add", "--all")
+    git(origin, "commit", "--quiet", "--allow-empty", "--message=The code to read")
+
+
+class Team:
+    def __init__(self, folder: Path, environment: dict[str, str], url: str) -> None:
+        self._folder, self._environment = folder, environment
+        for name in ("lead", *WORKERS):
+            git(folder, "clone", "--quiet", "origin", name)
+            self.run(name, "init", "--url", url, "--repo-id", REPO_ID)
+
+    def _as(self, name: str) -> dict[str, Any]:
+        return {"cwd": self._folder / name, "env": self._environment | {"AUWAI_AGENT_ID": name}}
+
+    def run(self, name: str, *arguments: object) -> Any:
+        command = [*AUWAI, *map(str, arguments), "--json"]
+        return json.loads(subprocess.check_output(command, **self._as(name)))
+
+    @contextmanager
+    def worker(self, name: str, *arguments: str) -> Iterator[subprocess.Popen[str]]:
+        command = [sys.executable, str(Path(__file__).with_name("worker.py")), name, *arguments]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **self._as(name)) as it:
+            try:
+                yield it
+            finally:
+                it.kill()
+
+
+def share_plan(team: Team) -> int:
+    index = team.run("lead", "index")
+    say(f"The lead indexed {index['files']:,} files into {index['chunks']:,} chunks,")
+    say(f"  built {team.run('lead', 'facts', 'build')['facts']:,} facts,")
+    sizes = [chunk["tokens"] for chunk in team.run("lead", "chunks")["chunks"]]
+    if not sizes:
+        sys.exit("There is no text to read.")
+    window = max(min(2 * sum(sizes) // _SEGMENTS, 128_000), max(sizes))
+    plan = team.run("lead", "fullread", "plan", "--context-window", window, "--share", "--jobs")
+    say(f"  and shared a plan of {len(plan['segments']):,} segments, with a job for each.")
+    return len(plan["segments"])
+
+
+def read_between_them(team: Team, segments: int) -> None:
+    doomed, *others = WORKERS
+    with team.worker(doomed, "--stall-after", str(min(segments - 1, 1))) as worker:
+        assert worker.stdout
+        orphan = worker.stdout.readline().strip()
+    if not orphan:
+        sys.exit(f"{doomed} failed.")
+    say(f"{doomed} was killed partway through {orphan}, holding its lease.")
+
+    with ExitStack() as stack:
+        workers = [stack.enter_context(team.worker(name)) for name in others]
+        say(f"{' and '.join(others)} are reading...")
+        if any(worker.wait() for worker in workers):
+            sys.exit("A worker failed.")
+
+    jobs = team.run("lead", "fullread", "status", "--remote")["jobs"]
+    (heir,) = (job["worker"] for job in jobs if job["segment"] == orphan)
+    say(f"The lease ran out, and {heir} took over {orphan}.")
+    finished = Counter(job["worker"] for job in jobs if job["status"] == "done")
+    say("Segments finished: " + ", ".join(f"{name} {finished[name]}" for name in WORKERS) + ".")
+
+
+def show_what_is_known(team: Team) -> None:
+    reader = WORKERS[-1]
+    coverage = team.run("lead", "coverage", "--remote")
+    pulled = team.run(reader, "sync", "--pull")["pulled"]
+    say(f"{reader} built no facts, and pulled {pulled:,} changes from the service.\n")
+    counts = f"{coverage['covered_chunks']:,} of {coverage['total_chunks']:,} chunks"
+    say(f"Team coverage: {coverage['semantic_coverage']} ({counts})")
+    facts = team.run(reader, "facts", "search", "", "--limit", 10**6)["facts"]
+    fact = next((f for f in facts if " — " in f["text"] and f["kind"] == "function"), facts[0])
+    say(f"A pulled fact, by {fact['author']}: {fact['path']}:{fact['start_line']}  {fact['text']}")
+    if coverage["semantic_coverage"] != 1:
+        sys.exit("Some chunks were left unread.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--repo", type=lambda text: Path(text).expanduser().resolve())
+    parser.add_argument("--processes", type=int, choices=(1, 3), default=1)
+    options = parser.parse_args()
+    if options.repo and not options.repo.is_dir():
+        sys.exit(f"No such folder: {options.repo}")
+
+    say("The workers in this demo are scripts, not agents. They are given the code as an agent")
+    say("would be, and only count its lines.\n")
+    say(f"Code: a copy of {options.repo or ', '.join(PACKAGES) + ' from the standard library'}.")
+    environment = {k: v for k, v in os.environ.items() if not k.startswith(("AUWAI_", "GIT_"))}
+    environment |= {"AUWAI_KNOWLEDGE_TOKEN": secrets.token_hex(16), "no_proxy": "127.0.0.1"}
+    with tempfile.TemporaryDirectory(prefix="auwai-demo-") as temporary:
+        folder = Path(temporary).resolve()
+        copy_code(options.repo, folder / "origin")
+        with running_service(folder, environment, options.processes) as parts:
+            say(f"Service: {parts['gateway'].url}, processes: {len(parts)}.\n")
+            team = Team(folder, environment, parts["gateway"].url)
+            read_between_them(team, share_plan(team))
+            show_what_is_known(team)
+
+
+if __name__ == "__main__":
+    main()
