@@ -30,7 +30,7 @@ def say(text: str) -> None:
 
 
 def git(folder: Path, *arguments: str) -> bytes:
-    own = ["-c", "user.name=demo", "-c", "user.email=demo@example.invalid"]
+    own = ["-c", "user.name=demo", "-c", "user.email=demo@example.invalid", "-c", "gc.auto=0"]
     environment = {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1"}
     return subprocess.check_output(["git", *own, *arguments], cwd=folder, env=environment)
 

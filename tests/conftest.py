@@ -1,0 +1,60 @@
+import pytest
+
+from tests.support.checkout import SAMPLE, Checkout, clean_environment
+from tests.support.deployment import deployment_at
+from tests.support.proxy import running_proxy
+
+
+@pytest.fixture
+def environment(tmp_path):
+    return clean_environment(tmp_path / "home")
+
+
+@pytest.fixture
+def new_checkout(tmp_path, environment):
+    """Makes a git checkout, by default of the sample code."""
+
+    def make(name="checkout", files=SAMPLE, git=True, **variables):
+        checkout = Checkout(tmp_path / name, environment | variables)
+        checkout.write_all(files)
+        if git:
+            checkout.git("init", "-q", "-b", "main")
+            checkout.commit()
+        return checkout
+
+    return make
+
+
+@pytest.fixture
+def checkout(new_checkout):
+    return new_checkout()
+
+
+@pytest.fixture(scope="session")
+def service(tmp_path_factory):
+    """One process, shared by the tests of the client. Each test has a repository of its own."""
+    with deployment_at(tmp_path_factory.mktemp("service"), processes=1) as deployment:
+        yield deployment
+
+
+@pytest.fixture
+def api(service):
+    return service.new_repo()
+
+
+@pytest.fixture
+def member(new_checkout, api):
+    """Makes a checkout that is in team mode."""
+
+    def make(name, url=api.url, token=api.token, **options):
+        checkout = new_checkout(name, AUWAI_AGENT_ID=name, AUWAI_KNOWLEDGE_TOKEN=token, **options)
+        checkout.run("init", "--url", url, "--repo-id", api.repo_id)
+        return checkout
+
+    return make
+
+
+@pytest.fixture
+def proxy(service):
+    with running_proxy(service.url) as running:
+        yield running

@@ -1,0 +1,78 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from auwai_protocol.redaction import redact
+from tests.support.secrets import AWS_KEY, JWT, KEY_HEADER, OPAQUE, PRIVATE_KEY
+
+SECRETS = [
+    ("the key {} is live", AWS_KEY),
+    ("uses {}.", "sk-" + OPAQUE),
+    ("{}", "sk-proj-" + OPAQUE),
+    ("{}", "ghp_" + OPAQUE),
+    ("{}", "github_pat_" + OPAQUE),
+    ("{}", "glpat-" + OPAQUE),
+    ("{}", "xoxb-" + OPAQUE),
+    ("{}", "sk_live_" + OPAQUE),
+    ("{}", "AIza" + OPAQUE),
+    ("{}", "npm_" + OPAQUE),
+    ("cookie {} leaks", JWT),
+    ("before\n{}\nafter", PRIVATE_KEY),
+    ("cut short: {}", f"{KEY_HEADER}\n{OPAQUE}"),
+    ("postgresql://app:{}@db:5432/x", "p%40ss:w0rd"),
+    ("redis://:{}@cache", "hunter2"),
+    ("Authorization: Bearer {}", "abc"),
+    ("send bearer {} along", OPAQUE),
+    ("Authorization: Basic {}", "dXNlcjpwdw=="),
+    ("DB_PASSWORD={}", "hunter2"),
+    ("export API_KEY={} # prod", "abc123"),
+    ("password: {}", "hunter2"),
+    ("  client_secret: {}\n", "abc-def"),
+    ('{{"token": "{}"}}', "two words"),
+    ('{{\\"apiKey\\": \\"{}\\"}}', "abc"),
+    ("connect(password='{}', port=1)", "hunter2"),
+    ('secret: str = "{}"', "hunter2"),
+    ('os.environ["API_KEY"] = "{}"', "abc"),
+    ('if password == "{}":', "letmein"),
+    ('token := "{}"', "abc"),
+    ("'secret' => '{}'", "abc"),
+    ("--token={}", "abc123"),
+]
+
+HARMLESS = [
+    "risk-adjusted",
+    "task-queue-lease-recovery",
+    "max_tokens=4096",
+    "def login(password: str)",
+    "def login(user, password: str, token: Optional[str] = None) -> Session",
+    "function sign(secret: Buffer, token: string): Promise<Token>",
+    "login(password=None)",
+    "token = request.headers.get('x')",
+    "password = self.password",
+    "PASSWORD=${DB_PASSWORD}",
+    "da39a3ee5e6b4b0d3255bfef95601890afd80709",
+    "password=[REDACTED]",
+    'token: "[REDACTED]"',
+    "postgresql://app:[REDACTED]@db/x",
+    "The bearer token is checked first.",
+    "The token: it expires daily.",
+    "https://example.com:8080/a@b",
+    "sk-learn-compatible-estimator",
+]
+
+
+@pytest.mark.parametrize(("template", "secret"), SECRETS, ids=range(len(SECRETS)))
+def test_a_secret_is_masked_and_the_text_around_it_stays(template, secret):
+    assert redact(template.format(secret)) == template.format("[REDACTED]")
+
+
+@pytest.mark.parametrize("text", HARMLESS)
+def test_text_without_a_secret_is_unchanged(text):
+    assert redact(text) == text
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.lists(st.sampled_from([t.format(s) for t, s in SECRETS] + HARMLESS), max_size=6))
+def test_redacting_in_the_client_and_again_in_the_gateway_changes_nothing_more(parts):
+    once = redact("\n\n".join(parts))
+    assert redact(once) == once

@@ -1,0 +1,48 @@
+import asyncio
+import itertools
+
+from auwai_adapters.database import DatabaseError, driver_for, open_database, owner
+from auwai_protocol.errors import ApiError
+
+
+def write_at_once(tmp_path, values):
+    """Each caller's outcome, which is the number of the batch that stored its value."""
+    batches = itertools.count(1)
+
+    async def insert(db, items):
+        await db.execute_many("INSERT INTO t VALUES (?)", [[item] for item in items])
+        return [next(batches)] * len(items)
+
+    async def scenario():
+        async with open_database(driver_for(f"sqlite://{tmp_path}/db")) as database:
+            await database.read(lambda db: db.execute("CREATE TABLE t (n NOT NULL)"))
+            writes = (database.write(insert, value) for value in values)
+            outcomes = await asyncio.gather(*writes, return_exceptions=True)
+            return outcomes, [
+                n for (n,) in await database.read(lambda db: db.fetch("SELECT n FROM t"))
+            ]
+
+    return asyncio.run(scenario())
+
+
+def test_waiting_writes_share_one_commit(tmp_path):
+    assert write_at_once(tmp_path, range(50)) == ([1] * 50, list(range(50)))
+
+
+def test_a_bad_write_fails_alone(tmp_path):
+    outcomes, stored = write_at_once(tmp_path, [1, 2, None, 4, 5])
+    assert [isinstance(each, DatabaseError) for each in outcomes] == [
+        False,
+        False,
+        True,
+        False,
+        False,
+    ]
+    assert stored == [1, 2, 4, 5]
+
+
+def test_a_full_queue_refuses_at_once(tmp_path, monkeypatch):
+    monkeypatch.setattr(owner, "QUEUE_LIMIT", 3)
+    outcomes, stored = write_at_once(tmp_path, range(5))
+    assert [each.code for each in outcomes if isinstance(each, ApiError)] == ["unavailable"] * 2
+    assert stored == [0, 1, 2]

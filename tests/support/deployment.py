@@ -1,0 +1,122 @@
+"""A running service, and its API as a plain HTTP caller sees it."""
+
+import json
+import urllib.error
+import urllib.parse
+import urllib.request
+import uuid
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from scripts.service import running_service
+from tests.support.checkout import clean_environment
+
+ADMIN = "admin-token"
+GRANTS = {
+    "second-admin": (["*"], ["*"]),
+    "reader": (["*"], ["read"]),
+    "writer": (["*"], ["write"]),
+    "jobs-only": (["*"], ["jobs"]),
+    "no-write": (["*"], ["read", "jobs"]),
+    "one-repo": (["acme/own"], ["*"]),
+}
+
+_OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+class Reply(NamedTuple):
+    status: int
+    body: Any
+    headers: Any
+
+    @property
+    def problem(self):
+        return self.status, self.body["error"]["code"]
+
+
+class Api(NamedTuple):
+    url: str
+    repo_id: str | None
+    token: str | None = ADMIN
+
+    def as_(self, token):
+        return self._replace(token=token)
+
+    def about(self, repo_id):
+        return self._replace(repo_id=repo_id)
+
+    def send(self, method, path, data=None, headers=()):
+        headers = dict(headers) | ({"Authorization": f"Bearer {self.token}"} if self.token else {})
+        request = urllib.request.Request(self.url + path, data, headers, method=method)
+        try:
+            response = _OPENER.open(request, timeout=120)
+        except urllib.error.HTTPError as error:
+            response = error
+        with response:
+            return Reply(response.status, json.loads(response.read() or "null"), response.headers)
+
+    def try_get(self, path, **query):
+        return self.send("GET", f"{path}?{urllib.parse.urlencode(self._named(query))}")
+
+    def try_post(self, path, **body):
+        return self.send("POST", path, json.dumps(self._named(body)).encode())
+
+    def get(self, path, **query):
+        return _succeeded(self.try_get(path, **query))
+
+    def post(self, path, **body):
+        return _succeeded(self.try_post(path, **body))
+
+    def rows(self, name, **query):
+        """Every page of a list."""
+        page = self.get(f"/v1/{name}", **query)
+        rows = page[name]
+        while page["next_cursor"]:
+            page = self.get(f"/v1/{name}", **query | {"cursor": page["next_cursor"]})
+            rows += page[name]
+        return rows
+
+    def sync(self, *events):
+        answer = self.post("/v1/sync", events=events)
+        assert answer["rejected"] == []
+        return answer
+
+    def create(self, **job):
+        return self.post("/v1/jobs", **{"kind": "review", "payload": {}} | job)["job"]
+
+    def claim(self, **request):
+        return self.post("/v1/jobs/claim", **{"worker": "w"} | request)["job"]
+
+    def act(self, job, action, **body):
+        held = {"lease_token": job["lease_token"]} if "lease_token" in job else {}
+        return self.try_post(f"/v1/jobs/{job['job_id']}/{action}", **held | body)
+
+    def _named(self, fields):
+        return ({"repo_id": self.repo_id} if self.repo_id else {}) | fields
+
+
+def _succeeded(reply):
+    assert reply.status in (200, 201), reply.body
+    return reply.body
+
+
+class Deployment(NamedTuple):
+    parts: dict
+
+    @property
+    def url(self):
+        return self.parts["gateway"].url
+
+    def new_repo(self):
+        return Api(self.url, f"example.com/{uuid.uuid4().hex}")
+
+
+@contextmanager
+def deployment_at(folder, processes=1, flags=(), **variables):
+    folder.mkdir(exist_ok=True)
+    tokens = {t: {"principal": t, "repos": r, "scopes": s} for t, (r, s) in GRANTS.items()}
+    (folder / "auth.json").write_text(json.dumps({"tokens": tokens}))
+    settings = {"AUWAI_KNOWLEDGE_TOKEN": ADMIN, "AUWAI_AUTH_FILE": str(folder / "auth.json")}
+    environment = clean_environment(folder / "home") | settings | variables
+    with running_service(folder, environment, processes, flags) as parts:
+        yield Deployment(parts)

@@ -1,0 +1,66 @@
+from tests.support.checkout import SAMPLE, functions
+
+
+def finish_next(checkout):
+    job = checkout.json("fullread", "claim", "--remote", "--worker", "w")["job"]
+    checkout.run("fullread", "read", "--remote", "--job", job["job_id"], "--max-bytes", 0)
+    return "fullread", "done", "--remote", "--job", job["job_id"], "--summary", "All read."
+
+
+def test_after_one_edit_the_team_has_one_chunk_left_to_read(member, api):
+    files = SAMPLE | {"steps.py": functions(30)}
+    lead, worker = member("lead", files=files), member("worker", files=files)
+    lead.run("fullread", "plan", "--share", "--jobs")
+    worker.run(*finish_next(worker))
+    before = lead.chunk_ids()
+    assert api.get("/v1/coverage")["covered_chunks"] == len(before)
+
+    lead.edit("steps.py", "value * 17 + 2", "value * 17 - 2")
+    (edited,) = set(lead.chunk_ids()) - set(before)
+    plan = lead.json("fullread", "plan", "--unread", "--share")
+    assert [segment["chunk_ids"] for segment in plan["segments"]] == [[edited]]
+    coverage = lead.json("coverage", "--remote")
+    assert (coverage["covered_chunks"], coverage["total_chunks"]) == (len(before) - 1, len(before))
+    assert coverage.items() <= api.get("/v1/coverage", snapshot=plan["snapshot"]).items()
+
+
+def test_sharing_a_plan_twice_from_two_checkouts_creates_nothing_twice(member, api):
+    plans = [member(name).json("fullread", "plan", "--share", "--jobs") for name in "ab"]
+    assert plans[0]["jobs"] == plans[1]["jobs"]
+    assert (len(api.rows("jobs")), len(api.rows("plans")), len(api.rows("snapshots"))) == (1, 1, 1)
+    assert len(api.rows("facts", query="login")) == 1
+
+
+def test_a_new_plan_offers_to_cancel_the_queued_jobs_of_an_older_one(member, api):
+    lead = member("lead")
+    lead.run("fullread", "plan", "--jobs")
+    newer = "fullread", "plan", "--jobs", "--context-window", 50_000
+    assert "--cancel-older" in lead.run(*newer).stderr
+    assert [job["status"] for job in api.rows("jobs")] == ["queued", "queued"]
+    lead.run(*newer, "--cancel-older")
+    (cancelled,) = lead.json("jobs", "list", "--status", "cancelled")["jobs"]
+    assert cancelled["job_id"] == api.rows("jobs")[0]["job_id"]
+    assert lead.json("jobs", "retry", cancelled["job_id"])["job"]["status"] == "queued"
+    assert lead.json("jobs", "cancel", cancelled["job_id"])["job"]["status"] == "cancelled"
+
+
+def test_without_the_write_scope_done_keeps_the_summary_and_leaves_the_job_open(member, api):
+    member("lead").run("fullread", "plan", "--jobs")
+    worker = member("worker", token="no-write")
+    done = finish_next(worker)
+    assert "lacks the write scope" in worker.error(*done)
+    assert [job["status"] for job in api.rows("jobs")] == ["leased"]
+
+    worker.run(*done, env={"AUWAI_KNOWLEDGE_TOKEN": api.token})
+    assert [job["status"] for job in api.rows("jobs")] == ["done"]
+    assert [finding["text"] for finding in api.rows("findings")] == ["All read."]
+
+
+def test_jobs_from_another_chunker_or_another_program_are_passed_over(member, api):
+    worker = member("worker")
+    outline = {"plan_id": "p", "segment": "read-1", "snapshot": "s", "commit": None, "tokens": 1}
+    api.create(kind="fullread", payload=outline | {"chunker_version": 99, "chunk_ids": []})
+    api.create(kind="fullread", payload="read something")
+    result = worker.run("fullread", "claim", "--remote", "--worker", "w")
+    assert "chunker version 99" in result.stderr
+    assert [job["status"] for job in api.rows("jobs")] == ["queued", "queued"]
