@@ -1,0 +1,1 @@
+"""What runs Auwai, and the servers beside it."""

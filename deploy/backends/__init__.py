@@ -1,0 +1,1 @@
+"""Real databases and brokers on loopback, for tests, with no container engine."""

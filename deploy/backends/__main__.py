@@ -1,0 +1,99 @@
+"""Start and stop the test servers. `.backends/env` says where the ones that were started are."""
+
+import argparse
+import secrets
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from deploy.backends.brokers import Kafka, Rabbitmq, Redis
+from deploy.backends.databases import Mariadb, Mysql, Postgres
+from deploy.backends.programs import BackendError, run
+from deploy.backends.server import Server, hand_over
+
+KINDS = {kind.name: kind for kind in (Postgres, Mysql, Mariadb, Redis, Rabbitmq, Kafka)}
+STATE = Path(__file__).parents[2] / ".backends"
+HOME = STATE / "servers"  # a link to a temporary folder, as `nobody` may not reach the checkout
+
+
+def _make_home() -> None:
+    home = Path(tempfile.mkdtemp(prefix="auwai-backends-"))
+    # Characters that a URL must escape, so that every test checks their decoding.
+    (home / "password").write_text(f"p@ss/w:rd%{secrets.token_hex(8)}")
+    request = ("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "365")
+    run(
+        *(*request, "-subj", "/CN=Auwai test CA", "-keyout", "ca.key", "-out", "ca.pem"),
+        *("-addext", "keyUsage=keyCertSign"),
+        cwd=home,
+    )
+    # For `localhost` alone, so that 127.0.0.1 is a name that the certificate lacks.
+    run(
+        *(*request, "-subj", "/CN=localhost", "-keyout", "key.pem", "-out", "cert.pem"),
+        *("-CA", "ca.pem", "-CAkey", "ca.key", "-addext", "subjectAltName=DNS:localhost"),
+        *("-addext", "basicConstraints=CA:FALSE"),
+        cwd=home,
+    )
+    for path in (home, *home.iterdir()):
+        hand_over(path)
+    STATE.mkdir(exist_ok=True)
+    HOME.unlink(missing_ok=True)
+    HOME.symlink_to(home)
+
+
+def _servers(names: list[str]) -> list[Server]:
+    return [KINDS[name](HOME.resolve()) for name in names or KINDS]
+
+
+def _publish() -> None:
+    variables = {"BACKENDS_CA_FILE": str(HOME.resolve() / "ca.pem")}
+    for server in _servers([]):
+        if server.folder.exists():
+            variables |= server.variables()
+    (STATE / "env").write_text("".join(f"{name}={value}\n" for name, value in variables.items()))
+
+
+def up(names: list[str]) -> None:
+    """Start the servers that are not running."""
+    if not HOME.exists():
+        _make_home()
+    for server in _servers(names):
+        server.start()
+        _publish()
+        print(f"{server.name} is up on port {server.port()}", flush=True)
+
+
+def stop(names: list[str]) -> None:
+    """Stop servers, keeping their data and ports for the next `up`."""
+    if HOME.exists():
+        for server in _servers(names):
+            server.stop()
+
+
+def down(names: list[str]) -> None:
+    """Stop servers and delete their data."""
+    stop(names)
+    if not names:
+        shutil.rmtree(HOME.resolve(), ignore_errors=True)
+        shutil.rmtree(STATE, ignore_errors=True)
+    elif HOME.exists():
+        for server in _servers(names):
+            shutil.rmtree(server.folder, ignore_errors=True)
+        _publish()
+
+
+def main() -> None:
+    actions = {action.__name__: action for action in (up, stop, down)}
+    parser = argparse.ArgumentParser(prog="python -m deploy.backends", description=__doc__)
+    parser.add_argument("action", choices=actions)
+    parser.add_argument("names", nargs="*", help=f"any of {', '.join(KINDS)}; all by default")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - set(KINDS):
+        parser.error(f"no server is named {', '.join(unknown)}")
+    try:
+        actions[arguments.action](arguments.names)
+    except BackendError as error:
+        sys.exit(f"error: {error}")
+
+
+main()

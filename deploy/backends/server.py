@@ -1,0 +1,131 @@
+"""What all the servers share: a folder, ports, a password, and processes kept by their ids."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import time
+from abc import ABC, abstractmethod
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import quote
+
+from deploy.backends.programs import IS_ROOT, BackendError, run
+
+USER = "auwai"
+_UNPRIVILEGED = ("setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups") * IS_ROOT
+_PATIENCE_SECONDS = 120
+
+
+class Server(ABC):
+    name: str
+    stop_signal = signal.SIGTERM
+
+    def __init__(self, home: Path) -> None:
+        self.folder = home / self.name
+        self.data = self.folder / "data"
+        self.ca, self.certificate, self.key = (home / f"{n}.pem" for n in ("ca", "cert", "key"))
+        self.password = (home / "password").read_text()
+
+    @abstractmethod
+    def programs(self) -> Path:
+        """The prefix that holds the server, which is installed on first use."""
+
+    @abstractmethod
+    def launch(self) -> None:
+        """Spawn the server on the data that it has, making that on the first run."""
+
+    @abstractmethod
+    def variables(self) -> dict[str, str]:
+        """What tells a client where the server is."""
+
+    def start(self) -> None:
+        if self._processes():
+            return
+        self.programs()
+        self.folder.mkdir(exist_ok=True)
+        hand_over(self.folder)
+        self.launch()
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while not self.is_ready():
+            if len(self._processes()) < len(self._id_files()) or time.monotonic() > deadline:
+                log = (self.folder / "log").read_text(errors="replace")[-2000:]
+                raise BackendError(f"{self.name} did not start:\n{log}")
+            time.sleep(0.1)
+
+    def stop(self) -> None:
+        for process in self._processes():
+            with suppress(ProcessLookupError):
+                os.killpg(process, self.stop_signal)
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while self._processes():
+            if time.monotonic() > deadline:
+                raise BackendError(f"{self.name} did not stop; see {self.folder / 'log'}")
+            time.sleep(0.1)
+
+    def is_ready(self) -> bool:
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port())) == 0
+
+    def greets(self, opening: bytes) -> bool:
+        """Whether the server answers a client that opens with these bytes."""
+        with suppress(OSError), socket.create_connection(("127.0.0.1", self.port()), 1) as probe:
+            probe.sendall(opening)
+            return bool(probe.recv(1))
+        return False
+
+    def port(self, use: str = "main") -> int:
+        """A port that was free when it was first asked for, and is kept across restarts."""
+        record = self.folder / f"{use}.port"
+        if not record.exists():
+            record.write_text(str(_free_port()))
+        return int(record.read_text())
+
+    def url(self, scheme: str, path: str, use: str = "main") -> str:
+        login = f"{USER}:{quote(self.password, safe='')}"
+        return f"{scheme}://{login}@localhost:{self.port(use)}/{path}"
+
+    def run(self, program: str, *arguments: str | Path, stdin: str = "") -> None:
+        path = self.programs() / "bin" / program
+        run(*_UNPRIVILEGED, path, *arguments, stdin=stdin, cwd=self.folder)
+
+    def spawn(self, program: str, *arguments: str | Path, **environment: str) -> None:
+        programs = self.programs() / "bin"
+        with (self.folder / "log").open("ab") as log:
+            process = subprocess.Popen(
+                [*_UNPRIVILEGED, programs / program, *arguments],
+                cwd=self.folder,
+                env={"HOME": str(self.folder), "PATH": f"{programs}:{os.defpath}", **environment},
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        (self.folder / f"{program}.id").write_text(f"{process.pid} {_birth(process.pid)}")
+
+    def _id_files(self) -> list[Path]:
+        return list(self.folder.glob("*.id"))
+
+    def _processes(self) -> list[int]:
+        """The ones still running. A birth time tells ours from another that got the same id."""
+        recorded = (file.read_text().split() for file in self._id_files())
+        return [int(process) for process, birth in recorded if _birth(int(process)) == birth]
+
+
+def hand_over(path: Path) -> None:
+    """Make a file the property of the user who runs the servers."""
+    if IS_ROOT:
+        shutil.chown(path, "nobody", "nogroup")
+
+
+def _birth(process: int) -> str | None:
+    with suppress(OSError):
+        state, *fields = Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()
+        return None if state == "Z" else fields[18]
+    return None
+
+
+def _free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as holder:
+        return int(holder.getsockname()[1])
