@@ -19,8 +19,8 @@ from scripts.service import AUWAI, running_service
 
 PACKAGES = ("http", "json", "logging", "tomllib", "wsgiref")
 WORKERS = ("worker-1", "worker-2", "worker-3")
-REPO_ID = "demo/code"
 
+_BACKEND_OPTIONS = ("database", "queue", "queue_url", "queue_name")
 _SEGMENTS = 12  # about so many, where the code is small enough
 _NOT_CODE = shutil.ignore_patterns(".git", ".auwai", "__pycache__")
 
@@ -51,9 +51,10 @@ def copy_code(repo: Path | None, origin: Path) -> None:
 class Team:
     def __init__(self, folder: Path, environment: dict[str, str], url: str) -> None:
         self._folder, self._environment = folder, environment
+        repo_id = f"demo/{secrets.token_hex(4)}"  # the database may have seen a demo before
         for name in ("lead", *WORKERS):
             git(folder, "clone", "--quiet", "origin", name)
-            self.run(name, "init", "--url", url, "--repo-id", REPO_ID)
+            self.run(name, "init", "--url", url, "--repo-id", repo_id)
 
     def _as(self, name: str) -> dict[str, Any]:
         return {"cwd": self._folder / name, "env": self._environment | {"AUWAI_AGENT_ID": name}}
@@ -125,6 +126,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repo", type=lambda text: Path(text).expanduser().resolve())
     parser.add_argument("--processes", type=int, choices=(1, 3), default=1)
+    for name in _BACKEND_OPTIONS:
+        parser.add_argument(f"--{name.replace('_', '-')}", help="as for auwai serve")
     options = parser.parse_args()
     if options.repo and not options.repo.is_dir():
         sys.exit(f"No such folder: {options.repo}")
@@ -134,6 +137,8 @@ def main() -> None:
     say(f"Code: a copy of {options.repo or ', '.join(PACKAGES) + ' from the standard library'}.")
     environment = {k: v for k, v in os.environ.items() if not k.startswith(("AUWAI_", "GIT_"))}
     environment |= {"AUWAI_KNOWLEDGE_TOKEN": secrets.token_hex(16), "no_proxy": "127.0.0.1"}
+    given = {name: getattr(options, name) for name in _BACKEND_OPTIONS}
+    environment |= {f"AUWAI_{name.upper()}": value for name, value in given.items() if value}
     with tempfile.TemporaryDirectory(prefix="auwai-demo-") as temporary:
         folder = Path(temporary).resolve()
         copy_code(options.repo, folder / "origin")

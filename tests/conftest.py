@@ -1,8 +1,29 @@
 import pytest
 
+from tests.support import backends
 from tests.support.checkout import SAMPLE, Checkout, clean_environment
 from tests.support.deployment import deployment_at
 from tests.support.proxy import running_proxy
+
+
+def pytest_addoption(parser):
+    parser.addoption("--require-backends", action="store_true", help="fail in place of a skip")
+    parser.addoption("--all-pairs", action="store_true", help="read through all 16 pairs")
+
+
+def pytest_runtest_setup(item):
+    needed = {name for mark in item.iter_markers("needs") for name in mark.args}
+    if missing := sorted(needed - backends.VARIABLES.keys()):
+        refuse = pytest.fail if item.config.getoption("--require-backends") else pytest.skip
+        refuse(f"{', '.join(missing)} is not set; see `make backends`")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests empty the databases and restart the servers, so one worker runs all that use any."""
+    for item in items:
+        if item.get_closest_marker("needs"):
+            item.add_marker(pytest.mark.xdist_group("backends"))
 
 
 @pytest.fixture

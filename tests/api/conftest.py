@@ -1,13 +1,49 @@
-"""The API suite runs against both shapes of the service."""
+"""The conformance suite: the API on every database and queue, as one process and as three."""
+
+from typing import NamedTuple
 
 import pytest
 
+from tests.support.backends import fresh_pair, needs
 from tests.support.deployment import deployment_at
 
 
-@pytest.fixture(scope="session", params=[1, 3], ids=["one process", "three processes"])
-def deployment(request, tmp_path_factory):
-    with deployment_at(tmp_path_factory.mktemp("api"), request.param) as running:
+class Shape(NamedTuple):
+    database: str
+    queue: str
+    processes: int
+
+
+ON_EACH_DATABASE = [
+    Shape("sqlite", "db", 1),
+    Shape("sqlite", "db", 3),
+    Shape("postgresql", "db", 1),
+    Shape("mysql", "db", 1),
+    Shape("mariadb", "db", 1),
+]
+ON_EACH_BROKER = [
+    Shape("sqlite", "redis", 1),
+    Shape("postgresql", "rabbitmq", 1),
+    Shape("sqlite", "kafka", 1),
+]
+
+
+def pytest_generate_tests(metafunc):
+    uses_jobs = getattr(metafunc.module, "ON_EVERY_QUEUE", False)
+    shapes = [
+        pytest.param(shape, marks=needs(*shape[:2]), id="-".join(map(str, shape)))
+        for shape in ON_EACH_DATABASE + ON_EACH_BROKER * uses_jobs
+    ]
+    metafunc.parametrize("shape", shapes, scope="module")
+
+
+@pytest.fixture(scope="module")
+def deployment(shape, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("api")
+    with (
+        fresh_pair(f"{shape.database}+{shape.queue}", folder) as variables,
+        deployment_at(folder, shape.processes, **variables) as running,
+    ):
         yield running
 
 

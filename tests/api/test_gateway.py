@@ -7,6 +7,7 @@ from auwai_protocol.routes import INGEST_ROUTES, JOB_ROUTES
 from tests.support import events
 from tests.support.secrets import AWS_KEY
 
+ON_EVERY_QUEUE = True
 ROUTES = INGEST_ROUTES + JOB_ROUTES
 HOLDERS = {"read": "reader", "write": "writer", "jobs": "jobs-only"}
 
@@ -18,14 +19,22 @@ def call(api, route, job_id="unknown"):
     return api.try_post(path, events=[], kind="k", worker="w", lease_token="t")
 
 
-def test_health_needs_a_token_and_the_probes_need_none(api):
+def test_metrics_need_the_read_scope_and_count_claims(api):
+    before = api.claims_by_path().total()
+    api.create()
+    api.claim()
+    assert api.claims_by_path().total() == before + 1
+    assert api.as_("writer").try_get("/metrics").problem == (403, "forbidden")
+
+
+def test_health_needs_a_token_and_the_probes_need_none(api, shape):
     assert api.as_("writer").get("/health") == {
         "ok": True,
         "service": "auwai-knowledge",
         "version": "1.0.0",
         "schema_version": 3,
-        "database": "sqlite",
-        "queue": "db",
+        "database": shape.database,
+        "queue": shape.queue,
     }
     nobody = api.as_(None)
     assert nobody.try_get("/health").problem == (401, "unauthorized")

@@ -6,6 +6,8 @@ from contextlib import closing
 
 from tests.support.waiting import eventually
 
+ON_EVERY_QUEUE = True
+
 
 def statuses(api, **query):
     return [job["status"] for job in api.rows("jobs", **query)]

@@ -1,10 +1,12 @@
 """A running service, and its API as a plain HTTP caller sees it."""
 
 import json
+import re
 import urllib.error
 import urllib.parse
 import urllib.request
 import uuid
+from collections import Counter
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
@@ -20,6 +22,8 @@ GRANTS = {
     "no-write": (["*"], ["read", "jobs"]),
     "one-repo": (["acme/own"], ["*"]),
 }
+
+USED_REPOS = set()  # to delete their RabbitMQ queues by, which AMQP cannot list
 
 _OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
@@ -53,12 +57,18 @@ class Api(NamedTuple):
         except urllib.error.HTTPError as error:
             response = error
         with response:
-            return Reply(response.status, json.loads(response.read() or "null"), response.headers)
+            body = response.read().decode()
+        is_text = body and response.headers.get_content_type() == "text/plain"
+        return Reply(
+            response.status, body if is_text else json.loads(body or "null"), response.headers
+        )
 
     def try_get(self, path, **query):
         return self.send("GET", f"{path}?{urllib.parse.urlencode(self._named(query))}")
 
     def try_post(self, path, **body):
+        if path.startswith("/v1/jobs"):
+            USED_REPOS.add(self.repo_id)
         return self.send("POST", path, json.dumps(self._named(body)).encode())
 
     def get(self, path, **query):
@@ -90,6 +100,10 @@ class Api(NamedTuple):
     def act(self, job, action, **body):
         held = {"lease_token": job["lease_token"]} if "lease_token" in job else {}
         return self.try_post(f"/v1/jobs/{job['job_id']}/{action}", **held | body)
+
+    def claims_by_path(self):
+        counts = re.findall(r'auwai_job_claims_total{path="(\w+)".*} (\d+)', self.get("/metrics"))
+        return Counter({path: int(count) for path, count in counts})
 
     def _named(self, fields):
         return ({"repo_id": self.repo_id} if self.repo_id else {}) | fields

@@ -59,7 +59,7 @@ class _Process:
         settings, database = self._settings, await self._database()
         if name == "ingest":
             return ingest_part(database)
-        url = settings.queue_url.get_secret_value()
+        url = settings.required_queue_url()
         queue = open_queue(QueueAddress(settings.queue, url, settings.queue_name), database)
         return jobs_part(database, await self._resources.enter_async_context(queue), self._stopping)
 

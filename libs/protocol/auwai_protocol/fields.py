@@ -4,6 +4,7 @@ Free text is redacted by its type. The client builds a model before it sends and
 one before anything is stored, so both redact, and no route can forget to.
 """
 
+import json
 import math
 import re
 from typing import Annotated, Any
@@ -77,6 +78,12 @@ def _clean_json(value: Any, depth: int = 0) -> Any:
     return value
 
 
+def _small_json(value: Any) -> Any:
+    if len(json.dumps(value)) > limits.JSON_BYTES:
+        raise ValueError(f"must not be longer than {limits.JSON_BYTES:,} bytes as JSON")
+    return value
+
+
 def _is_secret(key: str, value: object) -> bool:
     return type(value) in (str, int, float) and value != "" and names_a_secret(key)
 
@@ -97,4 +104,4 @@ FactText = Annotated[
 NoteText = Annotated[
     str, Field(min_length=1, max_length=limits.NOTE_CHARS), _cleaned_within(limits.NOTE_CHARS)
 ]
-FreeJson = Annotated[Any, AfterValidator(_clean_json)]
+FreeJson = Annotated[Any, AfterValidator(_clean_json), AfterValidator(_small_json)]

@@ -13,6 +13,7 @@ CITATIONS_PER_CLAIM = 200
 EVENTS_PER_SYNC = 50_000
 JOBS_PER_REQUEST = 10_000
 JSON_DEPTH = 32  # of a job's payload or result
+JSON_BYTES = 4 * 1024 * 1024  # the same, as stored: well within MariaDB's 16 MiB for a statement
 PAGE_ROWS = 1000
 
 DEFAULT_LEASE_SECONDS = 900

@@ -46,6 +46,11 @@ class PartHealth(Model):
     schema_version: int
     database: str
     queue: str | None = None
+    trouble: str | None = None  # a fault that the part is working round
+
+
+class PartMetrics(Model):
+    text: str  # in Prometheus's format
 
 
 class Problem(Model):
@@ -86,5 +91,6 @@ JOB_ROUTES = (
     *(COMPLETE_JOB, HEARTBEAT, RELEASE_JOB, RETRY_JOB, CANCEL_JOB),
 )
 
-# Ingest and jobs each answer this, and the gateway joins their answers into `/health`.
+# Ingest and jobs each answer these, and the gateway joins their answers.
 PART_HEALTH = Route("GET", "/health", Nothing, PartHealth)
+PART_METRICS = Route("GET", "/metrics", Nothing, PartMetrics, _READ)

@@ -7,8 +7,20 @@ In one process the gateway calls a `LocalPart` directly. In three, `internal.py`
 from collections.abc import Awaitable, Callable
 from typing import Any, Protocol
 
+from prometheus_client import CollectorRegistry, generate_latest
+
 from auwai_protocol.fields import Model
-from auwai_protocol.routes import PART_HEALTH, Answer, Caller, Nothing, PartHealth, Request, Route
+from auwai_protocol.routes import (
+    PART_HEALTH,
+    PART_METRICS,
+    Answer,
+    Caller,
+    Nothing,
+    PartHealth,
+    PartMetrics,
+    Request,
+    Route,
+)
 from auwai_runtime.http import encode
 
 
@@ -20,6 +32,11 @@ class Part(Protocol):
 class LocalPart:
     def __init__(self) -> None:
         self.handlers: dict[Route[Any, Any], Callable[[Caller, Any], Awaitable[Model]]] = {}
+        self.metrics = CollectorRegistry()
+        self.add(PART_METRICS, self._report_metrics)
+
+    async def _report_metrics(self, _: Caller, __: Nothing) -> PartMetrics:
+        return PartMetrics(text=generate_latest(self.metrics).decode())
 
     def add(
         self, route: Route[Request, Answer], handler: Callable[[Caller, Request], Awaitable[Answer]]

@@ -15,6 +15,13 @@ from auwai_protocol.fields import explain
 
 DEFAULT_PORT = 8765
 
+# Each queue's own variables for its URL. They come after AUWAI_QUEUE_URL, and before the file.
+_QUEUE_VARIABLES = {
+    "redis": ("REDIS_URL",),
+    "rabbitmq": ("RABBITMQ_URL",),
+    "kafka": ("KAFKA_BOOTSTRAP_SERVERS", "KAFKA_URL"),
+}
+
 
 def _default_database() -> SecretStr:
     return SecretStr("sqlite://" + quote(str(user_data_path("auwai") / "knowledge.sqlite")))
@@ -29,7 +36,7 @@ class Settings(BaseSettings):
     database: SecretStr = Field(default_factory=_default_database)
     queue: str = "db"
     queue_url: SecretStr = SecretStr("")
-    queue_name: str = "auwai"
+    queue_name: str = Field(default="auwai", pattern=r"^[a-zA-Z0-9._-]{1,100}$")
     knowledge_token: SecretStr | None = None
     auth_file: Path | None = None
     allow_anonymous: bool = False
@@ -45,18 +52,40 @@ class Settings(BaseSettings):
         """Kubernetes sets AUWAI_PORT=tcp://… in every pod beside a Service named auwai."""
         return DEFAULT_PORT if str(port).startswith("tcp://") else port
 
+    @field_validator("database", "queue_url", mode="before")
+    @classmethod
+    def _trimmed(cls, url: object) -> object:
+        return url.strip() if isinstance(url, str) else url
+
+    @field_validator("queue")
+    @classmethod
+    def _in_any_case(cls, queue: str) -> str:
+        return queue.strip().lower()
+
     @field_validator("knowledge_token", "internal_token", mode="before")
     @classmethod
     def _without_padding(cls, token: object) -> object:
         """A token read from a file or a Secret often ends in a newline that no header can hold."""
         return token.strip() or None if isinstance(token, str) else token
 
+    def required_queue_url(self) -> str:
+        url = self.queue_url.get_secret_value()
+        if not url and self.queue in _QUEUE_VARIABLES:
+            variable = _QUEUE_VARIABLES[self.queue][0]
+            raise SetupError(f"--queue {self.queue} needs --queue-url, or {variable}")
+        return url
+
 
 def load_settings(flags: Mapping[str, Any], from_file: Mapping[str, Any]) -> Settings:
     """Both mappings hold only what the user gave."""
     unset = {k: v for k, v in from_file.items() if not os.environ.get(f"AUWAI_{k.upper()}")}
     try:
-        return Settings(**{**unset, **flags})
+        settings = Settings(**{**unset, **flags})
+        if "queue_url" not in flags and not os.environ.get("AUWAI_QUEUE_URL"):
+            for variable in _QUEUE_VARIABLES.get(settings.queue, ()):
+                if url := os.environ.get(variable):
+                    return Settings(**{**unset, **flags, "queue_url": url})
+        return settings
     except ValidationError as error:
         name, _, problem = explain(error).partition(": ")
         raise SetupError(f"--{name.replace('_', '-')} (AUWAI_{name.upper()}): {problem}") from None

@@ -3,6 +3,7 @@
 import asyncio
 from functools import partial
 
+from prometheus_client import Counter
 from pydantic import TypeAdapter
 
 from auwai_adapters.database import Database
@@ -32,11 +33,17 @@ _CURSOR: TypeAdapter[int] = TypeAdapter(Serial)
 
 
 def jobs_part(database: Database, queue: JobQueue, stopping: asyncio.Event) -> LocalPart:
+    part = LocalPart()
     claims = Claims(queue, stopping)
+    claim_count = Counter(
+        "auwai_job_claims",
+        "Jobs claimed, by whether a broker had delivered them or the store was scanned.",
+        ["queue", "path"],
+        registry=part.metrics,
+    )
 
     async def create(_: Caller, request: CreateJobs) -> CreatedJobs:
         stored = await queue.create([new_record(request.repo_id, j) for j in request.new_jobs()])
-        claims.announce_work()
         jobs = [shown(record) for record in stored]
         return CreatedJobs(job=jobs[0]) if request.jobs is None else CreatedJobs(jobs=jobs)
 
@@ -56,8 +63,11 @@ def jobs_part(database: Database, queue: JobQueue, stopping: asyncio.Event) -> L
         return OneJob(job=shown(job))
 
     async def claim(caller: Caller, request: ClaimJob) -> MaybeJob:
-        job = await claims.claim(caller, request)
-        return MaybeJob(job=shown(job, with_token=True) if job else None)
+        claimed = await claims.claim(caller, request)
+        if claimed is None:
+            return MaybeJob(job=None)
+        claim_count.labels(queue.name, claimed.path).inc()
+        return MaybeJob(job=shown(claimed.job, with_token=True))
 
     async def update(caller: Caller, request: NamedJob, change: Transition) -> OneJob:
         def permitted_change(job: JobRecord, now: int) -> JobRecord:
@@ -65,15 +75,16 @@ def jobs_part(database: Database, queue: JobQueue, stopping: asyncio.Event) -> L
             return change(job, now)
 
         job = _found(await queue.update(request.job_id, permitted_change))
-        if job.status == "queued":
-            claims.announce_work()
         return OneJob(job=shown(job))
 
     async def health(_: Caller, __: Nothing) -> PartHealth:
-        version = await database.read(stored_version)
-        return PartHealth(schema_version=version, database=database.name, queue=queue.name)
+        return PartHealth(
+            schema_version=await database.read(stored_version),
+            database=database.name,
+            queue=queue.name,
+            trouble=await queue.trouble(),
+        )
 
-    part = LocalPart()
     part.add(routes.CREATE_JOBS, create)
     part.add(routes.LIST_JOBS, page)
     part.add(routes.GET_JOB, get)

@@ -3,7 +3,7 @@
 from auwai_adapters.database.connection import Connection, DatabaseError, DatabaseUnavailable
 from auwai_adapters.database.drivers import driver_for
 from auwai_adapters.database.owner import Database, open_database
-from auwai_adapters.database.table import Table, marks
+from auwai_adapters.database.table import Table
 
 __all__ = [
     "Connection",
@@ -12,6 +12,5 @@ __all__ = [
     "DatabaseUnavailable",
     "Table",
     "driver_for",
-    "marks",
     "open_database",
 ]

@@ -1,4 +1,8 @@
-"""What a database driver provides. Queries are written once, with `?` for each value."""
+"""What a database driver provides.
+
+Queries are written once, with `?` for each value; `IN ?` takes a list. A statement sees all that
+was committed before it began, so whoever has waited for a lock sees what its holder wrote.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -16,23 +20,45 @@ class DatabaseUnavailable(DatabaseError):
     """The database, not the statement, is at fault: it is unreachable, locked, full or damaged."""
 
 
+class DatabaseConflict(DatabaseError):
+    """The transaction lost a deadlock or waited too long for a lock. It may be run again."""
+
+
 class Connection(ABC):
     types: ClassVar[Mapping[str, str]]  # the SQL for each placeholder in `schema.py`
     for_update: ClassVar[str]  # ends a SELECT whose rows stay locked until the commit
     skip_locked: ClassVar[str]  # the same, passing over rows that another replica has locked
+    ordered_join: ClassVar[str] = "CROSS JOIN"  # joins tables in the order written
 
     @abstractmethod
     async def fetch(self, sql: str, values: Row = ()) -> Sequence[Row]: ...
 
-    @abstractmethod
-    async def execute(self, sql: str, values: Row = ()) -> None: ...
+    async def execute(self, sql: str, values: Row = ()) -> None:
+        await self.fetch(sql, values)
 
     @abstractmethod
     async def execute_many(self, sql: str, rows: Sequence[Row]) -> None: ...
 
-    @abstractmethod
-    def on_conflict(self, key: Sequence[str], replace: Sequence[str]) -> str:
-        """End an INSERT so that a row with the same key gets the new values of `replace`."""
+    async def insert(
+        self,
+        table: str,
+        columns: Sequence[str],
+        rows: Sequence[Row],
+        key: Sequence[str],
+        replace: Sequence[str],
+    ) -> None:
+        """Where a row has the same key already, it only gets the new values of `replace`."""
+        changes = ", ".join(f"{column} = excluded.{column}" for column in replace)
+        action = f"UPDATE SET {changes}" if replace else "NOTHING"
+        await self.execute_many(
+            f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
+            f" ON CONFLICT ({', '.join(key)}) DO {action}",
+            rows,
+        )
+
+    def after(self, columns: tuple[str, str], values: Row) -> tuple[str, Row]:
+        """The condition, and its values, that goes on from a place in an index."""
+        return f"({', '.join(columns)}) > (?, ?)", values
 
     @abstractmethod
     def transaction(self) -> AbstractAsyncContextManager[None]:
@@ -41,6 +67,9 @@ class Connection(ABC):
     @abstractmethod
     def migration_step(self) -> AbstractAsyncContextManager[None]:
         """A transaction that first waits for every other process's migration step."""
+
+    async def change_schema(self, sql: str) -> None:
+        await self.execute(sql)
 
     @abstractmethod
     async def has_table(self, name: str) -> bool: ...
@@ -62,6 +91,6 @@ class Driver(ABC):
     @abstractmethod
     async def connect(self) -> Connection: ...
 
-    @abstractmethod
     async def inspect(self) -> Connection | None:
-        """A connection that writes nothing, or None if there is no database yet."""
+        """A connection whose opening writes nothing, or None if there is no database yet."""
+        return await self.connect()

@@ -5,7 +5,13 @@ from importlib import import_module
 from auwai_adapters.database.connection import Driver
 from auwai_protocol.errors import SetupError
 
-_MODULES = {"sqlite": "auwai_adapters.database.sqlite"}
+_MODULES = {
+    "sqlite": "auwai_adapters.database.sqlite",
+    "postgresql": "auwai_adapters.database.postgres",
+    "postgres": "auwai_adapters.database.postgres",
+    "mysql": "auwai_adapters.database.mysql",
+    "mariadb": "auwai_adapters.database.mysql",
+}
 
 
 def driver_for(url: str) -> Driver:

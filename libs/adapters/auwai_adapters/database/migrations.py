@@ -8,7 +8,7 @@ from auwai_adapters.database.connection import Connection, DatabaseError, Driver
 from auwai_adapters.database.schema import MIGRATIONS, Migration
 from auwai_protocol.errors import SetupError
 
-_HISTORY = """CREATE TABLE IF NOT EXISTS schema_migrations (
+_HISTORY = """CREATE TABLE schema_migrations (
     version {int} NOT NULL PRIMARY KEY, name {id} NOT NULL,
     applied_at {int} NOT NULL, checksum {hash} NOT NULL
 ) {table}"""
@@ -83,9 +83,10 @@ async def _pending(connection: Connection, known: Sequence[Migration]) -> Sequen
 
 
 async def _apply(connection: Connection, migration: Migration) -> None:
-    for step in (_HISTORY, *migration.steps):
+    history = () if await connection.has_table("schema_migrations") else (_HISTORY,)
+    for step in (*history, *migration.steps):
         if isinstance(step, str):
-            await connection.execute(step.format_map(connection.types))
+            await connection.change_schema(step.format_map(connection.types))
         else:
             await step(connection)
     await connection.execute(

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import random
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
@@ -10,6 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from auwai_adapters.database.connection import (
     Connection,
+    DatabaseConflict,
     DatabaseError,
     DatabaseUnavailable,
     Driver,
@@ -26,6 +28,8 @@ BatchWrite = Callable[[Connection, Sequence[Item]], Awaitable[Sequence[Result | 
 QUEUE_LIMIT = 10_000
 ROUND_WEIGHT = 2000  # how much waiting work one commit takes, so that no round runs long
 _FIRST_BACKOFF, _LONGEST_BACKOFF = 0.05, 2.0
+_IDLE_SECONDS = 1.0  # after which a connection is tried before it is trusted
+_CONFLICT_SECONDS = 15.0  # for which a transaction that loses to others is run again
 
 log = logging.getLogger(__name__)
 
@@ -54,6 +58,7 @@ class Database:
         self._waiting: asyncio.Queue[_Request] = asyncio.Queue(QUEUE_LIMIT)
         self._backoff = _FIRST_BACKOFF
         self._reconnect_at = 0.0
+        self._used_at = 0.0
 
     async def read(self, query: Callable[[Connection], Awaitable[Result]]) -> Result:
         result: Result = await self._submit(query, None, 1, is_write=False)
@@ -92,6 +97,7 @@ class Database:
             for request in requests:
                 if not request.is_write:
                     await _query(connection, request)
+            self._used_at = time.monotonic()
         except DatabaseUnavailable as error:
             log.warning("the database is unavailable: %s", error)
             await self._disconnect()
@@ -99,6 +105,11 @@ class Database:
                 request.settle(ApiError("unavailable", "the database is unavailable; try again"))
 
     async def _connected(self) -> Connection:
+        if self._connection and time.monotonic() - self._used_at > _IDLE_SECONDS:
+            try:
+                await self._connection.now()
+            except DatabaseUnavailable:  # servers and firewalls close idle connections
+                await self._disconnect()
         if self._connection is None:
             if time.monotonic() < self._reconnect_at:
                 raise DatabaseUnavailable("waiting to reconnect")
@@ -123,20 +134,15 @@ async def _query(connection: Connection, request: _Request) -> None:
         request.settle(await request.work(connection))
     except DatabaseUnavailable:
         raise
+    except DatabaseConflict as error:  # a migration holds the table
+        raise DatabaseUnavailable(str(error)) from error
     except Exception as error:
         request.settle(error)
 
 
 async def _commit(connection: Connection, writes: list[_Request]) -> None:
-    batches: dict[Callable[..., Awaitable[Any]], list[_Request]] = defaultdict(list)
-    for request in writes:
-        batches[request.work].append(request)
-    outcomes: list[tuple[_Request, object]] = []
     try:
-        async with connection.transaction():
-            for apply, batch in batches.items():
-                results = await apply(connection, [request.item for request in batch])
-                outcomes.extend(zip(batch, results, strict=True))
+        outcomes = await _transact(connection, writes)
     except DatabaseUnavailable:
         raise
     except Exception as error:
@@ -149,6 +155,25 @@ async def _commit(connection: Connection, writes: list[_Request]) -> None:
     else:
         for request, outcome in outcomes:
             request.settle(outcome)
+
+
+async def _transact(connection: Connection, writes: list[_Request]) -> list[tuple[_Request, Any]]:
+    batches: dict[Callable[..., Awaitable[Any]], list[_Request]] = defaultdict(list)
+    for request in writes:
+        batches[request.work].append(request)
+    deadline = time.monotonic() + _CONFLICT_SECONDS
+    while True:
+        outcomes: list[tuple[_Request, Any]] = []
+        try:
+            async with connection.transaction():
+                for apply, batch in batches.items():
+                    results = await apply(connection, [request.item for request in batch])
+                    outcomes.extend(zip(batch, results, strict=True))
+            return outcomes
+        except DatabaseConflict as error:
+            if time.monotonic() > deadline:
+                raise DatabaseUnavailable(str(error)) from error
+            await asyncio.sleep(random.uniform(0, _FIRST_BACKOFF))
 
 
 @asynccontextmanager

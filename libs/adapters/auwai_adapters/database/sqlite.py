@@ -37,6 +37,16 @@ def _translated() -> Iterator[None]:
         raise DatabaseUnavailable(str(error)) from error
 
 
+def _spread(sql: str, values: Row) -> tuple[str, Row]:
+    """Give each item of a list a placeholder of its own."""
+    marks, flat = list[str](), list[object]()
+    for value in values:
+        is_list = isinstance(value, list | tuple)
+        marks.append(f"({', '.join('?' * len(value))})" if is_list else "?")
+        flat += value if is_list else [value]
+    return sql.replace("%", "%%").replace("?", "%s") % tuple(marks), flat
+
+
 class SqliteConnection(Connection):
     types = MappingProxyType(
         {
@@ -58,20 +68,12 @@ class SqliteConnection(Connection):
 
     async def fetch(self, sql: str, values: Row = ()) -> Sequence[Row]:
         with _translated():
-            return list(await self._link.execute_fetchall(sql, values))
-
-    async def execute(self, sql: str, values: Row = ()) -> None:
-        await self.fetch(sql, values)
+            return list(await self._link.execute_fetchall(*_spread(sql, values)))
 
     async def execute_many(self, sql: str, rows: Sequence[Row]) -> None:
         if rows:
             with _translated():
                 await self._link.executemany(sql, rows)
-
-    def on_conflict(self, key: Sequence[str], replace: Sequence[str]) -> str:
-        changes = ", ".join(f"{column} = excluded.{column}" for column in replace)
-        action = f"UPDATE SET {changes}" if replace else "NOTHING"
-        return f"ON CONFLICT ({', '.join(key)}) DO {action}"
 
     @asynccontextmanager
     async def write_lock(self) -> AsyncIterator[None]:

@@ -1,6 +1,6 @@
 """Typed rows in and out of one table, a set at a time."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from auwai_adapters.database.connection import Connection, Row
@@ -9,11 +9,6 @@ from auwai_protocol.slices import slices
 Record = TypeVar("Record", bound=NamedTuple)
 
 VALUES_PER_STATEMENT = 2000
-
-
-def marks(values: Collection[object]) -> str:
-    """The placeholders for an `IN` list."""
-    return f"({', '.join('?' * len(values))})"
 
 
 class Table(Generic[Record]):
@@ -36,27 +31,20 @@ class Table(Generic[Record]):
         where = "".join(f"{name} = ? AND " for name in equal)
         found = []
         for piece in slices(sorted(set(wanted)), VALUES_PER_STATEMENT):
-            clauses = f"WHERE {where}{column} IN {marks(piece)}"
-            found += await self.select(connection, clauses, [*equal.values(), *piece])
+            clauses = f"WHERE {where}{column} IN ?"
+            found += await self.select(connection, clauses, [*equal.values(), piece])
         return found
 
     async def add(self, connection: Connection, records: Iterable[Record]) -> None:
         """Insert the records whose keys are new."""
-        await self._insert(connection, records, replace=[])
+        await connection.insert(self.name, self.record._fields, [*records], self._key, replace=[])
 
     async def put(self, connection: Connection, records: Iterable[Record]) -> None:
         """Insert the records, replacing any with the same key."""
         replace = [column for column in self.record._fields if column not in self._key]
-        await self._insert(connection, records, replace)
+        await connection.insert(self.name, self.record._fields, [*records], self._key, replace)
 
     async def delete(self, connection: Connection, records: Iterable[Record]) -> None:
         where = " AND ".join(f"{column} = ?" for column in self._key)
         keys = [[getattr(record, column) for column in self._key] for record in records]
         await connection.execute_many(f"DELETE FROM {self.name} WHERE {where}", keys)
-
-    async def _insert(
-        self, connection: Connection, records: Iterable[Record], replace: Sequence[str]
-    ) -> None:
-        fields = self.record._fields
-        sql = f"INSERT INTO {self.name} ({', '.join(fields)}) VALUES {marks(fields)} "
-        await connection.execute_many(sql + connection.on_conflict(self._key, replace), [*records])

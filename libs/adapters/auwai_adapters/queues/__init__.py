@@ -4,12 +4,12 @@ from contextlib import AbstractAsyncContextManager
 from importlib import import_module
 
 from auwai_adapters.database import Database
-from auwai_adapters.queues.queue import JobFilter, JobQueue, JobRecord, QueueAddress
+from auwai_adapters.queues.queue import Claimed, JobFilter, JobQueue, JobRecord, QueueAddress
 from auwai_protocol.errors import SetupError
 
-__all__ = ["JobFilter", "JobQueue", "JobRecord", "QueueAddress", "open_queue"]
+__all__ = ["Claimed", "JobFilter", "JobQueue", "JobRecord", "QueueAddress", "open_queue"]
 
-_MODULES = {"db": "auwai_adapters.queues.db"}
+_MODULES = {name: f"{__name__}.{name}" for name in ("db", "redis", "rabbitmq", "kafka")}
 
 
 def open_queue(address: QueueAddress, database: Database) -> AbstractAsyncContextManager[JobQueue]:

@@ -5,24 +5,34 @@ from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
-from auwai_adapters.database import Connection, Database, Table, marks
-from auwai_adapters.queues.queue import JobFilter, JobQueue, JobRecord, QueueAddress, Transition
+from auwai_adapters.database import Connection, Database, Table
+from auwai_adapters.queues.queue import (
+    STATE_FIELDS,
+    Claimed,
+    JobFilter,
+    JobQueue,
+    JobRecord,
+    QueueAddress,
+    Transition,
+)
 from auwai_protocol.errors import ApiError
 
 JOBS = Table("jobs", JobRecord, key=["job_id"])
 
-_STATE = JobRecord._fields.index("status")  # the fields from here on are those that change
-_SAVE = f"UPDATE jobs SET {' = ?, '.join(JobRecord._fields[_STATE:])} = ? WHERE job_id = ?"
+_SAVE = f"UPDATE jobs SET {' = ?, '.join(STATE_FIELDS)} = ? WHERE job_id = ?"
 
 
 class DatabaseQueue(JobQueue):
     name = "db"
 
     def __init__(self, database: Database) -> None:
+        super().__init__()
         self._database = database
 
     async def create(self, jobs: Sequence[JobRecord]) -> list[JobRecord]:
-        return await self._database.write(_create, jobs, weight=len(jobs))
+        stored = await self._database.write(_create, jobs, weight=len(jobs))
+        await self._announce_queued(stored)
+        return stored
 
     async def get(self, job_id: str) -> JobRecord | None:
         found = await self._database.read(lambda db: JOBS.find(db, "job_id", [job_id]))
@@ -37,11 +47,30 @@ class DatabaseQueue(JobQueue):
         rows = await self._database.read(lambda db: db.fetch(sql, [after, *values, limit]))
         return [(serial, JobRecord._make(fields)) for serial, *fields in rows]
 
-    async def claim(self, wanted: JobFilter, lease: Transition) -> JobRecord | None:
-        return await self._database.write(_claim, (wanted, lease))
+    async def claim(self, wanted: JobFilter, lease: Transition) -> Claimed | None:
+        job = await self._database.write(_claim, (wanted, lease))
+        return Claimed(job, "scan") if job else None
 
     async def update(self, job_id: str, change: Transition) -> JobRecord | None:
-        return await self._database.write(_update, (job_id, change))
+        job = await self._database.write(_update, (job_id, change))
+        await self._announce_queued([job] if job else [])
+        return job
+
+    async def trouble(self) -> str | None:
+        return None
+
+    async def announce(self, jobs: Sequence[JobRecord]) -> None:
+        """Make it known that these jobs are queued."""
+        self.arrivals.ring()
+
+    async def still_queued(self, job_ids: Sequence[str]) -> set[str]:
+        sql = "SELECT job_id, status FROM jobs WHERE job_id IN ?"
+        rows = await self._database.read(lambda db: db.fetch(sql, [job_ids]))
+        return {job_id for job_id, status in rows if status == "queued"}
+
+    async def _announce_queued(self, jobs: Sequence[JobRecord]) -> None:
+        if queued := [job for job in jobs if job.status == "queued"]:
+            await self.announce(queued)
 
 
 @asynccontextmanager
@@ -52,11 +81,13 @@ async def open_queue(_: QueueAddress, database: Database) -> AsyncIterator[JobQu
 def _matching(wanted: JobFilter) -> tuple[str, list[Any]]:
     where, values = "", list[Any]()
     if wanted.repos is not None:
-        where += f" AND repo_id IN {marks(wanted.repos)}"
-        values += wanted.repos
+        # PostgreSQL reads an index in order for `=`, but not for a list of one.
+        is_one = len(wanted.repos) == 1
+        where += " AND repo_id = ?" if is_one else " AND repo_id IN ?"
+        values.append(wanted.repos[0] if is_one else wanted.repos)
     if wanted.skip_jobs:
-        where += f" AND job_id NOT IN {marks(wanted.skip_jobs)}"
-        values += wanted.skip_jobs
+        where += " AND job_id NOT IN ?"
+        values.append(list(wanted.skip_jobs))
     for column in ("kind", "plan_id", "status"):
         if (value := getattr(wanted, column)) is not None:
             where += f" AND {column} = ?"
@@ -65,7 +96,7 @@ def _matching(wanted: JobFilter) -> tuple[str, list[Any]]:
 
 
 async def _save(db: Connection, jobs: Iterable[JobRecord]) -> None:
-    await db.execute_many(_SAVE, [(*job[_STATE:], job.job_id) for job in jobs])
+    await db.execute_many(_SAVE, [(*job[-len(STATE_FIELDS) :], job.job_id) for job in jobs])
 
 
 async def _create(db: Connection, batches: Sequence[Sequence[JobRecord]]) -> list[list[JobRecord]]:
@@ -86,26 +117,35 @@ async def _claim(
 
     leased: dict[int, JobRecord] = {}
     for wanted, waiting in claimants.items():
-        where, values = _matching(wanted)
-        available = await JOBS.select(
-            db,
-            f"WHERE live = 1 AND available_at <= ? {where}"
-            f" ORDER BY priority DESC, serial_no LIMIT ? {db.skip_locked}",
-            [now, *values, len(waiting)],
-        )
-        won = {
-            place: lease(job, now) for (place, lease), job in zip(waiting, available, strict=False)
-        }
-        await _save(db, won.values())
-        leased |= won
+        while waiting and (available := await _lock_available(db, wanted, now, len(waiting))):
+            won = {
+                at: lease(job, now) for (at, lease), job in zip(waiting, available, strict=False)
+            }
+            await _save(db, won.values())
+            leased |= won
+            del waiting[: len(won)]
     return [leased.get(place) for place in range(len(claims))]
+
+
+async def _lock_available(
+    db: Connection, wanted: JobFilter, now: int, count: int
+) -> list[JobRecord]:
+    """Up to `count` jobs from the head of the queue, and none only if none can be claimed."""
+    where, values = _matching(wanted)
+    head = f"WHERE live = 1 AND available_at <= ? {where} ORDER BY priority DESC, serial_no LIMIT ?"
+    while not (jobs := await JOBS.select(db, f"{head} {db.skip_locked}", [now, *values, count])):
+        # Any that are left are locked, by a replica that may not be taking them. Wait and see.
+        if not (busy := await db.fetch(f"SELECT job_id FROM jobs {head}", [now, *values, 1])):
+            break
+        await db.fetch(f"SELECT status FROM jobs WHERE job_id = ? {db.for_update}", busy[0])
+    return jobs
 
 
 async def _update(
     db: Connection, changes: Sequence[tuple[str, Transition]]
 ) -> list[JobRecord | ApiError | None]:
     job_ids = sorted({job_id for job_id, _ in changes})
-    locked = await JOBS.select(db, f"WHERE job_id IN {marks(job_ids)} {db.for_update}", job_ids)
+    locked = await JOBS.select(db, f"WHERE job_id IN ? {db.for_update}", [job_ids])
     jobs = {job.job_id: job for job in locked}
     now = await db.now()
     outcomes: list[JobRecord | ApiError | None] = []

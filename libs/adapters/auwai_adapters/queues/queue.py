@@ -4,9 +4,10 @@ What a lease or a completion means is the jobs service's affair. It passes those
 functions, so every queue behaves alike.
 """
 
+import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from auwai_protocol.terms import JobStatus
 
@@ -39,6 +40,14 @@ class JobRecord(NamedTuple):
     updated_at: int = 0
 
 
+STATE_FIELDS = JobRecord._fields[JobRecord._fields.index("status") :]  # the ones that change
+
+
+class Claimed(NamedTuple):
+    job: JobRecord
+    path: Literal["broker", "scan"]  # whether a broker had delivered the job's message
+
+
 class JobFilter(NamedTuple):
     repos: tuple[str, ...] | None  # None for all
     kind: str | None = None
@@ -51,8 +60,28 @@ class JobFilter(NamedTuple):
 Transition = Callable[[JobRecord, int], JobRecord]
 
 
+class Bell:
+    """Take `next` before looking for work and wait on it after, and no ring is missed."""
+
+    def __init__(self) -> None:
+        self.next = asyncio.Event()
+
+    def ring(self) -> None:
+        self.next.set()
+        self.next = asyncio.Event()
+
+
 class JobQueue(ABC):
+    """A method raises `ApiError("unavailable")` while the store is down."""
+
     name: str
+
+    def __init__(self) -> None:
+        self.arrivals = Bell()  # rings when this replica learns that a job was queued
+
+    @abstractmethod
+    async def trouble(self) -> str | None:
+        """What is wrong, if the queue is working round a fault."""
 
     @abstractmethod
     async def create(self, jobs: Sequence[JobRecord]) -> list[JobRecord]:
@@ -66,7 +95,7 @@ class JobQueue(ABC):
         """Jobs, oldest first, each with the number that `after` takes to go on from it."""
 
     @abstractmethod
-    async def claim(self, wanted: JobFilter, lease: Transition) -> JobRecord | None:
+    async def claim(self, wanted: JobFilter, lease: Transition) -> Claimed | None:
         """Apply `lease` to the available job of highest priority, and then greatest age."""
 
     @abstractmethod

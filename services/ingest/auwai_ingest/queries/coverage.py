@@ -18,7 +18,7 @@ _SLOTS_PER_TURN = 4
 
 _MANIFEST = """
     SELECT chunk.chunk_id, chunk.content_id, file.path
-    FROM snapshot_shards shard CROSS JOIN shard_files file CROSS JOIN file_chunks chunk
+    FROM snapshot_shards shard {join} shard_files file {join} file_chunks chunk
     WHERE shard.repo_id = ? AND shard.snapshot = ? AND shard.slot >= ? AND shard.slot < ?
       AND file.repo_id = shard.repo_id AND file.shard_id = shard.shard_id
       AND chunk.repo_id = file.repo_id AND chunk.file_id = file.file_id
@@ -37,7 +37,7 @@ async def coverage(database: Database, caller: Caller, query: CoverageQuery) -> 
 
     async def load(first_slot: int, db: Connection) -> None:
         slots = [first_slot, first_slot + _SLOTS_PER_TURN]
-        chunks = await db.fetch(_MANIFEST, [repo_id, snapshot, *slots])
+        chunks = await db.fetch(_MANIFEST.format(join=db.ordered_join), [repo_id, snapshot, *slots])
         for chunk_id, content_id, path in chunks:
             contents[chunk_id] = content_id
             if query.by:

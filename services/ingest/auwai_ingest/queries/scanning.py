@@ -111,11 +111,11 @@ async def _turn(
     conditions = {sql: value for sql, value in scan.conditions.items() if value is not None}
     where = "".join(f" AND {sql}" for sql in conditions)
     if scan.search and after.prefix:
-        span = [after.repo_id, after.word, after.serial_no, after.prefix + _LAST_CHARACTER]
+        onward, place = db.after(("hit.word", "hit.serial_no"), [after.word, after.serial_no])
+        span = [after.repo_id, *place, after.prefix + _LAST_CHARACTER]
         hits = await db.fetch(
             f"SELECT hit.word, {table.columns} FROM {scan.search.words.name} hit"
-            f" CROSS JOIN {table.name} WHERE hit.repo_id = ?"
-            " AND (hit.word, hit.serial_no) > (?, ?) AND hit.word < ?"
+            f" {db.ordered_join} {table.name} WHERE hit.repo_id = ? AND {onward} AND hit.word < ?"
             f" AND {table.name}.repo_id = hit.repo_id AND {table.name}.serial_no = hit.serial_no"
             f" {where} ORDER BY hit.word, hit.serial_no LIMIT ?",
             [*span, *conditions.values(), limit],

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from auwai_adapters.database import Connection, marks
+from auwai_adapters.database import Connection
 from auwai_ingest.tables import SNAPSHOTS
 from auwai_protocol.slices import slices
 
-# CROSS JOIN keeps SQLite to this order, in which every step is a look-up by key.
+# In this order, every step is a look-up by key.
 _PLACES = """
     SELECT chunk.chunk_id, file.path, chunk.start_line
-    FROM file_chunks chunk CROSS JOIN snapshot_shards shard CROSS JOIN shard_files file
-    WHERE chunk.repo_id = ? AND chunk.chunk_id IN {}
+    FROM file_chunks chunk {join} snapshot_shards shard {join} shard_files file
+    WHERE chunk.repo_id = ? AND chunk.chunk_id IN ?
       AND shard.repo_id = chunk.repo_id AND shard.snapshot = ? AND shard.slot = chunk.slot
       AND file.repo_id = shard.repo_id AND file.shard_id = shard.shard_id
       AND file.file_id = chunk.file_id
@@ -63,6 +63,6 @@ async def lay_out(
     places: dict[str, Place] = {}
     if snapshot is not None:
         for piece in slices(set(chunk_ids), 2000):
-            rows = await db.fetch(_PLACES.format(marks(piece)), [repo_id, *piece, snapshot])
+            rows = await db.fetch(_PLACES.format(join=db.ordered_join), [repo_id, piece, snapshot])
             places |= {chunk_id: Place(path, start_line) for chunk_id, path, start_line in rows}
     return Layout(snapshot, places)

@@ -1,0 +1,20 @@
+"""One line about why a call to a server failed."""
+
+import os
+import ssl
+
+
+def cause_of(error: BaseException) -> str:
+    """Drivers wrap a network error in one of their own, which often says less."""
+    inner = error
+    while cause := inner.__cause__ or (inner.__context__ if isinstance(inner, OSError) else None):
+        if isinstance(inner, TimeoutError):
+            break
+        inner = cause
+    if isinstance(inner, TimeoutError):
+        return "it did not answer in time"
+    if isinstance(inner, ssl.SSLCertVerificationError):
+        return f"its certificate was refused: {inner.verify_message}"
+    if isinstance(inner, ConnectionError) and inner.errno:
+        return os.strerror(inner.errno).lower()
+    return " ".join(str(inner if isinstance(inner, OSError) else error).split()) or repr(error)

@@ -1,0 +1,59 @@
+"""What connections to database servers share: a time limit on each call, and transactions."""
+
+import asyncio
+from abc import abstractmethod
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import ClassVar
+
+from auwai_adapters.causes import cause_of
+from auwai_adapters.database.connection import Connection, DatabaseError, DatabaseUnavailable
+
+CONNECT_SECONDS = 10
+LOCK_SECONDS = 10
+STATEMENT_SECONDS = 25
+# A server ends a session that is silent this long with locks held, so a frozen replica loses them.
+SILENCE_SECONDS = 30
+
+
+class NetworkedConnection(Connection):
+    for_update = "FOR UPDATE"
+    skip_locked = "FOR UPDATE SKIP LOCKED"
+    driver_errors: ClassVar[tuple[type[Exception], ...]]
+
+    _patience: float | None = STATEMENT_SECONDS
+
+    @abstractmethod
+    def translate(self, error: Exception) -> DatabaseError:
+        """Say whose fault one of `driver_errors` is."""
+
+    @abstractmethod
+    def abort(self) -> None:
+        """Drop the connection without a word to the server, which then rolls back."""
+
+    async def close(self) -> None:
+        self.abort()
+
+    @asynccontextmanager
+    async def calling(self) -> AsyncIterator[None]:
+        try:
+            async with asyncio.timeout(self._patience):
+                yield
+        except self.driver_errors as error:
+            raise self.translate(error) from error
+        except OSError as error:  # a timeout too, after which the driver's state is unknown
+            self.abort()
+            raise DatabaseUnavailable(cause_of(error)) from error
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[None]:
+        await self.execute("BEGIN")
+        try:
+            yield
+            await self.execute("COMMIT")
+        except (DatabaseUnavailable, asyncio.CancelledError):
+            self.abort()
+            raise
+        except Exception:
+            await self.execute("ROLLBACK")
+            raise

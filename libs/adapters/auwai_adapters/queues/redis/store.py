@@ -1,0 +1,165 @@
+"""Reads a job, applies a transition here, and saves it unless another replica got there first."""
+
+import json
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib.resources import files
+from itertools import chain, groupby
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from redis.asyncio import Redis
+from redis.exceptions import RedisError
+
+from auwai_adapters.causes import cause_of
+from auwai_adapters.queues.queue import Claimed, JobFilter, JobQueue, JobRecord, Transition
+from auwai_adapters.queues.redis import layout
+from auwai_protocol.errors import ApiError
+
+_RESERVE_MILLIS = 5000  # if a replica dies between picking a job and leasing it
+_JOBS_PER_TURN = 200
+
+log = logging.getLogger(__name__)
+
+
+class _Stored(NamedTuple):
+    serial: int
+    job: JobRecord
+    state: str  # as it was read
+
+    @classmethod
+    def decode(cls, spec: str, state: str) -> "_Stored":
+        return cls(*layout.decode(spec, state), state)
+
+
+@contextmanager
+def _translated() -> Iterator[None]:
+    try:
+        yield
+    except RedisError as error:
+        log.warning("Redis is unavailable: %s", cause_of(error))
+        raise ApiError("unavailable", "the queue is unavailable; try again") from None
+
+
+class RedisQueue(JobQueue):
+    name = "redis"
+
+    def __init__(self, redis: Redis, prefix: str) -> None:
+        super().__init__()
+        self._redis = redis
+        self._prefix = prefix
+        self._keys = {part: layout.key(prefix, part) for part in layout.SHARED_KEYS}
+        self._reserve_script, self._save_script = (
+            redis.register_script((files(__package__) / name).read_text())
+            for name in ("reserve.lua", "save.lua")
+        )
+
+    async def create(self, jobs: Sequence[JobRecord]) -> list[JobRecord]:
+        with _translated():
+            async with self._redis.pipeline(transaction=False) as calls:
+                calls.time()
+                calls.incrby(layout.key(self._prefix, "serial"), len(jobs))
+                clock, last = await calls.execute()
+            now, serials = _millis(clock), iter(range(last - len(jobs) + 1, last + 1))
+            for repo_id, group in groupby(jobs, attrgetter("repo_id")):
+                made = (job._replace(created_at=now, updated_at=now) for job in group)
+                await self._save(repo_id, [_change(_Stored(next(serials), j, ""), j) for j in made])
+            self.arrivals.ring()
+            return [stored.job for stored in (await self._load([job.job_id for job in jobs]))[1]]
+
+    async def get(self, job_id: str) -> JobRecord | None:
+        with _translated():
+            _, found = await self._load([job_id])
+        return found[0].job if found else None
+
+    async def page(self, wanted: JobFilter, after: int, limit: int) -> list[tuple[int, JobRecord]]:
+        found: list[tuple[int, JobRecord]] = []
+        with _translated():
+            while len(found) < limit and (turn := await self._listed(wanted, after)):
+                _, loaded = await self._load([job_id for _, job_id in turn])
+                found += [(each.serial, each.job) for each in loaded if _passes(each.job, wanted)]
+                after = turn[-1][0]
+        return found[:limit]
+
+    async def claim(self, wanted: JobFilter, lease: Transition) -> Claimed | None:
+        lanes, skip = layout.claim_lanes(wanted), list(wanted.skip_jobs)
+        request = json.dumps({"lanes": lanes, "skip": skip, "millis": _RESERVE_MILLIS})
+        with _translated():
+            while picked := await self._reserve_script([*self._keys.values()], [request]):
+                now, stored = picked[0], _Stored.decode(*picked[1:])
+                job = lease(stored.job, now)
+                (path,) = await self._save(job.repo_id, [_change(stored, job) | {"is_claim": True}])
+                if path != "stale":
+                    return Claimed(job, path)
+        return None
+
+    async def update(self, job_id: str, change: Transition) -> JobRecord | None:
+        with _translated():
+            while True:
+                now, found = await self._load([job_id])
+                if not found:
+                    return None
+                job = change(found[0].job, now)
+                if job == found[0].job:
+                    return job
+                if await self._save(job.repo_id, [_change(found[0], job)]) != ["stale"]:
+                    if job.status == "queued":
+                        self.arrivals.ring()
+                    return job
+
+    async def trouble(self) -> None:
+        with _translated():
+            await self._redis.ping()
+
+    async def _load(self, job_ids: list[str]) -> tuple[int, list[_Stored]]:
+        """The store's time, and the jobs that exist."""
+        if not job_ids:
+            return 0, []
+        async with self._redis.pipeline(transaction=False) as calls:
+            calls.time()
+            for part in ("states", "specs"):  # in this order, a state that is found has its spec
+                calls.hmget(self._keys[part], job_ids)
+            clock, states, specs = await calls.execute()
+        pairs = zip(specs, states, strict=True)
+        return _millis(clock), [_Stored.decode(spec, state) for spec, state in pairs if state]
+
+    async def _listed(self, wanted: JobFilter, after: int) -> list[tuple[int, str]]:
+        async with self._redis.pipeline(transaction=False) as calls:
+            for start, end in layout.listed_after(wanted, after):
+                calls.zrangebylex(self._keys["listed"], start, end, 0, _JOBS_PER_TURN)
+            members = chain.from_iterable(await calls.execute())
+        return sorted(map(layout.read_listing, members))[:_JOBS_PER_TURN]
+
+    async def _save(self, repo_id: str, changes: list[dict[str, Any]]) -> Any:
+        keys = [*self._keys.values(), layout.stream_key(self._prefix, repo_id)]
+        return await self._save_script(keys, [json.dumps(changes)])
+
+
+def _change(stored: _Stored, job: JobRecord) -> dict[str, Any]:
+    """What `save.lua` needs to put `job` in the place of `stored`, whose state is empty if new."""
+    is_new = not stored.state
+    before = set() if is_new else set(layout.listings(stored.job, stored.serial))
+    after = set(layout.listings(job, stored.serial))
+    return {
+        "id": job.job_id,
+        "was": stored.state,
+        "state": layout.encode_state(job),
+        "spec": is_new and layout.encode_spec(job, stored.serial),
+        "status": job.status,
+        "live": bool(job.live),
+        "available_at": str(job.available_at),
+        "tickets": layout.tickets(job, stored.serial),
+        "unlist": list(before - after),
+        "list": list(after - before),
+    }
+
+
+def _passes(job: JobRecord, wanted: JobFilter) -> bool:
+    fields = ("kind", "plan_id", "status")
+    return all(getattr(wanted, name) in (None, getattr(job, name)) for name in fields)
+
+
+def _millis(clock: tuple[int, int]) -> int:
+    seconds, micros = clock
+    return seconds * 1000 + micros // 1000

@@ -1,0 +1,99 @@
+"""The URL of a database or a broker: its parts, its TLS options, and a form to show."""
+
+import ssl
+from collections.abc import Collection
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from auwai_protocol.errors import SetupError
+
+TLS_OPTIONS = ("sslmode", "sslrootcert", "sslcert", "sslkey")
+_TLS_MODES = ("disable", "prefer", "require", "verify-ca", "verify-full")
+
+# PostgreSQL's names serve for every server. These are the other servers' own.
+_OPTION_SYNONYMS = {
+    **dict.fromkeys(("ssl_mode", "ssl"), "sslmode"),
+    **dict.fromkeys(("ssl_ca", "ssl_ca_certs", "ssl_cafile", "cafile"), "sslrootcert"),
+    **dict.fromkeys(("ssl_cert", "ssl_certfile", "certfile"), "sslcert"),
+    **dict.fromkeys(("ssl_key", "ssl_keyfile", "keyfile"), "sslkey"),
+}
+_MODE_SYNONYMS = {
+    "disabled": "disable",
+    "false": "disable",
+    "preferred": "prefer",
+    "required": "require",
+    "verify-identity": "verify-full",
+    "true": "verify-full",
+}
+
+
+class ServerUrl:
+    """No message from here quotes the URL, since a malformed one may hold its password anywhere."""
+
+    def __init__(self, url: str, what: str) -> None:
+        self._what = what
+        unescaped = self.fault("is malformed; in a password, percent-encode @ : / ? # [ ] and %")
+        try:
+            parts = urlsplit(url)
+        except ValueError:
+            raise unescaped from None
+        if parts.fragment or "@" in parts.path + parts.query:
+            raise unescaped
+        login, at, self.hosts = parts.netloc.rpartition("@")
+        user, colon, password = login.partition(":")
+        self.scheme = parts.scheme
+        self.user, self.password = unquote(user), unquote(password)
+        self.path = unquote(parts.path.removeprefix("/"))
+        self.options = {_option_name(name): value for name, value in parse_qsl(parts.query)}
+        self.masked = f"{self.scheme}://{user}{colon and ':***'}{at}{self.hosts}{parts.path}"
+        self.addresses = [self._address(host) for host in self.hosts.split(",")]
+
+    def fault(self, problem: str) -> SetupError:
+        return SetupError(f"the {self._what} URL {problem}")
+
+    def expect(self, schemes: Collection[str], options: Collection[str]) -> None:
+        if self.scheme not in schemes:
+            raise self.fault(f"must start with {' or '.join(f'{s}://' for s in schemes)}")
+        if unknown := self.options.keys() - options:
+            raise self.fault(f"has the option {min(unknown)!r}; it takes {', '.join(options)}")
+
+    def only_address(self, default_port: int) -> tuple[str, int]:
+        (host, port), *others = self.addresses
+        if others or not host:
+            raise self.fault("must name one host")
+        return host, port or default_port
+
+    def tls_mode(self, default: str) -> str:
+        """Naming a certificate asks for full verification, unless a mode is named too."""
+        implied = "verify-full" if self.options.keys() & TLS_OPTIONS else default
+        mode = self.options.get("sslmode", implied).lower().replace("_", "-")
+        mode = _MODE_SYNONYMS.get(mode, mode)
+        if mode not in _TLS_MODES:
+            raise self.fault(f"has an sslmode that is not one of {', '.join(_TLS_MODES)}")
+        return mode
+
+    def tls_context(self, default_mode: str) -> ssl.SSLContext | None:
+        mode = self.tls_mode(default_mode)
+        if mode == "disable":
+            return None
+        try:
+            context = ssl.create_default_context(cafile=self.options.get("sslrootcert"))
+            if "sslcert" in self.options:
+                context.load_cert_chain(self.options["sslcert"], self.options.get("sslkey"))
+        except OSError as error:
+            raise self.fault(f"names a certificate or key that cannot be read: {error}") from None
+        context.check_hostname = mode == "verify-full"
+        if not mode.startswith("verify") and "sslrootcert" not in self.options:
+            context.verify_mode = ssl.CERT_NONE
+        return context
+
+    def _address(self, host: str) -> tuple[str, int | None]:
+        try:
+            parts = urlsplit(f"//{host}")
+            return parts.hostname or "", parts.port
+        except ValueError:
+            raise self.fault("has a port that is not a number up to 65535") from None
+
+
+def _option_name(given: str) -> str:
+    name = given.lower().replace("-", "_")
+    return _OPTION_SYNONYMS.get(name, name)
