@@ -51,10 +51,10 @@ def copy_code(repo: Path | None, origin: Path) -> None:
 class Team:
     def __init__(self, folder: Path, environment: dict[str, str], url: str) -> None:
         self._folder, self._environment = folder, environment
-        repo_id = f"demo/{secrets.token_hex(4)}"  # the database may have seen a demo before
+        self.repo_id = f"demo/{secrets.token_hex(4)}"  # the database may have seen a demo before
         for name in ("lead", *WORKERS):
             git(folder, "clone", "--quiet", "origin", name)
-            self.run(name, "init", "--url", url, "--repo-id", repo_id)
+            self.run(name, "init", "--url", url, "--repo-id", self.repo_id)
 
     def _as(self, name: str) -> dict[str, Any]:
         return {"cwd": self._folder / name, "env": self._environment | {"AUWAI_AGENT_ID": name}}
@@ -143,8 +143,8 @@ def main() -> None:
         folder = Path(temporary).resolve()
         copy_code(options.repo, folder / "origin")
         with running_service(folder, environment, options.processes) as parts:
-            say(f"Service: {parts['gateway'].url}, processes: {len(parts)}.\n")
             team = Team(folder, environment, parts["gateway"].url)
+            say(f"Service: {parts['gateway'].url}, processes: {len(parts)}, id: {team.repo_id}.\n")
             read_between_them(team, share_plan(team))
             show_what_is_known(team)
 

@@ -21,7 +21,8 @@ tls-port {self.port("tls")}
 tls-cert-file {self.certificate}
 tls-key-file {self.key}
 tls-auth-clients no
-user default off
+# It keeps its rights, because Redis replays the append-only file with them.
+user default off allkeys +@all
 user {USER} on ">{self.password}" allkeys allchannels +@all -@admin
 appendonly yes
 appendfsync always

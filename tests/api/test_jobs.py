@@ -155,3 +155,23 @@ def test_an_unknown_job_is_404_and_a_bad_lease_length_400(api):
     assert api.act({"job_id": "nothing", "lease_token": "t"}, "complete").status == 404
     for bad in ({"lease_seconds": 0}, {"wait_seconds": 31}):
         assert api.try_post("/v1/jobs/claim", worker="w", **bad).status == 400
+
+
+def test_pages_of_jobs_hold_each_once_in_order_under_any_filter(api):
+    api.post("/v1/jobs", jobs=[{"kind": "ab"[n % 2], "payload": n} for n in range(450)])
+    api.act(api.claim(kind="b"), "complete")
+
+    def listed(**query):
+        return [job["payload"] for job in api.rows("jobs", **query)]
+
+    assert listed(limit=70) == listed(limit=1000) == list(range(450))
+    assert listed(kind="b", status="queued", limit=110) == list(range(3, 450, 2))
+    assert listed(status="done") == [1]
+    assert api.post("/v1/jobs", jobs=[]) == {"jobs": []}
+
+
+def test_a_claim_that_names_no_repository_takes_the_best_of_all(api, deployment):
+    kind, other = api.repo_id[-32:], deployment.new_repo()
+    for number, (repo, priority) in enumerate([(api, 0), (other, 0), (other, 1), (api, 1)]):
+        repo.create(kind=kind, priority=priority, payload=number)
+    assert [api.about(None).claim(kind=kind)["payload"] for _ in range(4)] == [2, 3, 0, 1]

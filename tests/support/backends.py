@@ -6,13 +6,14 @@ import re
 import subprocess
 import sys
 import uuid
-from contextlib import contextmanager
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
 import pytest
 
-from auwai_adapters.database import driver_for
+from auwai_adapters.database import driver_for, migrations, open_database
 from auwai_adapters.database.schema import MIGRATIONS
+from auwai_adapters.queues import QueueAddress, open_queue
 from tests.support.brokers import BROKERS
 
 ROOT = Path(__file__).parents[2]
@@ -110,6 +111,15 @@ def fresh_pair(pair, folder):
             yield variables
         finally:
             broker_of(variables).clean_up()
+
+
+@asynccontextmanager
+async def opened_queue(variables):
+    driver = driver_for(variables["AUWAI_DATABASE"])
+    await migrations.migrate(driver)
+    address = QueueAddress(*(variables.get(f"AUWAI_QUEUE{part}") for part in ("", "_URL", "_NAME")))
+    async with open_database(driver) as database, open_queue(address, database) as queue:
+        yield queue
 
 
 def broker_of(variables):

@@ -138,6 +138,9 @@ class MysqlConnection(NetworkedConnection):
         is_fault = isinstance(error, faults) or code in _STATEMENT_FAULTS
         return (DatabaseError if is_fault else DatabaseUnavailable)(message)
 
+    async def take_leave(self) -> None:
+        await self._link.ensure_closed()
+
     def abort(self) -> None:
         self._link.close()
 
@@ -178,11 +181,16 @@ def _batches(pieces: Iterable[str], separator: str) -> Iterator[str]:
 
 
 class _Link(aiomysql.Connection):  # type: ignore[misc]
-    """aiomysql would log in without TLS where the server offers none, whatever was asked for."""
-
     needs_tls = False
 
+    def close(self) -> None:
+        """aiomysql would leave the socket open until the server has answered TLS's farewell."""
+        if self._writer:
+            self._writer.transport.abort()
+        super().close()
+
     async def _request_authentication(self) -> None:
+        """aiomysql would log in without TLS where none is offered, whatever was asked for."""
         if not self.server_capabilities & CLIENT.SSL:
             if self.needs_tls:
                 raise aiomysql.OperationalError("the server does not offer TLS")

@@ -3,7 +3,7 @@
 import asyncio
 from abc import abstractmethod
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import ClassVar
 
 from auwai_adapters.causes import cause_of
@@ -31,7 +31,13 @@ class NetworkedConnection(Connection):
     def abort(self) -> None:
         """Drop the connection without a word to the server, which then rolls back."""
 
+    @abstractmethod
+    async def take_leave(self) -> None:
+        """Tell the server that the session is over, so that it logs no error."""
+
     async def close(self) -> None:
+        with suppress(OSError, *self.driver_errors):
+            await asyncio.wait_for(self.take_leave(), 1)
         self.abort()
 
     @asynccontextmanager

@@ -108,6 +108,9 @@ class PostgresConnection(NetworkedConnection):
         kind = DatabaseError if state.startswith(_STATEMENT_FAULTS) else DatabaseUnavailable
         return kind(cause_of(error))
 
+    async def take_leave(self) -> None:
+        await self._link.close()
+
     def abort(self) -> None:
         self._link.terminate()
 

@@ -12,7 +12,7 @@ import re
 import time
 from abc import ABC, abstractmethod
 from collections import OrderedDict
-from collections.abc import AsyncIterator, Callable, Hashable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from itertools import islice
 from typing import NamedTuple
@@ -27,10 +27,11 @@ WINDOW = 2000  # the unacknowledged messages that a replica takes from one sourc
 # A message held this long goes to the back, so that jobs nobody wants do not block the ones behind.
 # RabbitMQ allows 30 minutes.
 HOLD_SECONDS = 600.0
-CALL_SECONDS = 30
+_CALL_SECONDS = 30
 
 _TIDY_SECONDS = 1.0
 _RECONNECT_SECONDS = 1.0
+_CLOSE_SECONDS = 5.0
 _PUBLISH_WAIT_SECONDS = 1.0  # a caller waits no longer for the broker
 _PUBLISHES_AT_ONCE = 1000
 _JOB_ID = re.compile(b"[0-9a-f]{32}")
@@ -143,12 +144,12 @@ class BrokeredQueue(DatabaseQueue):
         while True:
             spent = [await self._spent.get()]
             spent += [self._spent.get_nowait() for _ in range(self._spent.qsize())]
-            await asyncio.wait_for(link.acknowledge(spent), CALL_SECONDS)
+            await _in_time(link.acknowledge(spent))
 
     async def _tidy(self, link: Link) -> None:
         while True:
             busy, self._busy_repos = self._busy_repos, set()
-            await asyncio.wait_for(link.upkeep(busy), CALL_SECONDS)
+            await _in_time(link.upkeep(busy))
             with suppress(ApiError):  # the database is down, which is not the link's fault
                 await self._review_held(link)
             await asyncio.sleep(_TIDY_SECONDS)
@@ -165,12 +166,17 @@ class BrokeredQueue(DatabaseQueue):
                 self._let_go(job_id)
             elif any(each.received_at < too_old for each in self._held.get(job_id, {}).values()):
                 overdue += self._let_go(job_id)
-        await asyncio.wait_for(link.send_again(overdue), CALL_SECONDS)
+        await _in_time(link.send_again(overdue))
+
+
+async def _in_time(call: Awaitable[None]) -> None:
+    async with asyncio.timeout(_CALL_SECONDS):  # `wait_for` may swallow a cancellation
+        await call
 
 
 async def _publish(link: Link, jobs: Sequence[JobRecord]) -> None:
     try:
-        await asyncio.wait_for(link.publish(jobs), CALL_SECONDS)
+        await _in_time(link.publish(jobs))
     except Exception as error:
         log.warning(
             "%d jobs were not published, and wait for a scan: %s", len(jobs), cause_of(error)
@@ -192,13 +198,15 @@ async def open_brokered(
         last_cause = None
         while True:
             try:
-                async with asyncio.timeout(CALL_SECONDS) as connecting, connect() as link:
+                async with asyncio.timeout(_CALL_SECONDS) as connecting, connect() as link:
                     connecting.reschedule(None)
                     if not first.done():
                         first.set_result(None)
                     last_cause = None
                     await queue.dispatch(link)
-            except Exception as error:
+            except (Exception, asyncio.CancelledError) as error:
+                if keeper.cancelling():  # else a driver has cancelled a call whose link broke
+                    return
                 cause = cause_of(error)
                 if not first.done():
                     first.set_exception(SetupError(f"cannot use the queue {location}: {cause}"))
@@ -213,6 +221,5 @@ async def open_brokered(
         await first
         yield queue
     finally:
-        while not keeper.done():  # a driver's error on closing may take a cancellation's place
-            keeper.cancel()
-            await asyncio.wait([keeper], timeout=5)
+        keeper.cancel()
+        await asyncio.wait([keeper], timeout=_CLOSE_SECONDS)

@@ -4,11 +4,11 @@ import asyncio
 import logging
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Coroutine, Iterable, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from typing import Any
 
-from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition, errors
+from aiokafka import AIOKafkaClient, AIOKafkaConsumer, AIOKafkaProducer, TopicPartition, errors
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.conn import create_conn
 
@@ -128,10 +128,23 @@ async def _ensure_topic(admin: AIOKafkaAdminClient, topic: str) -> None:
             raise errors.for_code(code)(f"cannot create the topic {topic}")
 
 
-async def _stop(closing: Any) -> None:
-    """The clients flush and leave their group on the way out, which a dead broker never ends."""
-    with suppress(TimeoutError, errors.KafkaError):
-        await asyncio.wait_for(closing(), 2)
+async def _stop_producer(producer: AIOKafkaProducer) -> None:
+    # It would wait for a dead broker for ever, and has no public way to give up on a message.
+    producer._message_accumulator.fail_all(errors.ProducerClosed())
+    await _finish(producer.stop(), producer.client)
+
+
+async def _stop_consumer(consumer: AIOKafkaConsumer) -> None:
+    await _finish(consumer.stop(), consumer._client)
+
+
+async def _finish(stopping: Coroutine[Any, Any, None], client: AIOKafkaClient) -> None:
+    """Without a broker, a stop may stall, or raise CancelledError and leave connections open."""
+    task = asyncio.create_task(stopping)
+    await asyncio.wait([task], timeout=2)
+    task.cancel()
+    await asyncio.gather(task, return_exceptions=True)
+    await client.close()
 
 
 def open_queue(address: QueueAddress, database: Database) -> AbstractAsyncContextManager[JobQueue]:
@@ -149,7 +162,7 @@ def open_queue(address: QueueAddress, database: Database) -> AbstractAsyncContex
             finally:
                 await admin.close()
             producer = AIOKafkaProducer(**cluster, acks="all", enable_idempotence=True)
-            stack.push_async_callback(_stop, producer.stop)
+            stack.push_async_callback(_stop_producer, producer)
             await producer.start()
             consumer = AIOKafkaConsumer(
                 topic,
@@ -160,7 +173,7 @@ def open_queue(address: QueueAddress, database: Database) -> AbstractAsyncContex
                 heartbeat_interval_ms=1000,
                 session_timeout_ms=6000,
             )
-            stack.push_async_callback(_stop, consumer.stop)
+            stack.push_async_callback(_stop_consumer, consumer)
             await consumer.start()
             yield KafkaLink(topic, producer, consumer)
 
