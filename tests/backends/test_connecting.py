@@ -108,6 +108,13 @@ def test_a_queue_works_over_tls(replica, variables):
     assert api.create()["job_id"] == api.claim()["job_id"]
 
 
+@pytest.mark.parametrize("pair", each(["sqlite+kafka"], OWN_SERVERS))
+def test_kafka_logs_in_by_the_sasl_mechanism_in_its_url(replica, refusal):
+    url = f"kafka://u:hunter2@{url_of('kafka')}"  # this broker offers PLAIN, and believes anyone
+    assert replica(AUWAI_QUEUE_URL=url).new_repo().get("/health")["queue"] == "kafka"
+    assert "not support SCRAM-SHA-256" in refusal("kafka", url + "?sasl_mechanism=scram-sha-256")
+
+
 @pytest.mark.parametrize("server", each(["mysql"]))
 def test_mysql_is_sent_no_login_when_tls_is_required_and_not_offered(refusal, server):
     """The real server's greeting is passed on with its offer of TLS struck out."""

@@ -15,6 +15,8 @@ def cause_of(error: BaseException) -> str:
         return "it did not answer in time"
     if isinstance(inner, ssl.SSLCertVerificationError):
         return f"its certificate was refused: {inner.verify_message}"
+    if isinstance(inner, ConnectionResetError | EOFError):
+        return "it hung up; check the port, and whether it uses TLS"
     if isinstance(inner, ConnectionError) and inner.errno:
         return os.strerror(inner.errno).lower()
     return " ".join(str(inner if isinstance(inner, OSError) else error).split()) or repr(error)

@@ -4,11 +4,11 @@ import asyncio
 import logging
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Coroutine, Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
 from typing import Any
 
-from aiokafka import AIOKafkaClient, AIOKafkaConsumer, AIOKafkaProducer, TopicPartition, errors
+from aiokafka import AIOKafkaConsumer, AIOKafkaProducer, TopicPartition, errors
 from aiokafka.admin import AIOKafkaAdminClient, NewTopic
 from aiokafka.conn import create_conn
 
@@ -20,7 +20,7 @@ from auwai_adapters.urls import TLS_OPTIONS, ServerUrl
 _PARTITIONS = 6
 _RETENTION = {"retention.ms": str(24 * 3600 * 1000), "segment.ms": str(3600 * 1000)}
 _MECHANISMS = ("PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512")
-_REQUEST_SECONDS = 10
+_REQUEST_SECONDS = 5
 
 logging.getLogger("aiokafka").setLevel(logging.CRITICAL)  # failures are reported where caught
 
@@ -128,23 +128,13 @@ async def _ensure_topic(admin: AIOKafkaAdminClient, topic: str) -> None:
             raise errors.for_code(code)(f"cannot create the topic {topic}")
 
 
-async def _stop_producer(producer: AIOKafkaProducer) -> None:
-    # It would wait for a dead broker for ever, and has no public way to give up on a message.
-    producer._message_accumulator.fail_all(errors.ProducerClosed())
-    await _finish(producer.stop(), producer.client)
-
-
 async def _stop_consumer(consumer: AIOKafkaConsumer) -> None:
-    await _finish(consumer.stop(), consumer._client)
-
-
-async def _finish(stopping: Coroutine[Any, Any, None], client: AIOKafkaClient) -> None:
-    """Without a broker, a stop may stall, or raise CancelledError and leave connections open."""
-    task = asyncio.create_task(stopping)
-    await asyncio.wait([task], timeout=2)
-    task.cancel()
-    await asyncio.gather(task, return_exceptions=True)
-    await client.close()
+    """Without a broker, its stop may stall, or raise CancelledError and leave connections open."""
+    stopping = asyncio.create_task(consumer.stop())
+    await asyncio.wait([stopping], timeout=2)
+    stopping.cancel()
+    await asyncio.gather(stopping, return_exceptions=True)
+    await consumer._client.close()
 
 
 def open_queue(address: QueueAddress, database: Database) -> AbstractAsyncContextManager[JobQueue]:
@@ -161,8 +151,9 @@ def open_queue(address: QueueAddress, database: Database) -> AbstractAsyncContex
                 await _ensure_topic(admin, topic)
             finally:
                 await admin.close()
-            producer = AIOKafkaProducer(**cluster, acks="all", enable_idempotence=True)
-            stack.push_async_callback(_stop_producer, producer)
+            # Not idempotent: a duplicate does no harm, and such a producer never gives up or stops.
+            producer = AIOKafkaProducer(**cluster, acks="all")
+            stack.push_async_callback(producer.stop)
             await producer.start()
             consumer = AIOKafkaConsumer(
                 topic,
