@@ -37,6 +37,9 @@ def refusal(checkout):
         ("mysql", "mysql://u:hunter2@127.0.0.1:1", "a database's name"),
         ("mysql", "mysql://u@127.0.0.1:1/d?password=hunter2", "the option 'password'"),
         ("mysql", "mysql://u:hunter2@127.0.0.1:1/d?ssl-ca=/no/such.pem", "cannot be read"),
+        ("mysql", "mysql://127.0.0.1:1/d;user=u;password=hunter2", "do not follow a ?"),
+        ("redis", "redis://hunter2@127.0.0.1:1", "redis://:***@127.0.0.1:1"),
+        ("kafka", "PLAINTEXT://127.0.0.1:1", "connection refused"),
         ("redis", "amqp://u:hunter2@127.0.0.1:1", "must start with redis://"),
         ("redis", "redis://u:hunter2@127.0.0.1:1/jobs", "a database's number"),
         ("redis", "", "needs --queue-url, or REDIS_URL"),
@@ -73,6 +76,12 @@ def test_a_wrong_password_is_named(refusal, server):
     url = url_of(server)
     message = refusal(server, url.replace(urlsplit(url).password, "hunter2"))
     assert re.search("password|Login was refused", message)
+
+
+@pytest.mark.parametrize("server", each(["postgresql", "mysql", "rabbitmq"], OWN_SERVERS))
+def test_a_database_or_vhost_that_is_not_there_is_named(refusal, server):
+    message = refusal(server, url_of(server) + "-absent")
+    assert re.search("does not exist|denied .* to database", message)
 
 
 def with_tls(server, host="localhost", trusted=True):

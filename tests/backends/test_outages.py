@@ -4,6 +4,7 @@ import asyncio
 import time
 
 import pytest
+import uvloop
 
 from auwai_adapters.database import driver_for, open_database
 from auwai_adapters.database.networked import NetworkedConnection
@@ -58,7 +59,7 @@ def on_one_connection(url, scenario):
         async with open_database(driver_for(url)) as database:
             return await scenario(database)
 
-    return asyncio.run(run())
+    return uvloop.run(run())  # as the service does
 
 
 async def hang_up(db, url):
@@ -99,11 +100,20 @@ def test_a_write_that_is_cut_off_gives_503_leaves_nothing_and_the_next_succeeds(
     assert sql(url, "SELECT n FROM scratch") == [(2,)]
 
 
-@pytest.mark.parametrize("database", each(SERVERS))
-def test_a_connection_that_was_closed_while_idle_costs_no_request(url):
+async def time_out(db, url):
+    """MariaDB then resets the connection, where a KILL closes it."""
+    setting = "idle_session_timeout = 1000" if url.startswith("postgres") else "wait_timeout = 1"
+    await db.execute(f"SET SESSION {setting}")
+
+
+@pytest.mark.parametrize("database", each(SERVERS, OWN_SERVERS))
+@pytest.mark.parametrize("sslmode", ["disable", "require"])
+def test_a_connection_that_was_closed_while_idle_costs_no_request(url, sslmode):
+    url += f"?sslmode={sslmode}"
+
     async def scenario(database):
-        await database.read(lambda db: hang_up(db, url))
-        await asyncio.sleep(1.1)
+        await database.read(lambda db: time_out(db, url))
+        await asyncio.sleep(1.5)
         return await database.read(lambda db: db.now())
 
     assert on_one_connection(url, scenario) / 1000 == pytest.approx(time.time(), abs=600)

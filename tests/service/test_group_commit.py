@@ -1,6 +1,8 @@
 import asyncio
 import itertools
 
+import pytest
+
 from auwai_adapters.database import DatabaseError, driver_for, open_database, owner
 from auwai_protocol.errors import ApiError
 
@@ -46,3 +48,15 @@ def test_a_full_queue_refuses_at_once(tmp_path, monkeypatch):
     outcomes, stored = write_at_once(tmp_path, range(5))
     assert [each.code for each in outcomes if isinstance(each, ApiError)] == ["unavailable"] * 2
     assert stored == [0, 1, 2]
+
+
+def test_no_error_of_a_driver_ends_the_owner(tmp_path, monkeypatch):
+    async def scenario():
+        driver = driver_for(f"sqlite://{tmp_path}/db")
+        async with open_database(driver) as database:
+            with monkeypatch.context() as patched, pytest.raises(ApiError, match="unavailable"):
+                patched.setattr(driver, "connect", lambda: 1 / 0)
+                await database.read(lambda db: db.now())
+            return await database.read(lambda db: db.fetch("SELECT 1"))
+
+    assert asyncio.run(scenario()) == [(1,)]

@@ -7,8 +7,9 @@ import ssl
 def cause_of(error: BaseException) -> str:
     """Drivers wrap a network error in one of their own, which often says less."""
     inner = error
-    while cause := inner.__cause__ or (inner.__context__ if isinstance(inner, OSError) else None):
-        if isinstance(inner, TimeoutError):
+    while not isinstance(inner, TimeoutError):
+        is_wrapper = isinstance(inner, OSError) and not inner.__suppress_context__
+        if not (cause := inner.__context__ if is_wrapper else inner.__cause__):
             break
         inner = cause
     if isinstance(inner, TimeoutError):

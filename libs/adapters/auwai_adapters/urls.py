@@ -1,5 +1,6 @@
 """The URL of a database or a broker: its parts, its TLS options, and a form to show."""
 
+import re
 import ssl
 from collections.abc import Collection
 from urllib.parse import parse_qsl, unquote, urlsplit
@@ -39,11 +40,18 @@ class ServerUrl:
         if parts.fragment or "@" in parts.path + parts.query:
             raise unescaped
         login, at, self.hosts = parts.netloc.rpartition("@")
+        if re.search("[;&=]", self.hosts + parts.path):
+            raise self.fault("has options that do not follow a ?")
+        if parts.scheme.startswith("redis") and login and ":" not in login:
+            login = f":{login}"  # as redis-cli reads it
         user, colon, password = login.partition(":")
         self.scheme = parts.scheme
         self.user, self.password = unquote(user), unquote(password)
         self.path = unquote(parts.path.removeprefix("/"))
         self.options = {_option_name(name): value for name, value in parse_qsl(parts.query)}
+        if self.options.get("sslrootcert") == "system":  # libpq's word for the default here
+            del self.options["sslrootcert"]
+            self.options.setdefault("sslmode", "verify-full")
         self.masked = f"{self.scheme}://{user}{colon and ':***'}{at}{self.hosts}{parts.path}"
         self.addresses = [self._address(host) for host in self.hosts.split(",")]
 

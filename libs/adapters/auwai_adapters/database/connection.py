@@ -56,9 +56,13 @@ class Connection(ABC):
             rows,
         )
 
-    def after(self, columns: tuple[str, str], values: Row) -> tuple[str, Row]:
+    def using(self, index: str) -> str:
+        """What to put after a table's name for a query that must follow this index."""
+        return ""
+
+    def after(self, columns: Sequence[str], values: Row) -> tuple[str, Row]:
         """The condition, and its values, that goes on from a place in an index."""
-        return f"({', '.join(columns)}) > (?, ?)", values
+        return f"({', '.join(columns)}) > ({', '.join('?' * len(columns))})", values
 
     @abstractmethod
     def transaction(self) -> AbstractAsyncContextManager[None]:

@@ -92,10 +92,16 @@ class MysqlConnection(NetworkedConnection):
                 f"INSERT INTO {table} ({', '.join(columns)}) VALUES {values}{conflict}"
             )
 
-    def after(self, columns: tuple[str, str], values: Row) -> tuple[str, Row]:
+    def using(self, index: str) -> str:
+        return f"FORCE INDEX ({index})"
+
+    def after(self, columns: Sequence[str], values: Row) -> tuple[str, Row]:
         """MySQL does not follow an index for a comparison of rows."""
-        major, minor = columns
-        return f"({major} > ? OR {major} = ? AND {minor} > ?)", [values[0], *values]
+        major, *minor = columns
+        if not minor:
+            return f"{major} > ?", values
+        tie, tie_values = self.after(minor, values[1:])
+        return f"({major} > ? OR {major} = ? AND {tie})", [values[0], values[0], *tie_values]
 
     @asynccontextmanager
     async def migration_step(self) -> AsyncIterator[None]:

@@ -15,6 +15,8 @@ STATEMENT_SECONDS = 25
 # A server ends a session that is silent this long with locks held, so a frozen replica loses them.
 SILENCE_SECONDS = 30
 
+_LINK_ERRORS = (OSError, RuntimeError)  # uvloop raises the second for a write to a closed socket
+
 
 class NetworkedConnection(Connection):
     for_update = "FOR UPDATE"
@@ -36,7 +38,7 @@ class NetworkedConnection(Connection):
         """Tell the server that the session is over, so that it logs no error."""
 
     async def close(self) -> None:
-        with suppress(OSError, *self.driver_errors):
+        with suppress(*_LINK_ERRORS, *self.driver_errors):
             await asyncio.wait_for(self.take_leave(), 1)
         self.abort()
 
@@ -47,7 +49,7 @@ class NetworkedConnection(Connection):
                 yield
         except self.driver_errors as error:
             raise self.translate(error) from error
-        except OSError as error:  # a timeout too, after which the driver's state is unknown
+        except _LINK_ERRORS as error:  # a timeout too, after which the driver's state is unknown
             self.abort()
             raise DatabaseUnavailable(cause_of(error)) from error
 

@@ -29,6 +29,7 @@ QUEUE_LIMIT = 10_000
 ROUND_WEIGHT = 2000  # how much waiting work one commit takes, so that no round runs long
 _FIRST_BACKOFF, _LONGEST_BACKOFF = 0.05, 2.0
 _IDLE_SECONDS = 1.0  # after which a connection is tried before it is trusted
+_PING_SECONDS = 3.0
 _CONFLICT_SECONDS = 15.0  # for which a transaction that loses to others is run again
 
 log = logging.getLogger(__name__)
@@ -98,8 +99,9 @@ class Database:
                 if not request.is_write:
                     await _query(connection, request)
             self._used_at = time.monotonic()
-        except DatabaseUnavailable as error:
-            log.warning("the database is unavailable: %s", error)
+        except Exception as error:  # whatever a driver raises, this task must go on
+            is_expected = isinstance(error, DatabaseError)
+            log.warning("the database is unavailable: %s", error, exc_info=not is_expected)
             await self._disconnect()
             for request in requests:
                 request.settle(ApiError("unavailable", "the database is unavailable; try again"))
@@ -107,8 +109,8 @@ class Database:
     async def _connected(self) -> Connection:
         if self._connection and time.monotonic() - self._used_at > _IDLE_SECONDS:
             try:
-                await self._connection.now()
-            except DatabaseUnavailable:  # servers and firewalls close idle connections
+                await asyncio.wait_for(self._connection.now(), _PING_SECONDS)
+            except (DatabaseError, TimeoutError):  # servers and firewalls close idle connections
                 await self._disconnect()
         if self._connection is None:
             if time.monotonic() < self._reconnect_at:
@@ -125,7 +127,7 @@ class Database:
     async def _disconnect(self) -> None:
         connection, self._connection = self._connection, None
         if connection is not None:
-            with suppress(DatabaseError):
+            with suppress(Exception):
                 await connection.close()
 
 

@@ -33,8 +33,7 @@ _SESSION = f"""
     SET default_transaction_isolation = 'read committed';
     SET lock_timeout = '{LOCK_SECONDS}s';
     SET idle_in_transaction_session_timeout = '{SILENCE_SECONDS}s';
-    -- Every query is written to follow an index, and its joins are in the order to take. Left to
-    -- itself, the planner takes a repository that it has no statistics on for an empty one.
+    -- Every query is written to follow an index, and its joins are in the order to take.
     SET enable_seqscan = off;
     SET join_collapse_limit = 1;
     SET jit = off;
@@ -93,6 +92,13 @@ class PostgresConnection(NetworkedConnection):
             await self.execute("SELECT pg_advisory_xact_lock(?)", [_MIGRATION_LOCK])
             yield
 
+    async def change_schema(self, sql: str) -> None:
+        await self.execute(sql)
+        # The planner takes a repository that its statistics lack for an empty one, and then any
+        # index that starts with it looks as good as the right one.
+        if created := re.match(r"(?s)CREATE TABLE (\w+).* repo_id ", sql):
+            await self.execute(f"ALTER TABLE {created[1]} ALTER repo_id SET STATISTICS 0")
+
     async def has_table(self, name: str) -> bool:
         sql = "SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = ?"
         return bool(await self.fetch(sql, [name]))
@@ -127,6 +133,8 @@ class PostgresDriver(Driver):
         if not seconds.isdecimal():
             raise parsed.fault("has a connect_timeout that is not a whole number of seconds")
         self._connect_seconds = int(seconds) or None
+        if options.pop("channel_binding", None) == "require":
+            raise parsed.fault("asks for channel_binding; use sslmode=verify-full in its place")
         self._tls = None
         if options.keys() & TLS_OPTIONS:
             mode = options["sslmode"] = parsed.tls_mode("prefer")

@@ -132,7 +132,11 @@ async def _lock_available(
 ) -> list[JobRecord]:
     """Up to `count` jobs from the head of the queue, and none only if none can be claimed."""
     where, values = _matching(wanted)
-    head = f"WHERE live = 1 AND available_at <= ? {where} ORDER BY priority DESC, serial_no LIMIT ?"
+    index = "jobs_to_claim_by_repo" if len(wanted.repos or ()) == 1 else "jobs_to_claim"
+    head = (
+        f"{db.using(index)} WHERE live = 1 AND available_at <= ? {where}"
+        " ORDER BY priority DESC, serial_no LIMIT ?"
+    )
     while not (jobs := await JOBS.select(db, f"{head} {db.skip_locked}", [now, *values, count])):
         # Any that are left are locked, by a replica that may not be taking them. Wait and see.
         if not (busy := await db.fetch(f"SELECT job_id FROM jobs {head}", [now, *values, 1])):

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Iterable, Sequence
@@ -83,7 +84,7 @@ class KafkaLink(Link):
 
 
 def parse_servers(given: str) -> ServerUrl:
-    servers = "".join(given.split())
+    servers = re.sub(r"(?i)\s|\bPLAINTEXT://", "", given)
     return ServerUrl(servers if "://" in servers else f"kafka://{servers}", "queue")
 
 

@@ -14,7 +14,13 @@ from functools import partial
 from typing import Any
 
 import aio_pika
-from aio_pika.abc import AbstractChannel, AbstractExchange, AbstractIncomingMessage, AbstractQueue
+from aio_pika.abc import (
+    AbstractChannel,
+    AbstractConnection,
+    AbstractExchange,
+    AbstractIncomingMessage,
+    AbstractQueue,
+)
 
 from auwai_adapters.database import Database
 from auwai_adapters.queues.brokered import HOLD_SECONDS, WINDOW, Delivery, Link, open_brokered
@@ -103,9 +109,8 @@ def open_queue(address: QueueAddress, database: Database) -> AbstractAsyncContex
     tls = url.tls_context("verify-full" if url.scheme == "amqps" else "disable")
     host, port = url.only_address(default_port=5671 if tls else 5672)
 
-    @asynccontextmanager
-    async def connect() -> AsyncIterator[Link]:
-        connection = await aio_pika.connect(
+    async def log_in() -> AbstractConnection:
+        return await aio_pika.connect(
             host=host,
             port=port,
             login=url.user or "guest",
@@ -115,6 +120,17 @@ def open_queue(address: QueueAddress, database: Database) -> AbstractAsyncContex
             ssl_context=tls,
             heartbeat=url.options.get("heartbeat", _HEARTBEAT_SECONDS),
         )
+
+    @asynccontextmanager
+    async def connect() -> AsyncIterator[Link]:
+        try:
+            connection = await log_in()
+        except aio_pika.exceptions.AMQPError as error:
+            if "Connection.OpenOk" in str(error):  # all that it tells of the broker's refusal
+                raise PermissionError(
+                    "its vhost does not exist, or is closed to this user"
+                ) from None
+            raise
         async with connection:
             channel = await connection.channel()
             await channel.set_qos(prefetch_count=WINDOW)

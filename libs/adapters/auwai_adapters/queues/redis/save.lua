@@ -33,10 +33,14 @@ local function save(job)
   redis.call('ZREM', ready, unpack(job.tickets))
   if job.live then
     redis.call('HSET', tickets, job.id, cjson.encode(job.tickets))
-    redis.call('ZADD', waiting, job.available_at, job.id)
   else
     redis.call('HDEL', tickets, job.id)
+  end
+  if job.waits_until then
+    redis.call('ZADD', waiting, job.waits_until, job.id)
+  else
     redis.call('ZREM', waiting, job.id)
+    for _, ticket in ipairs(job.live and job.tickets or {}) do redis.call('ZADD', ready, 0, ticket) end
   end
 
   if job.is_claim then return deliver(job.id) end

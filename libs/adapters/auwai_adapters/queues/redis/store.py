@@ -148,7 +148,9 @@ def _change(stored: _Stored, job: JobRecord) -> dict[str, Any]:
         "spec": is_new and layout.encode_spec(job, stored.serial),
         "status": job.status,
         "live": bool(job.live),
-        "available_at": str(job.available_at),
+        "waits_until": bool(job.live)
+        and job.available_at > job.updated_at
+        and str(job.available_at),
         "tickets": layout.tickets(job, stored.serial),
         "unlist": list(before - after),
         "list": list(after - before),
