@@ -63,6 +63,7 @@ def test_what_is_left_out_is_listed_with_its_reason(new_checkout, tmp_path, git)
         "x.ico": b"\0\0\1\0",
         ".env": "A=1\n",
         "web/.env.production": "A=1\n",
+        "prod.env": "A=1\n",
         ".env.example": "A=\n",
         "deploy.pem": PRIVATE_KEY,
         "bundle.js": "var a=1;" * 250_000,
@@ -79,7 +80,7 @@ def test_what_is_left_out_is_listed_with_its_reason(new_checkout, tmp_path, git)
     assert first.stderr == ""
     assert skipped(checkout) == {
         "x.ico": "binary",
-        **dict.fromkeys([".env", "web/.env.production", "deploy.pem"], "secret"),
+        **dict.fromkeys([".env", "prod.env", "web/.env.production", "deploy.pem"], "secret"),
         "bundle.js": "minified",
         "dump.sql": "too_large",
         **dict.fromkeys(["file-link", "folder-link", "loop"], "symlink"),

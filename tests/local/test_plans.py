@@ -65,3 +65,11 @@ def test_a_window_too_small_for_a_chunk_is_refused(new_checkout):
     assert "cannot hold a.py:1" in checkout.error(
         "fullread", "plan", "--context-window", 500, status=2
     )
+
+
+def test_planning_again_queues_a_segment_that_was_given_up(checkout):
+    for attempt in (1, 2):
+        checkout.run("fullread", "plan")
+        job = checkout.json("fullread", "claim", "--worker", "w")["job"]
+        assert job["attempts"] == attempt
+        checkout.run("fullread", "done", "--job", job["job_id"], "--summary", "No.", "--failed")

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.support.checkout import functions
@@ -14,6 +16,32 @@ STATEMENTS = {
     "It gives up, src/auth.py:12-13:\n\n```python\nraise Denied()\n```": "misquoted",
     "It runs `return True` (src/auth.py:13).": "misquoted",
     "It calls `check_otp` (src/auth.py:13).": "misquoted",
+    "It calls `hash()` (src/auth.py:14).": "misquoted",
+    "It calls `bcrypt.sha256()` (src/auth.py:14).": "misquoted",
+    "It is `auth.login` (src/auth.py:14).": "verified",
+    "It runs `return False ... if record is None` (src/auth.py:9-14).": "misquoted",
+    "So auth.py:9-14:\n\n```\nif record is None:\n  return record.digest\n```": "misquoted",
+    "So auth.py:9-14:\n\n```\nif record is None:\n ...\nreturn record.digest\n```": "verified",
+    "It checks at src/auth.py:12, 3 times, and at src/auth.py:9,11-12.": "verified",
+    **{
+        f"It logs out, {written}.": "unread"
+        for written in [
+            "src/auth.py:9,18",
+            "(src/auth.py:9, 17-18)",
+            "src/auth.py:9, 18 and no more",
+            "src/auth.py:9 - 18",
+            "src/auth.py:18\u2014it says",
+            "src/auth.py:9/src/auth.py:18",
+            "src/auth.py:L17-L18",
+            "`src/auth.py:9,18`",
+            "`src/auth.py`:18",
+            "\uff08src/auth.py:18\uff09",
+            "[here](src/auth.py#L17C1-L18C9)",
+        ]
+    },
+    "It is set (config.yaml:11).": "missing",
+    "It is built (Dockerfile:11).": "missing",
+    "It is linked [here](file:///no/such/place.py#L1).": "missing",
     "It runs on (src/auth.py:9-15).": "unread",
     "It saves (src/auth.py:9, src/store.py:4).": "unread",
     "It is far down (src/auth.py:400).": "missing",
@@ -109,3 +137,8 @@ def test_an_answer_file_gives_one_result_however_it_was_saved(checkout, tmp_path
 
 def test_an_oversized_answer_is_refused(checkout):
     assert "over 262,144 bytes" in checkout.error("verify", "-", stdin="x" * 262_145, status=2)
+
+
+def test_wrong_usage_is_reported_as_json_too(checkout):
+    result = checkout.run("verify", "absent.md", "--json", status=2)
+    assert json.loads(result.stdout)["error"]["code"] == "bad_input"

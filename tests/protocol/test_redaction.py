@@ -37,10 +37,20 @@ SECRETS = [
     ('token := "{}"', "abc"),
     ("'secret' => '{}'", "abc"),
     ("--token={}", "abc123"),
+    ('`password` = "{}"', "hunter2"),
+    ("`password`: `{}`", "hunter2"),
+    ("**password**: {}", "hunter2"),
+    ("**Password:** {}", "hunter2"),
+    ('def f(password: Union[str, None] = "{}")', "hunter2"),
+    ('password = SecretStr("{}")', "hunter2"),
+    ("SECRET_KEY_BASE={}", "abcdef123456"),
 ]
 
 HARMLESS = [
     "risk-adjusted",
+    "reset_token: uuid.UUID",
+    "`password`: the one that was typed",
+    "**Secret:** nobody checks it",
     "task-queue-lease-recovery",
     "max_tokens=4096",
     "def login(password: str)",

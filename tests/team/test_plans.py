@@ -43,6 +43,10 @@ def test_a_new_plan_offers_to_cancel_the_queued_jobs_of_an_older_one(member, api
     assert lead.json("jobs", "retry", cancelled["job_id"])["job"]["status"] == "queued"
     assert lead.json("jobs", "cancel", cancelled["job_id"])["job"]["status"] == "cancelled"
 
+    again = lead.json("fullread", "plan", "--jobs", "--cancel-older")
+    status = lead.json("fullread", "status", "--remote")
+    assert (status["plan_id"], status["queued"]) == (again["plan_id"], 1)
+
 
 def test_without_the_write_scope_done_keeps_the_summary_and_leaves_the_job_open(member, api):
     member("lead").run("fullread", "plan", "--jobs")

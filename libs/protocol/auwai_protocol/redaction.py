@@ -11,19 +11,21 @@ from typing import NamedTuple
 
 REDACTED = "[REDACTED]"
 
-_KEY = r"""(?i:pass(?:word|wd|phrase)|secret|token|(?:api|secret|access|private)[_-]?key)"""
+_KEY = (
+    r"""(?i:pass(?:word|wd|phrase)|secret|token|(?:api|secret|access|private)[_-]?key(?:_base)?)"""
+)
 _KEY_HINTS = ("pass", "secret", "token", "key")
 _SECRET_KEY = re.compile(_KEY + "$")
 
 # `"password": `, `env["TOKEN"] = ` and `secret: str = `, each up to its value.
 _KEY_AND_SIGN = rf"""
-    {_KEY} (?:\\?["'])? \]? [ \t]{{0,40}}
-    (?: :[ ]?[A-Za-z_][\w.\[\]|<>]{{0,60}} (?:[ ]\|[ ]\w{{1,30}})? [ ]=
-      | := | => | ===? | != | [:=] )
+    {_KEY} (?:\\?["']|`|\*\*)? \]? [ \t]{{0,40}}
+    (?: :[ ]?[A-Za-z_][\w.|<>]{{0,60}}+ (?:\[[\w.|\[\], ]{{0,60}}\])? (?:[ ]\|[ ]\w{{1,30}})? [ ]=
+      | := | => | ===? | != | :(?:\*\*)?+ | = )
     [ \t]{{0,40}}
 """
 _QUOTED_VALUE = rf"""
-    {_KEY_AND_SIGN} [bru]?
+    {_KEY_AND_SIGN} (?:Secret[A-Za-z]{{0,8}}\()? [bru]?
     (?: \\"(?P<escaped>[^"\\\n]++)
       | (?:\"\"\"|")(?P<double>(?:[^"\\\n]|\\.)++)
       | (?:'''|')(?P<single>(?:[^'\\\n]|\\.)++)
@@ -38,6 +40,8 @@ _CODE = r"""
     | (?:self|this|cls|settings|config|process|os|args|request)\.[A-Za-z_]
     | (?<=:[ ])[A-Za-z_.]{1,60}(?:\)|[ ]\||[ ]=|,[ ]\*{0,2}\w{1,60}\??[:=)]|,[ ]\*)  # annotation
     | (?<=[Tt]oken:[ ])[A-Za-z][a-z]{0,14}[ ][a-z]  # a sentence about a token
+    | (?:(?<=[`*]:[ ])|(?<=:\*\*[ ]))[A-Za-z][a-z]{0,14}[ ][a-z]  # a definition, in Markdown
+    | (?<=:[ ])[a-z]{1,30}\.[A-Z][A-Za-z]{0,30}(?![\w@!\#$%^&*+/-])  # a module's type
     | \$[{(A-Z_] | [bruf]?\\?["'] | \.\.\.
 """
 _BARE_VALUE = rf"""

@@ -39,6 +39,11 @@ class _Auwai(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except click.UsageError as error:
+            if "--json" not in sys.argv:  # the parser may have stopped short of it
+                raise
+            ctx.meta["auwai.json"] = True
+            fail(BadInput.code, error.format_message(), status=2)
         except AuwaiError as error:
             fail(error.code, str(error), status=2 if isinstance(error, BadInput) else 1)
         except BrokenPipeError:

@@ -92,3 +92,8 @@ def _store(ledger: Ledger, plan: Plan, author: str) -> None:
                 ),
             )
             outbox.post(ledger, "plan", plan.plan_id)
+        ledger.run(
+            "UPDATE segments SET status = 'queued', worker = NULL, lease_token = NULL,"
+            " lease_until = 0 WHERE plan_id = ? AND status = 'failed'",
+            plan.plan_id,
+        )

@@ -8,7 +8,7 @@ from auwai.errors import AuwaiError, Refused
 from auwai.fullread.board import JOB_KIND, Assignment, Job, Outcome
 from auwai.fullread.plans import Plan
 from auwai.ledger import outbox
-from auwai.sync.jobs import list_jobs
+from auwai.sync.jobs import change_job, list_jobs
 from auwai.sync.pushing import push
 from auwai.sync.service import Service
 from auwai.workspace import Workspace
@@ -61,12 +61,13 @@ class RemoteBoard:
 
     def jobs(self, plan_id: str | None) -> list[Job]:
         listed = [_job(job) for job in list_jobs(self._service, kind=JOB_KIND, plan_id=plan_id)]
-        plans = [job.payload.plan_id if job.payload else None for job in listed]
-        latest = next(filter(None, reversed(plans)), "")
-        return [job for job, plan in zip(listed, plans, strict=True) if plan == latest]
+        planned = [(job, job.payload.plan_id) for job in listed if job.payload]
+        wanted = [plan for job, plan in planned if job.status != "cancelled"]
+        latest = (wanted or [plan for _, plan in planned])[-1:]
+        return [job for job, plan in planned if plan in latest]
 
     def offer(self, plan: Plan) -> list[Job]:
-        """One job for each segment. Those that exist already come back as they are."""
+        """One job for each segment. Those that exist are kept, and queued again if cancelled."""
         new = [
             wire.NewJob(
                 kind=JOB_KIND,
@@ -75,7 +76,13 @@ class RemoteBoard:
             )
             for segment in plan.segments
         ]
-        return [job for batch in slices(new, _JOBS_PER_REQUEST) for job in self._create(batch)]
+        jobs = (job for batch in slices(new, _JOBS_PER_REQUEST) for job in self._create(batch))
+        return [
+            _job(change_job(self._service, job.job_id, "retry"))
+            if job.status == "cancelled"
+            else job
+            for job in jobs
+        ]
 
     def queued_for_other_plans(self, plan: Plan) -> list[Job]:
         queued = map(_job, list_jobs(self._service, kind=JOB_KIND, status="queued"))

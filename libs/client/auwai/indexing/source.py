@@ -10,6 +10,7 @@ LONGEST_LINE = 16 * 1024
 
 _SECRET_NAME = re.compile(
     r"""(?:^|/) (?: \.env (?:\.(?!(?:example|sample|template|dist)$)[^/]+)?
+                  | (?!(?:example|sample|template)\.)[^/]+\.env
                   | \.netrc | \.pgpass | \.pypirc | id_(?:rsa|dsa|ecdsa|ed25519) ) $""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -56,6 +57,6 @@ def lines_in(path: str, data: bytes) -> list[str]:
     if any(len(line.encode()) > LONGEST_LINE for line in lines if len(line) > LONGEST_LINE // 4):
         raise Skipped("minified")
     heading = lines if Path(path).suffix.lower() in _KEY_SUFFIXES else lines[:1]
-    if any(map(_PRIVATE_KEY.fullmatch, heading)):
+    if any(_PRIVATE_KEY.fullmatch(line.strip()) for line in heading):
         raise Skipped("secret")
     return lines

@@ -1,8 +1,9 @@
 """From a Markdown answer to its statements, each with what it cites and what it quotes."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
@@ -10,12 +11,8 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from auwai.ledger.chunks import Span
+from auwai.verify.citations import citations_in, starts_with_lines, whole_citation
 
-_WORD = re.compile(r"""[^\s`'"\u2018-\u201d<>{},;|*]+""")
-_CITED = re.compile(
-    r"(?P<path>.{1,1024}?)(?::|#L)(?P<first>\d{1,9})"
-    r"(?::\d{1,4})?(?:[-\u2010-\u2015]L?(?P<last>\d{1,9}))?"
-)
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)\s+(?![a-z(\[\s])")
 
 
@@ -31,7 +28,7 @@ class Piece(NamedTuple):
 class Statement:
     pieces: list[Piece] = field(default_factory=list)
     cited: list[Span] = field(default_factory=list)
-    quotes: list[str] = field(default_factory=list)  # inline, and the lines of a block below it
+    quotes: list[str] = field(default_factory=list)  # inline, and the blocks below it
     has_words: bool = False  # beside its citations
 
     def wording(self, show: Callable[[Piece], str] = str) -> str:
@@ -49,7 +46,7 @@ def statements(markdown: str, names_a_file: Callable[[str], bool]) -> list[State
         if token.type in ("heading_open", "thead_open", "heading_close", "thead_close"):
             is_title = token.nesting > 0
         elif token.type in ("fence", "code_block") and found:
-            found[-1].quotes += token.content.split("\n")
+            found[-1].quotes.append(token.content)
         elif token.type == "inline":
             reader.read(token, as_cell=in_row)
         if token.type in ("tr_open", "tr_close"):
@@ -80,11 +77,19 @@ class _Reader:
     def read(self, inline: Token, *, as_cell: bool) -> None:
         if as_cell and self._statements[-1].pieces:
             self._prose(" | ")
-        for token in inline.children or []:
+        tokens = inline.children or []
+        for code, after in pairwise(tokens):
+            lines = starts_with_lines(after.content) if after.type == "text" else ""
+            if code.type == "code_inline" and whole_citation(
+                code.content + lines, self._names_a_file
+            ):
+                code.content, after.content = code.content + lines, after.content[len(lines) :]
+        for token in tokens:
             if token.type == "code_inline":
                 self._code(token.content)
             elif token.type == "link_open":
-                self._statements[-1].cited += self._citation(unquote(str(token.attrs["href"])))
+                target = unquote(str(token.attrs["href"]))
+                self._statements[-1].cited += whole_citation(target, self._names_a_file)
             elif token.type in ("softbreak", "hardbreak"):
                 self._break(ends_sentence=not as_cell)
             elif token.type == "text":
@@ -104,29 +109,18 @@ class _Reader:
     def _prose(self, text: str) -> None:
         statement = self._statements[-1]
         statement.pieces.append(Piece("prose", text))
-        for word in _WORD.findall(text):
-            cited = list(self._citation(word))
-            statement.cited += cited
-            statement.has_words |= not cited and any(map(str.isalpha, word))
+        letters = sum(map(str.isalpha, text))
+        for written, spans in citations_in(text, self._names_a_file):
+            statement.cited += spans
+            letters -= sum(map(str.isalpha, written))
+        statement.has_words |= letters > 0
 
     def _code(self, text: str) -> None:
         statement = self._statements[-1]
         statement.pieces.append(Piece("code", text))
-        if cited := list(self._citation(text, in_code=True)):
+        if cited := whole_citation(text, self._names_a_file):
             statement.cited += cited
             statement.pieces[-1] = Piece("prose", f"`{text}`")
         else:
             statement.quotes.append(text)
             statement.has_words = True
-
-    def _citation(self, word: str, *, in_code: bool = False) -> Iterator[Span]:
-        """The word as a citation, if it is one, and not a time, a URL or a host and port."""
-        match = _CITED.fullmatch(word if in_code else word.rstrip(".:!?)]_"))
-        if match is None or "://" in word:
-            return
-        # Brackets may wrap a citation, but they also occur in paths such as `app/[id]/page.tsx`.
-        spelt = match["path"]
-        for path in (spelt, re.split(r"[(\[—]", spelt)[-1], spelt[1:]):
-            if path and self._names_a_file(path):
-                yield Span(path, int(match["first"]), int(match["last"] or match["first"]))
-                return

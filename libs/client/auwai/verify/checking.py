@@ -2,7 +2,7 @@
 
 import json
 import re
-from functools import cache
+from functools import cache, lru_cache, partial
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -21,7 +21,12 @@ from auwai_protocol import ids, limits
 LARGEST_ANSWER = 256 * 1024
 
 # `nothing.py:3` cites a file that is missing, while `example.com:80` cites nothing.
-_SOURCE_SUFFIXES = ".c .cc .cpp .cs .go .h .java .js .jsx .kt .md .php .py .rb .rs .sh .ts .tsx"
+_SOURCE_SUFFIXES = """
+    .c .cc .cfg .cjs .cpp .cs .css .go .h .hpp .html .ini .java .js .json .jsx .kt .lua .md .mjs
+    .php .proto .py .rb .rs .rst .scala .sh .sql .swift .tf .toml .ts .tsx .txt .vue
+    .xml .yaml .yml
+"""
+_BARE_NAMES = ("Dockerfile", "Gemfile", "Jenkinsfile", "Makefile")
 _PLAIN_PATH = re.compile(r"[\w./\\@~+-]+\.[A-Za-z]\w{0,9}")
 
 
@@ -36,11 +41,12 @@ def verify(workspace: Workspace, markdown: str, *, strict: bool) -> Verdict:
     answer_id = ids.digest(ledger.meta["ledger_id"], session, workspace.author, markdown.strip())
     checker, recorded_at = _Checker(workspace), now()
     found = statements(markdown, checker.names_a_file)
-    with ledger.writing():
+    with ledger.reading():
         recorded = [
             checker.claim(answer_id, position, statement, recorded_at)
             for position, statement in enumerate(found)
         ]
+    with ledger.writing():
         for claim in recorded:
             claims.save(ledger, claim)
     statuses = {claim.status for claim in recorded}
@@ -58,10 +64,12 @@ class _Checker:
         self._suffixes = {PurePosixPath(name).suffix for name in self._by_name}
         self._suffixes.update(_SOURCE_SUFFIXES.split())
         self._path_of = cache(self._find_path)
-        self._text_of = cache(self._file_text)
+        self._words_of = cache(self._file_words)
+        self._examine = cache(partial(examine, self._ledger, workspace.session.name))
+        self._code_at = lru_cache(maxsize=64)(self._squeezed_lines)
 
     def names_a_file(self, typed: str) -> bool:
-        if self._path_of(typed):
+        if self._path_of(typed) or typed.rpartition("/")[2] in _BARE_NAMES:
             return True
         looks_like_one = (
             "/" in typed or "\\" in typed or PurePosixPath(typed).suffix in self._suffixes
@@ -73,7 +81,7 @@ class _Checker:
         spans = dict.fromkeys(s._replace(path=self._path_of(s.path) or s.path) for s in said.cited)
         if len(spans) > limits.CITATIONS_PER_CLAIM:
             raise BadInput(f"one statement has over {limits.CITATIONS_PER_CLAIM} citations")
-        evidence = [examine(self._ledger, session, span) for span in spans]
+        evidence = list(map(self._examine, spans))
         misquotes = self._misquotes(said.quotes, [each.span for each in evidence if each.anchor])
         return StoredClaim(
             claim_id=ids.digest(answer_id, position),
@@ -100,17 +108,28 @@ class _Checker:
         found = exact[:1] or [path for path in namesakes if path.endswith(ending)]
         return found[0] if len(found) == 1 else None
 
-    def _file_text(self, path: str) -> str:
+    def _file_words(self, path: str) -> frozenset[str]:
         file = chunks.whole_file(self._ledger, path)
-        return "\n".join(chunks.lines_at(self._ledger, file)) if file else ""
+        return quotes.words_in(
+            "\n".join([path, *(chunks.lines_at(self._ledger, file) if file else ())])
+        )
+
+    def _squeezed_lines(self, span: Span) -> str:
+        return quotes.squeezed("".join(chunks.lines_at(self._ledger, span)))
 
     def _misquotes(self, quoted: list[str], spans: list[Span]) -> list[str]:
         code = [quote.strip() for quote in quoted if not self._path_of(quote.strip())]
         if not (code and spans):
             return []
-        lines = "\0".join(quotes.squeezed("".join(chunks.lines_at(self._ledger, s))) for s in spans)
-        files = "\n".join(map(self._text_of, {span.path for span in spans}))
-        return [quote for quote in code if not quotes.is_held(quote, lines, files)]
+        orders = {"".join(map(self._code_at, order)) for order in (spans, sorted(spans))}
+
+        def is_there(quote: str) -> bool:
+            # A sentence about a line names the function around it too, so a name may be anywhere.
+            if quotes.name_in(quote):
+                return quotes.is_named(quote, [self._words_of(span.path) for span in spans])
+            return any(quotes.is_held(quote, lines) for lines in orders)
+
+        return [quote for quote in code if not is_there(quote)]
 
     def _without_quote(self, piece: Piece) -> str:
         """Code stays on this machine. A path may leave it, and so may a name that a fact has."""

@@ -1,7 +1,9 @@
 """Whether quoted code is in the lines that were cited for it."""
 
 import re
+from collections.abc import Collection
 
+_WORD = re.compile(r"[\w$]+")
 _NAME = re.compile(r"@?(?:[\w$]+(?:\.|::|#))*+(?P<last>[\w$]+)(?:\(\))?")
 _ELLIPSIS = re.compile(r"(?:#|//) ?(?:\.\.\.|…)|\.\.\.|…")
 
@@ -12,16 +14,25 @@ def name_in(quote: str) -> str | None:
     return match["last"] if match else None
 
 
+def words_in(code: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(code))
+
+
 def squeezed(code: str) -> str:
     return "".join(code.split())
 
 
-def is_held(quote: str, cited_lines: str, cited_files: str) -> bool:
-    """Spacing is free, and an ellipsis stands for anything. `cited_lines` is squeezed.
+def is_named(quote: str, vocabularies: Collection[frozenset[str]]) -> bool:
+    """Whether each part of a name is a whole word of some cited file."""
+    return all(any(word in words for words in vocabularies) for word in words_in(quote))
 
-    A name may be anywhere in the cited files, since a sentence about a line names the function
-    around it too.
-    """
-    if name := name_in(quote):
-        return name in cited_files
-    return all(squeezed(part) in cited_lines for part in _ELLIPSIS.split(quote))
+
+def is_held(quote: str, squeezed_lines: str) -> bool:
+    """Spacing is free, and an ellipsis stands for anything. The rest must be there, in order."""
+    position = 0
+    for part in map(squeezed, _ELLIPSIS.split(quote)):
+        position = squeezed_lines.find(part, position)
+        if position < 0:
+            return False
+        position += len(part)
+    return True
