@@ -34,7 +34,13 @@ _SESSION = f"""
     SET lock_timeout = '{LOCK_SECONDS}s';
     SET idle_in_transaction_session_timeout = '{SILENCE_SECONDS}s';
     -- Every query is written to follow an index, and its joins are in the order to take.
+    -- A bulk load outruns the statistics, so the planner is not left to guess otherwise.
     SET enable_seqscan = off;
+    SET enable_bitmapscan = off;
+    SET enable_sort = off;
+    SET enable_hashjoin = off;
+    SET enable_mergejoin = off;
+    SET enable_material = off;
     SET join_collapse_limit = 1;
     SET jit = off;
 """

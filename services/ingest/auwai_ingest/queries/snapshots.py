@@ -7,14 +7,17 @@ from auwai_adapters.database import Connection
 from auwai_ingest.tables import SNAPSHOTS
 from auwai_protocol.slices import slices
 
-# In this order, every step is a look-up by key.
+# Subqueries, because no planner reorders them: every step is a look-up by key. The path is null
+# where the chunk's file is not in the snapshot.
 _PLACES = """
-    SELECT chunk.chunk_id, file.path, chunk.start_line
-    FROM file_chunks chunk {join} snapshot_shards shard {join} shard_files file
-    WHERE chunk.repo_id = ? AND chunk.chunk_id IN ?
-      AND shard.repo_id = chunk.repo_id AND shard.snapshot = ? AND shard.slot = chunk.slot
-      AND file.repo_id = shard.repo_id AND file.shard_id = shard.shard_id
-      AND file.file_id = chunk.file_id
+    SELECT chunk_id, start_line, (
+        SELECT path FROM shard_files file
+        WHERE file.repo_id = chunk.repo_id AND file.file_id = chunk.file_id AND file.shard_id = (
+            SELECT shard_id FROM snapshot_shards shard
+            WHERE shard.repo_id = chunk.repo_id AND shard.snapshot = ? AND shard.slot = chunk.slot
+        )
+    )
+    FROM file_chunks chunk WHERE repo_id = ? AND chunk_id IN ?
 """
 
 
@@ -63,6 +66,6 @@ async def lay_out(
     places: dict[str, Place] = {}
     if snapshot is not None:
         for piece in slices(set(chunk_ids), 2000):
-            rows = await db.fetch(_PLACES.format(join=db.ordered_join), [repo_id, piece, snapshot])
-            places |= {chunk_id: Place(path, start_line) for chunk_id, path, start_line in rows}
+            rows = await db.fetch(_PLACES, [snapshot, repo_id, piece])
+            places |= {chunk_id: Place(path, line) for chunk_id, line, path in rows if path}
     return Layout(snapshot, places)
