@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import uvloop
@@ -117,3 +118,13 @@ def test_a_connection_that_was_closed_while_idle_costs_no_request(url, sslmode):
         return await database.read(lambda db: db.now())
 
     assert on_one_connection(url, scenario) / 1000 == pytest.approx(time.time(), abs=600)
+
+
+@pytest.mark.parametrize("pair", each(["postgresql+db", "sqlite+redis"], OWN_SERVERS))
+def test_startup_seconds_waits_for_a_store_that_is_not_up_yet(replica, pair, tmp_path):
+    log = tmp_path / "replica-0/gateway.log"
+    with ThreadPoolExecutor() as pool:
+        with stopped(pair.removesuffix("+db").removeprefix("sqlite+")):
+            starting = pool.submit(replica, AUWAI_STARTUP_SECONDS="60")
+            eventually(lambda: log.exists() and "connection refused; trying" in log.read_text())
+        assert health(starting.result().new_repo()) == (200, 200)

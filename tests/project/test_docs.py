@@ -25,6 +25,7 @@ def commands(group, prefix=""):
 
 
 COMMANDS = dict(commands(main))
+STORE_OPTIONS = {"--database", "--queue", "--queue-url", "--queue-name", "--config"}
 
 
 @pytest.mark.parametrize(("name", "command"), COMMANDS.items(), ids=list(COMMANDS))
@@ -34,7 +35,8 @@ def test_a_command_has_an_example_and_its_options_are_in_the_manual(name, comman
     (usage,) = re.findall(rf"`{name}(?: [^`]*)?`", cells)
     described = PAGES[ROOT / "docs/team.md"] if name == "serve" else usage
     options = {o for p in command.params for o in p.opts if o.startswith("--")}
-    assert {o for o in options if o not in described} <= {"--repo", "--session", "--json"}
+    shared = {"--repo", "--session", "--json"} | (STORE_OPTIONS if "admin" in name else set())
+    assert {o for o in options if o not in described} <= shared
 
 
 def test_every_route_and_its_fields_are_in_the_manual():

@@ -15,6 +15,7 @@ SECRETS = [
     ("{}", "xoxb-" + OPAQUE),
     ("{}", "sk_live_" + OPAQUE),
     ("{}", "AIza" + OPAQUE),
+    ("{}", "auwai_" + "0a" * 24),
     ("{}", "npm_" + OPAQUE),
     ("cookie {} leaks", JWT),
     ("before\n{}\nafter", PRIVATE_KEY),

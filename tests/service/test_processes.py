@@ -44,10 +44,17 @@ def test_a_part_that_is_down_gives_503_and_the_other_goes_on(tmp_path):
         assert api.create()["status"] == "queued"
 
 
-def test_sigterm_answers_a_waiting_claim_and_exits_cleanly(tmp_path):
-    with deployment_at(tmp_path) as service, ThreadPoolExecutor() as pool:
-        waiting = pool.submit(service.new_repo().claim, wait_seconds=30)
-        time.sleep(1)
-        service.parts["gateway"].process.terminate()
-        assert waiting.result() is None
-        assert service.parts["gateway"].process.wait() == 0
+@pytest.mark.parametrize(("processes", "role"), [(1, "gateway"), (3, "gateway"), (3, "jobs")])
+def test_sigterm_fails_readiness_ends_long_polls_serves_on_and_exits_0(tmp_path, processes, role):
+    with deployment_at(tmp_path, processes, AUWAI_DRAIN_SECONDS="3") as service:
+        api, part = service.new_repo(), service.parts[role]
+        with ThreadPoolExecutor() as pool:
+            waiting = pool.submit(api.claim, wait_seconds=30)
+            time.sleep(1)
+            part.process.terminate()
+            assert waiting.result() is None
+        assert Api(part.url, None).try_get("/readyz").status == 503
+        assert api.create()["job_id"] == api.claim(wait_seconds=30)["job_id"]
+        assert part.process.wait() == 0
+        for other in service.parts.values():
+            other.process.kill()

@@ -29,6 +29,9 @@ def serving(tmp_path, environment):
         (["--database", "oracle://u:hunter2@db/x"], TOKEN, "must start with one of"),
         (["--database", "sqlite://relative.db"], TOKEN, "absolute path"),
         (["--queue", "sqs"], TOKEN, "the queue must be one of"),
+        (["--tls-cert", "nope.pem"], TOKEN, "--tls-cert and --tls-key: No such file"),
+        (["--tls-cert", "README.md"], TOKEN, "not a PEM certificate"),
+        (["--tls-key", "key.pem"], TOKEN, "needs --tls-cert"),
         (["--role", "ingest"], {}, "AUWAI_INTERNAL_TOKEN"),
         (["--role", "gateway"], TOKEN, "--ingest-url"),
     ],
@@ -48,9 +51,10 @@ def test_a_bad_setting_gives_one_line(checkout, flags, variables, message):
         (json.dumps({"tokens": {"hunter2": ENTRY | {"repos": "*"}}}), "entry 1: repos"),
         (json.dumps({"tokens": {"hunter2": {"repos": ["*"], "scopes": []}}}), "entry 1: principal"),
         (json.dumps({"tokens": {"sha256:hunter2": ENTRY}}), "64 hex digits"),
+        (json.dumps({"oidc": {"issuer": "http://a.example"}}), "issuer: must start with https"),
         ('{"tokens": {"hunter2": {}, "hunter2": {}}}', "given twice"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_malformed_auth_file_is_reported_without_its_tokens(checkout, text, message):
     checkout.write("auth.json", text)

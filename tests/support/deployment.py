@@ -101,6 +101,9 @@ class Api(NamedTuple):
         held = {"lease_token": job["lease_token"]} if "lease_token" in job else {}
         return self.try_post(f"/v1/jobs/{job['job_id']}/{action}", **held | body)
 
+    def metric(self, series):
+        return float(re.search(rf"(?m)^{re.escape(series)} (\S+)", self.get("/metrics"))[1])
+
     def claims_by_path(self):
         counts = re.findall(r'auwai_job_claims_total{path="(\w+)".*} (\d+)', self.get("/metrics"))
         return Counter({path: int(count) for path, count in counts})

@@ -1,36 +1,39 @@
-"""Composes `auwai serve`. No other module may import the services and their adapters."""
+"""Composes `auwai serve`. Only this and `auwai.admin` may import the services."""
 
 import asyncio
 import logging
-from collections.abc import Mapping
+import time
 from contextlib import AsyncExitStack
-from typing import Any
 
 import uvloop
 from aiohttp import web
+from prometheus_client import CollectorRegistry, ProcessCollector, disable_created_metrics
 
 from auwai_adapters.database import Database, driver_for, migrations, open_database
 from auwai_adapters.database.migrations import SchemaState
 from auwai_adapters.queues import QueueAddress, open_queue
-from auwai_gateway.app import gateway_app
-from auwai_gateway.auth import Authenticator
+from auwai_gateway.app import Gateway
 from auwai_ingest.service import ingest_part
 from auwai_jobs.service import jobs_part
-from auwai_protocol.errors import SetupError
+from auwai_protocol.errors import SetupError, StoreUnreachable
 from auwai_runtime.internal import internal_app, remote_part
+from auwai_runtime.logs import start_logging
+from auwai_runtime.metrics import metrics_app
 from auwai_runtime.part import LocalPart, Part
 from auwai_runtime.process import listen, stop_signal
-from auwai_runtime.settings import Settings, load_settings
+from auwai_runtime.settings import Settings
+
+log = logging.getLogger(__name__)
 
 
-def schema(flags: Mapping[str, Any], from_file: Mapping[str, Any], *, apply: bool) -> SchemaState:
-    driver = driver_for(load_settings(flags, from_file).database.get_secret_value())
+def schema(settings: Settings, *, apply: bool) -> SchemaState:
+    driver = driver_for(settings.database.get_secret_value())
     return asyncio.run(migrations.migrate(driver) if apply else migrations.check(driver))
 
 
-def serve(flags: Mapping[str, Any], from_file: Mapping[str, Any]) -> None:
-    settings = load_settings(flags, from_file)
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+def serve(settings: Settings) -> None:
+    start_logging(settings)
+    disable_created_metrics()  # type: ignore[no-untyped-call]
     uvloop.run(_Process(settings).run())
 
 
@@ -41,27 +44,44 @@ class _Process:
 
     async def run(self) -> None:
         self._stopping = stop_signal()
+        deadline = time.monotonic() + self._settings.startup_seconds
+        while not self._stopping.is_set():
+            try:
+                await self._serve()
+            except StoreUnreachable as error:
+                if time.monotonic() > deadline:
+                    raise
+                log.warning("%s; trying again", error)
+                await asyncio.sleep(1)
+
+    async def _serve(self) -> None:
+        self._registry, self._local_parts = CollectorRegistry(), list[LocalPart]()
+        ProcessCollector(registry=self._registry)
         async with self._resources:
-            await listen(await self._app(), self._settings, self._stopping)
+            app, metrics = await self._app(), metrics_app(self._registry, self._local_parts)
+            await listen(app, metrics, self._settings, self._stopping)
 
     async def _app(self) -> web.Application:
         settings = self._settings
         if settings.role in ("ingest", "jobs"):
             token = self._internal_token()
-            return internal_app(await self._local(settings.role), token)
-        auth = Authenticator(settings)
+            return internal_app(await self._local(settings.role), token, self._stopping)
+        gateway = Gateway(settings, self._registry, self._stopping)
         reach = self._remote if settings.role == "gateway" else self._local
-        return gateway_app(
-            auth, await reach("ingest"), await reach("jobs"), settings.max_body_bytes
-        )
+        return gateway.app(await reach("ingest"), await reach("jobs"))
 
     async def _local(self, name: str) -> LocalPart:
         settings, database = self._settings, await self._database()
         if name == "ingest":
-            return ingest_part(database)
-        url = settings.required_queue_url()
-        queue = open_queue(QueueAddress(settings.queue, url, settings.queue_name), database)
-        return jobs_part(database, await self._resources.enter_async_context(queue), self._stopping)
+            part = ingest_part(database)
+        else:
+            address = QueueAddress(
+                settings.queue, settings.required_queue_url(), settings.queue_name
+            )
+            queue = await self._resources.enter_async_context(open_queue(address, database))
+            part = jobs_part(database, queue, self._stopping)
+        self._local_parts.append(part)
+        return part
 
     async def _remote(self, name: str) -> Part:
         url = self._settings.ingest_url if name == "ingest" else self._settings.jobs_url

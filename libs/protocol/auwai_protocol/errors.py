@@ -10,7 +10,9 @@ ErrorCode = Literal[
     "method_not_allowed",
     "lease_lost",
     "conflict",
+    "too_slow",
     "too_large",
+    "rate_limited",
     "internal",
     "unavailable",
 ]
@@ -23,7 +25,9 @@ HTTP_STATUS: dict[ErrorCode, int] = {
     "method_not_allowed": 405,
     "lease_lost": 409,
     "conflict": 409,
+    "too_slow": 408,
     "too_large": 413,
+    "rate_limited": 429,
     "internal": 500,
     "unavailable": 503,
 }
@@ -38,3 +42,7 @@ class ApiError(Exception):
 
 class SetupError(Exception):
     """The service cannot start. The message tells its operator why, in one line."""
+
+
+class StoreUnreachable(SetupError):
+    """A database or a broker did not let the service in. It may be starting too."""

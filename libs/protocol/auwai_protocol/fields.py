@@ -7,6 +7,7 @@ one before anything is stored, so both redact, and no route can forget to.
 import json
 import math
 import re
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 from pydantic import (
@@ -47,8 +48,19 @@ def _no_nul(value: str) -> str:
     return value
 
 
+@dataclass
+class _Tally:
+    count: int = 0
+
+
+masked = _Tally()  # the secrets that this process's models have masked
+
+
 def _clean(text: str) -> str:
-    return redact(_UNSTORABLE.sub("\ufffd", text))
+    cleaned = redact(_UNSTORABLE.sub("\ufffd", text))
+    if cleaned is not text:
+        masked.count += max(cleaned.count(REDACTED) - text.count(REDACTED), 0)
+    return cleaned
 
 
 def _cleaned_within(limit: int) -> BeforeValidator:
@@ -70,7 +82,7 @@ def _clean_json(value: Any, depth: int = 0) -> Any:
             return [_clean_json(item, depth + 1) for item in value]
         case dict():
             return {
-                _clean(key): REDACTED if _is_secret(key, item) else _clean_json(item, depth + 1)
+                _clean(key): _mask(item) if _is_secret(key, item) else _clean_json(item, depth + 1)
                 for key, item in value.items()
             }
         case float() if not math.isfinite(value):
@@ -82,6 +94,11 @@ def _small_json(value: Any) -> Any:
     if len(json.dumps(value)) > limits.JSON_BYTES:
         raise ValueError(f"must not be longer than {limits.JSON_BYTES:,} bytes as JSON")
     return value
+
+
+def _mask(secret: object) -> str:
+    masked.count += secret != REDACTED
+    return REDACTED
 
 
 def _is_secret(key: str, value: object) -> bool:

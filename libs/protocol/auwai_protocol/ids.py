@@ -62,3 +62,8 @@ def snapshot_id(file_ids: Mapping[str, str]) -> str:
     for path, file in file_ids.items():
         shards[slot(path)].append(file)
     return snapshot_id_of_shards(map(shard_id, shards.values()))
+
+
+def token_key(token: bytes) -> str:
+    """How an auth file names a token without holding it."""
+    return "sha256:" + hashlib.sha256(token).hexdigest()

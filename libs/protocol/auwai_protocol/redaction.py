@@ -62,6 +62,7 @@ _PROVIDER_TOKEN = r"""
       | sk-(?!(?:[a-z]{1,14}-){1,8}[a-z]{1,14}(?![\w-]))[\w-]{16,}+
       | [sr]k_(?:live|test)_[A-Za-z0-9]{10,}+
       | gh[pousr]_[A-Za-z0-9]{20,}+ | github_pat_\w{20,}+ | glpat-[\w-]{16,}+
+      | auwai_[0-9a-f]{48}
       | xox[abeprs]-[\w-]{10,}+
       | AIza[\w-]{30,}+
       | (?:npm|hf)_[A-Za-z0-9]{30,}+ | pypi-AgE[\w-]{30,}+
@@ -70,7 +71,7 @@ _PROVIDER_TOKEN = r"""
 """
 _PROVIDER_HINTS = (
     *("akia", "asia", "sk-", "k_live", "k_test", "ghp_", "gho_", "ghu_", "ghs_", "ghr_"),
-    *("github_pat_", "glpat-", "xox", "aiza", "npm_", "hf_", "pypi-", "sg."),
+    *("github_pat_", "glpat-", "xox", "aiza", "npm_", "hf_", "pypi-", "sg.", "auwai_"),
 )
 _JWT = r"(?<![\w-]) (?P<jwt>eyJ[\w-]{8,}+\.[\w-]{2,}+\.[\w-]*+)"
 _URL_PASSWORD = r"://[^\s/:]*+: (?P<password>[^\s/]+) @"

@@ -49,6 +49,15 @@ class PartHealth(Model):
     trouble: str | None = None  # a fault that the part is working round
 
 
+class Health(Model):
+    ok: bool
+    service: str
+    version: str
+    schema_version: int
+    database: str
+    queue: str
+
+
 class PartMetrics(Model):
     text: str  # in Prometheus's format
 
@@ -64,6 +73,8 @@ class ErrorAnswer(Model):
 
 _READ: tuple[Scope, ...] = ("read",)
 _JOBS: tuple[Scope, ...] = ("jobs",)
+
+HEALTH = Route("GET", "/health", Nothing, Health)
 
 SYNC = Route("POST", "/v1/sync", events.SyncRequest, events.SyncAnswer, ("write",))
 FACTS = Route("GET", "/v1/facts", knowledge.FactsQuery, knowledge.Facts, _READ)
@@ -93,4 +104,4 @@ JOB_ROUTES = (
 
 # Ingest and jobs each answer these, and the gateway joins their answers.
 PART_HEALTH = Route("GET", "/health", Nothing, PartHealth)
-PART_METRICS = Route("GET", "/metrics", Nothing, PartMetrics, _READ)
+PART_METRICS = Route("GET", "/metrics", Nothing, PartMetrics)

@@ -8,11 +8,13 @@ from aiohttp.typedefs import Handler
 from auwai_protocol.errors import HTTP_STATUS, ApiError
 from auwai_protocol.fields import Model
 from auwai_protocol.routes import ErrorAnswer, Problem
+from auwai_runtime.logs import route_of
 
 log = logging.getLogger(__name__)
 
 _ERROR_HEADERS = {
     "unauthorized": {"WWW-Authenticate": "Bearer"},
+    "rate_limited": {"Retry-After": "1"},
     "unavailable": {"Retry-After": "1"},
 }
 
@@ -46,7 +48,7 @@ async def json_errors(request: web.Request, handler: Handler) -> web.StreamRespo
         response.headers["Allow"] = allowed
         return response
     except Exception:
-        log.exception("%s %r failed", request.method, request.path)
+        log.exception("%s failed", route_of(request))
         return error_response(ApiError("internal", "the service failed; its log has the cause"))
 
 

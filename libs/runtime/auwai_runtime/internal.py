@@ -3,6 +3,7 @@
 A call is a POST of two lines of JSON, the caller and the request, under the internal token.
 """
 
+import asyncio
 import hmac
 import io
 import logging
@@ -21,8 +22,9 @@ from auwai_protocol.errors import ApiError
 from auwai_protocol.fields import Model, explain
 from auwai_protocol.routes import Caller, ErrorAnswer, Route
 from auwai_runtime.http import bearer_token, encode, json_errors, json_response
+from auwai_runtime.logs import PROBES, REQUEST_ID_HEADER, logged, request_id
 from auwai_runtime.part import LocalPart, health_of
-from auwai_runtime.process import PROBES, add_probes
+from auwai_runtime.process import add_probes
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +35,7 @@ def _path(route: Route[Any, Any]) -> str:
     return f"/internal/{route.method}{route.path.replace('{job_id}', 'job')}"
 
 
-def internal_app(part: LocalPart, token: str) -> web.Application:
+def internal_app(part: LocalPart, token: str, stopping: asyncio.Event) -> web.Application:
     @web.middleware
     async def gateway_only(request: web.Request, handler: Handler) -> web.StreamResponse:
         if request.path in PROBES or hmac.compare_digest(bearer_token(request), token.encode()):
@@ -49,9 +51,9 @@ def internal_app(part: LocalPart, token: str) -> web.Application:
             raise ApiError("bad_request", explain(error)) from None
         return json_response(await part.call(route, *call))
 
-    app = web.Application(middlewares=[json_errors, gateway_only])
+    app = web.Application(middlewares=[logged, json_errors, gateway_only])
     app.add_routes(web.post(_path(route), partial(answer, route)) for route in part.handlers)
-    add_probes(app, partial(health_of, part))
+    add_probes(app, partial(health_of, part), stopping)
     return app
 
 
@@ -65,7 +67,9 @@ class RemotePart:
         body = encode(caller) + b"\n" + encode(request)
         try:
             async with self._session.post(
-                self._url + _path(route), data=io.BytesIO(body)
+                self._url + _path(route),
+                data=io.BytesIO(body),
+                headers={REQUEST_ID_HEADER: request_id.get()},
             ) as response:
                 answer = await response.read()
             if response.status == 200 and response.content_type == "application/json":

@@ -7,7 +7,7 @@ In one process the gateway calls a `LocalPart` directly. In three, `internal.py`
 from collections.abc import Awaitable, Callable
 from typing import Any, Protocol
 
-from prometheus_client import CollectorRegistry, generate_latest
+from prometheus_client import CollectorRegistry, Histogram, generate_latest
 
 from auwai_protocol.fields import Model
 from auwai_protocol.routes import (
@@ -23,6 +23,8 @@ from auwai_protocol.routes import (
 )
 from auwai_runtime.http import encode
 
+PROBE = Caller(principal="probe", repos=None)
+
 
 class Part(Protocol):
     async def call(self, route: Route[Any, Any], caller: Caller, request: Model) -> bytes:
@@ -30,12 +32,21 @@ class Part(Protocol):
 
 
 class LocalPart:
-    def __init__(self) -> None:
+    def __init__(self, name: str) -> None:
         self.handlers: dict[Route[Any, Any], Callable[[Caller, Any], Awaitable[Model]]] = {}
         self.metrics = CollectorRegistry()
+        self.before_report: list[Callable[[], Awaitable[None]]] = []  # they set gauges
+        self.commit_sizes = Histogram(
+            f"auwai_{name}_commit_batch_size",
+            "Requests that shared one commit.",
+            buckets=[2**power for power in range(11)],
+            registry=self.metrics,
+        )
         self.add(PART_METRICS, self._report_metrics)
 
     async def _report_metrics(self, _: Caller, __: Nothing) -> PartMetrics:
+        for refresh in self.before_report:
+            await refresh()
         return PartMetrics(text=generate_latest(self.metrics).decode())
 
     def add(
@@ -48,5 +59,5 @@ class LocalPart:
 
 
 async def health_of(part: Part) -> PartHealth:
-    answer = await part.call(PART_HEALTH, Caller(principal="probe", repos=None), Nothing())
+    answer = await part.call(PART_HEALTH, PROBE, Nothing())
     return PartHealth.model_validate_json(answer)

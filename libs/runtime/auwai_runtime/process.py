@@ -2,19 +2,22 @@
 
 import asyncio
 import logging
+import resource
 import signal
-from collections.abc import Awaitable, Callable
+import ssl
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 from aiohttp import web
 
 from auwai_protocol.errors import ApiError, SetupError
+from auwai_runtime.logs import PROBES
 from auwai_runtime.settings import Settings
 
 log = logging.getLogger(__name__)
 
-PROBES = ("/livez", "/readyz")
 _BACKLOG = 4096
-_DRAIN_SECONDS = 10
+_FINISH_SECONDS = 10  # for the requests in progress once the port has closed
 
 
 def stop_signal() -> asyncio.Event:
@@ -25,7 +28,9 @@ def stop_signal() -> asyncio.Event:
     return stopping
 
 
-def add_probes(app: web.Application, check_parts: Callable[[], Awaitable[object]]) -> None:
+def add_probes(
+    app: web.Application, check_parts: Callable[[], Awaitable[object]], stopping: asyncio.Event
+) -> None:
     """`check_parts` raises `ApiError` while something that the process needs is down."""
 
     async def live(_: web.Request) -> web.Response:
@@ -36,26 +41,70 @@ def add_probes(app: web.Application, check_parts: Callable[[], Awaitable[object]
             await check_parts()
         except ApiError:
             return web.Response(status=503)
-        return web.Response()
+        return web.Response(status=503 if stopping.is_set() else 200)
 
     app.add_routes(map(web.get, PROBES, (live, ready)))
 
 
-async def listen(app: web.Application, settings: Settings, stopping: asyncio.Event) -> None:
-    # Without cancellation, a long poll whose caller has left would still take a job.
+async def listen(
+    app: web.Application, metrics_app: web.Application, settings: Settings, stopping: asyncio.Event
+) -> None:
+    with suppress(ValueError):  # the usual 1,024 files are soon taken by idle clients
+        _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    async with AsyncExitStack() as sites:
+        if settings.metrics_port is not None:
+            site = _serving(metrics_app, settings, settings.metrics_port, None)
+            log.info("metrics are at %s/metrics", await sites.enter_async_context(site))
+        site = _serving(app, settings, settings.port, _tls(settings))
+        # At whatever level shows, because with port 0 it is the only way to learn the port.
+        level = max(logging.INFO, log.getEffectiveLevel())
+        log.log(
+            level,
+            "listening on %s (role: %s)",
+            await sites.enter_async_context(site),
+            settings.role,
+        )
+        await stopping.wait()
+        await asyncio.sleep(settings.drain_seconds)
+
+
+def _tls(settings: Settings) -> ssl.SSLContext | None:
+    if settings.tls_cert is None:
+        if settings.tls_key:
+            raise SetupError("--tls-key needs --tls-cert")
+        return None
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    try:
+        context.load_cert_chain(settings.tls_cert, settings.tls_key, password="")
+    except OSError as error:
+        cause = "they are not a PEM certificate and its unencrypted key"
+        cause = cause if isinstance(error, ssl.SSLError) else str(error.strerror)
+        raise SetupError(f"cannot use --tls-cert and --tls-key: {cause}") from None
+    return context
+
+
+@asynccontextmanager
+async def _serving(
+    app: web.Application, settings: Settings, port: int, tls: ssl.SSLContext | None
+) -> AsyncIterator[str]:
+    """Its URL."""
     runner = web.AppRunner(
-        app, access_log=None, handler_cancellation=True, shutdown_timeout=_DRAIN_SECONDS
+        app,
+        access_log=None,
+        handler_cancellation=True,  # or a long poll whose caller has left would still take a job
+        keepalive_timeout=settings.idle_seconds,  # it covers a request's headers too
+        shutdown_timeout=_FINISH_SECONDS,
     )
     await runner.setup()
     try:
         try:
-            await web.TCPSite(runner, settings.host, settings.port, backlog=_BACKLOG).start()
+            await web.TCPSite(
+                runner, settings.host, port, ssl_context=tls, backlog=_BACKLOG
+            ).start()
         except OSError as error:
-            place = f"{settings.host}:{settings.port}"
-            raise SetupError(f"cannot listen on {place}: {error.strerror}") from None
+            raise SetupError(f"cannot listen on {settings.host}:{port}: {error.strerror}") from None
         host, port, *_ = runner.addresses[0]
-        address = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
-        log.info("listening on http://%s (role: %s)", address, settings.role)
-        await stopping.wait()
+        yield f"http{'s' if tls else ''}://{f'[{host}]' if ':' in host else host}:{port}"
     finally:
         await runner.cleanup()

@@ -1,5 +1,6 @@
 """The settings of `auwai serve`. Flags beat the environment, which beats the config file."""
 
+import ipaddress
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Any, Literal
 from urllib.parse import quote
 
 from platformdirs import user_data_path
-from pydantic import Field, HttpUrl, SecretStr, ValidationError, field_validator
+from pydantic import Field, HttpUrl, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from auwai_protocol.errors import SetupError
@@ -21,6 +22,13 @@ _QUEUE_VARIABLES = {
     "rabbitmq": ("RABBITMQ_URL",),
     "kafka": ("KAFKA_BOOTSTRAP_SERVERS", "KAFKA_URL"),
 }
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
 
 
 def _default_database() -> SecretStr:
@@ -42,25 +50,35 @@ class Settings(BaseSettings):
     allow_anonymous: bool = False
     allow_anonymous_remote: bool = False
     max_body_bytes: int = Field(default=10 * 1024 * 1024, ge=1)
+    rate_limit: int = Field(default=10_000, ge=0)  # about 20 a second for each of 512 agents
+    idle_seconds: float = Field(default=75, gt=0)  # longer than the usual proxy's 60
+    startup_seconds: float = Field(default=0, ge=0)
+    drain_seconds: float = Field(default=0, ge=0)
+    tls_cert: Path | None = None
+    tls_key: Path | None = None
+    metrics_port: int | None = Field(default=None, ge=0, le=65535)
+    log_format: Literal["json", "text"] | None = None
+    log_level: Literal["info", "warning", "error"] = "info"
     ingest_url: HttpUrl | None = None
     jobs_url: HttpUrl | None = None
     internal_token: SecretStr | None = None
 
-    @field_validator("port", mode="before")
+    @field_validator("port", "metrics_port", mode="before")
     @classmethod
-    def _not_a_service_link(cls, port: object) -> object:
+    def _not_a_service_link(cls, port: object, info: ValidationInfo) -> object:
         """Kubernetes sets AUWAI_PORT=tcp://… in every pod beside a Service named auwai."""
-        return DEFAULT_PORT if str(port).startswith("tcp://") else port
+        default = DEFAULT_PORT if info.field_name == "port" else None
+        return default if str(port).startswith("tcp://") else port
 
     @field_validator("database", "queue_url", mode="before")
     @classmethod
     def _trimmed(cls, url: object) -> object:
         return url.strip() if isinstance(url, str) else url
 
-    @field_validator("queue")
+    @field_validator("role", "queue", "log_format", "log_level", mode="before")
     @classmethod
-    def _in_any_case(cls, queue: str) -> str:
-        return queue.strip().lower()
+    def _in_any_case(cls, choice: object) -> object:
+        return choice.strip().lower() if isinstance(choice, str) else choice
 
     @field_validator("knowledge_token", "internal_token", mode="before")
     @classmethod

@@ -1,67 +1,106 @@
 """The public API: each request is authenticated, parsed, and handed to the part that answers it."""
 
+import asyncio
 from functools import partial
 from typing import Any
 
 from aiohttp import web
-from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+from prometheus_client import CollectorRegistry
 
+from auwai_gateway import openapi
 from auwai_gateway.auth import Authenticator
+from auwai_gateway.metrics import measuring
+from auwai_gateway.rate_limit import RateLimit
 from auwai_gateway.requests import parse
-from auwai_protocol import VERSION
+from auwai_protocol import VERSION, routes
 from auwai_protocol.errors import ApiError
-from auwai_protocol.routes import (
-    INGEST_ROUTES,
-    JOB_ROUTES,
-    PART_METRICS,
-    Nothing,
-    PartHealth,
-    PartMetrics,
-    Route,
-)
-from auwai_runtime.http import bearer_token, json_errors, json_response
+from auwai_protocol.jobs import ClaimJob, MaybeJob
+from auwai_protocol.routes import Caller, Health, PartHealth, Route
+from auwai_protocol.terms import Scope
+from auwai_runtime.http import bearer_token, encode, json_errors, json_response
+from auwai_runtime.logs import PRINCIPAL, logged
+from auwai_runtime.metrics import report
 from auwai_runtime.part import Part, health_of
 from auwai_runtime.process import add_probes
+from auwai_runtime.settings import Settings
+
+_ABOUT: dict[str, Any] = {"service": "auwai-knowledge", "version": VERSION}
 
 
-def gateway_app(auth: Authenticator, ingest: Part, jobs: Part, body_limit: int) -> web.Application:
-    async def forward(route: Route[Any, Any], part: Part, request: web.Request) -> web.Response:
-        grant = auth.grant_for(bearer_token(request))
-        grant.require_any(route.scopes)
-        parsed = await parse(route, request, grant.caller)
-        return json_response(await part.call(route, grant.caller, parsed), route.status)
+class Gateway:
+    def __init__(
+        self, settings: Settings, registry: CollectorRegistry, stopping: asyncio.Event
+    ) -> None:
+        self._settings, self._registry, self._stopping = settings, registry, stopping
+        self._auth = Authenticator(settings)
+        self._rate_limit = RateLimit(settings.rate_limit)
 
-    async def check_parts() -> PartHealth:
-        await health_of(ingest)
-        return await health_of(jobs)
+    def app(self, ingest: Part, jobs: Part) -> web.Application:
+        app = web.Application(
+            middlewares=[logged, measuring(self._registry), json_errors],
+            client_max_size=self._settings.max_body_bytes,
+        )
+        check_parts = partial(_health_of_both, ingest, jobs)
+        add_probes(app, check_parts, self._stopping)
+        app.router.add_get(routes.HEALTH.path, partial(self._health, ingest, jobs))
+        app.router.add_get("/metrics", partial(self._metrics, ingest, jobs))
+        app.router.add_get("/openapi.json", self._openapi)
+        for part, its_routes in ((ingest, routes.INGEST_ROUTES), (jobs, routes.JOB_ROUTES)):
+            for route in its_routes:
+                app.router.add_route(route.method, route.path, partial(self._forward, route, part))
+        return app
 
-    async def health(request: web.Request) -> web.Response:
-        auth.grant_for(bearer_token(request))
-        about = {"service": "auwai-knowledge", "version": VERSION}
+    async def _admit(self, request: web.Request, *scopes: Scope) -> Caller:
+        grant = await self._auth.grant_for(bearer_token(request))
+        request[PRINCIPAL] = grant.principal
+        self._rate_limit.admit(grant.principal)
+        return grant.caller_for(scopes)
+
+    async def _forward(
+        self, route: Route[Any, Any], part: Part, request: web.Request
+    ) -> web.Response:
+        caller = await self._admit(request, *route.scopes)
+        parsed = await parse(route, request, caller, self._settings.idle_seconds)
+        if isinstance(parsed, ClaimJob) and parsed.wait_seconds:
+            return json_response(await self._long_poll(part, caller, parsed))
+        return json_response(await part.call(route, caller, parsed), route.status)
+
+    async def _long_poll(self, jobs: Part, caller: Caller, claim: ClaimJob) -> bytes:
+        """It ends when this process is told to stop, though the jobs service may be going on."""
+        if self._stopping.is_set():
+            return await jobs.call(
+                routes.CLAIM_JOB, caller, claim.model_copy(update={"wait_seconds": 0})
+            )
+        polling = asyncio.create_task(jobs.call(routes.CLAIM_JOB, caller, claim))
+        stop = asyncio.create_task(self._stopping.wait())
         try:
-            parts = await check_parts()
+            await asyncio.wait([polling, stop], return_when=asyncio.FIRST_COMPLETED)
+            return polling.result() if polling.done() else encode(MaybeJob(job=None))
+        finally:
+            polling.cancel()
+            stop.cancel()
+
+    async def _health(self, ingest: Part, jobs: Part, request: web.Request) -> web.Response:
+        await self._admit(request)
+        try:
+            parts = await _health_of_both(ingest, jobs)
             if parts.trouble:  # reported here alone: the service still works, so it stays ready
                 raise ApiError("unavailable", parts.trouble)
         except ApiError as error:
             problem = {"code": "unavailable", "message": error.message}
-            down = {"ok": False, **about, "error": problem}
+            down = {"ok": False, **_ABOUT, "error": problem}
             return web.json_response(down, status=503, headers={"Retry-After": "1"})
-        return web.json_response({"ok": True, **about, **parts.model_dump(exclude={"trouble"})})
+        return json_response(encode(Health(ok=True, **_ABOUT, **dict(parts))))
 
-    async def metrics(request: web.Request) -> web.Response:
-        grant = auth.grant_for(bearer_token(request))
-        grant.require_any(PART_METRICS.scopes)
-        answers = [
-            await part.call(PART_METRICS, grant.caller, Nothing()) for part in (ingest, jobs)
-        ]
-        text = "".join(PartMetrics.model_validate_json(answer).text for answer in answers)
-        return web.Response(text=text, headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
+    async def _metrics(self, ingest: Part, jobs: Part, request: web.Request) -> web.Response:
+        await self._admit(request, "read")
+        return await report(self._registry, [ingest, jobs])
 
-    app = web.Application(middlewares=[json_errors], client_max_size=body_limit)
-    app.router.add_get("/health", health)
-    app.router.add_get(PART_METRICS.path, metrics)
-    add_probes(app, check_parts)
-    for part, routes in ((ingest, INGEST_ROUTES), (jobs, JOB_ROUTES)):
-        for route in routes:
-            app.router.add_route(route.method, route.path, partial(forward, route, part))
-    return app
+    async def _openapi(self, request: web.Request) -> web.Response:
+        await self._admit(request, "read")
+        return web.json_response(openapi.document())
+
+
+async def _health_of_both(ingest: Part, jobs: Part) -> PartHealth:
+    await health_of(ingest)
+    return await health_of(jobs)

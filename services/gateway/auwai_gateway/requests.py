@@ -1,5 +1,6 @@
 """From an HTTP request to a route's typed request, within the limits and the caller's rights."""
 
+import asyncio
 import json
 from typing import Any
 
@@ -11,9 +12,13 @@ from auwai_protocol.fields import explain
 from auwai_protocol.routes import Caller, Request, Route
 
 
-async def parse(route: Route[Request, Any], request: web.Request, caller: Caller) -> Request:
+async def parse(
+    route: Route[Request, Any], request: web.Request, caller: Caller, patience: float
+) -> Request:
     in_body = route.method == "POST"
-    fields = await _body(request) if in_body else {k: v for k, v in request.query.items() if v}
+    fields = (
+        await _body(request, patience) if in_body else {k: v for k, v in request.query.items() if v}
+    )
 
     repo_ids = {repo_id for repo_id in request.query.getall("repo_id", []) if repo_id}
     if isinstance(named := fields.get("repo_id"), str) and named:
@@ -32,12 +37,15 @@ async def parse(route: Route[Request, Any], request: web.Request, caller: Caller
         raise ApiError("bad_request", explain(error)) from None
 
 
-async def _body(request: web.Request) -> dict[str, Any]:
+async def _body(request: web.Request, patience: float) -> dict[str, Any]:
     too_large = ApiError("too_large", f"the body is over {request.client_max_size} bytes")
     if (request.content_length or 0) > request.client_max_size:
         raise too_large
     try:
-        raw = await request.read()  # stops at the limit, counted after decompression
+        async with asyncio.timeout(patience):
+            raw = await request.read()  # stops at the limit, counted after decompression
+    except TimeoutError:
+        raise ApiError("too_slow", f"the body did not arrive in {patience:g} seconds") from None
     except web.HTTPRequestEntityTooLarge:
         raise too_large from None
     except web.RequestPayloadError:

@@ -18,7 +18,8 @@ def ingest_part(database: Database) -> LocalPart:
         version = await database.read(stored_version)
         return PartHealth(schema_version=version, database=database.name)
 
-    part = LocalPart()
+    part = LocalPart("ingest")
+    database.on_commit = part.commit_sizes.observe
     part.add(routes.SYNC, partial(sync, database))
     part.add(routes.FACTS, partial(lists.facts, database))
     part.add(routes.FINDINGS, partial(lists.findings, database))

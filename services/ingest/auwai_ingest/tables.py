@@ -1,6 +1,6 @@
 """The rows that ingest reads and writes. `auwai_adapters.database.schema` creates their tables."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from auwai_adapters.database import Table
 from auwai_protocol import ids
@@ -200,3 +200,9 @@ FINDING_WORDS = Table("finding_words", WordRow, WordRow._fields)
 CLAIMS = Table("claims", ClaimRow, ["repo_id", "claim_id"])
 CLAIM_CHUNKS = Table("claim_chunks", ClaimChunkRow, ClaimChunkRow._fields)
 PLANS = Table("plans", PlanRow, ["repo_id", "plan_id"])
+
+ALL_TABLES: tuple[Table[Any], ...] = (
+    *(REPOS, SEEN_EVENTS, CHANGE_FEED, READS, COVERAGE, PLANS),
+    *(SNAPSHOTS, SNAPSHOT_PARTS, SNAPSHOT_SHARDS, SHARD_FILES, FILE_CHUNKS),
+    *(FACTS, FACT_WORDS, FINDINGS, FINDING_WORDS, CLAIMS, CLAIM_CHUNKS),
+)

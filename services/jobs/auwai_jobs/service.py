@@ -3,7 +3,6 @@
 import asyncio
 from functools import partial
 
-from prometheus_client import Counter
 from pydantic import TypeAdapter
 
 from auwai_adapters.database import Database
@@ -12,6 +11,7 @@ from auwai_adapters.queues import JobFilter, JobQueue, JobRecord
 from auwai_adapters.queues.queue import Transition
 from auwai_jobs import leases
 from auwai_jobs.claiming import Claims
+from auwai_jobs.metrics import JobMetrics
 from auwai_jobs.records import new_record, shown
 from auwai_protocol import routes
 from auwai_protocol.errors import ApiError
@@ -33,14 +33,11 @@ _CURSOR: TypeAdapter[int] = TypeAdapter(Serial)
 
 
 def jobs_part(database: Database, queue: JobQueue, stopping: asyncio.Event) -> LocalPart:
-    part = LocalPart()
+    part = LocalPart("jobs")
+    database.on_commit = part.commit_sizes.observe
+    metrics = JobMetrics(queue, part.metrics)
+    part.before_report.append(metrics.refresh)
     claims = Claims(queue, stopping)
-    claim_count = Counter(
-        "auwai_job_claims",
-        "Jobs claimed, by whether a broker had delivered them or the store was scanned.",
-        ["queue", "path"],
-        registry=part.metrics,
-    )
 
     async def create(_: Caller, request: CreateJobs) -> CreatedJobs:
         stored = await queue.create([new_record(request.repo_id, j) for j in request.new_jobs()])
@@ -66,7 +63,7 @@ def jobs_part(database: Database, queue: JobQueue, stopping: asyncio.Event) -> L
         claimed = await claims.claim(caller, request)
         if claimed is None:
             return MaybeJob(job=None)
-        claim_count.labels(queue.name, claimed.path).inc()
+        metrics.count_claim(claimed.path, is_takeover=claimed.was == "leased")
         return MaybeJob(job=shown(claimed.job, with_token=True))
 
     async def update(caller: Caller, request: NamedJob, change: Transition) -> OneJob:

@@ -1,6 +1,11 @@
 """The service's database: one serialized connection, chosen by URL."""
 
-from auwai_adapters.database.connection import Connection, DatabaseError, DatabaseUnavailable
+from auwai_adapters.database.connection import (
+    Connection,
+    DatabaseError,
+    DatabaseUnavailable,
+    Driver,
+)
 from auwai_adapters.database.drivers import driver_for
 from auwai_adapters.database.owner import Database, open_database
 from auwai_adapters.database.table import Table
@@ -10,6 +15,7 @@ __all__ = [
     "Database",
     "DatabaseError",
     "DatabaseUnavailable",
+    "Driver",
     "Table",
     "driver_for",
     "open_database",

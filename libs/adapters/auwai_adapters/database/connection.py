@@ -69,6 +69,13 @@ class Connection(ABC):
         """A write transaction that is durable once the block ends, and rolled back if it raises."""
 
     @abstractmethod
+    async def begin_snapshot(self) -> None:
+        """From now until it is closed, however long that is, this sees one moment's data."""
+
+    def allow_long_statements(self) -> None:  # noqa: B027
+        """Lift the time limit on each statement, if there is one."""
+
+    @abstractmethod
     def migration_step(self) -> AbstractAsyncContextManager[None]:
         """A transaction that first waits for every other process's migration step."""
 

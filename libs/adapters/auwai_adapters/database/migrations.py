@@ -4,9 +4,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from auwai_adapters.database.connection import Connection, DatabaseError, Driver
+from auwai_adapters.database.connection import (
+    Connection,
+    DatabaseError,
+    DatabaseUnavailable,
+    Driver,
+)
 from auwai_adapters.database.schema import MIGRATIONS, Migration
-from auwai_protocol.errors import SetupError
+from auwai_protocol.errors import SetupError, StoreUnreachable
 
 _HISTORY = """CREATE TABLE schema_migrations (
     version {int} NOT NULL PRIMARY KEY, name {id} NOT NULL,
@@ -59,7 +64,8 @@ def _naming(driver: Driver) -> Iterator[None]:
     try:
         yield
     except (DatabaseError, SetupError) as error:
-        raise SetupError(f"cannot use the database {driver.location}: {error}") from error
+        kind = StoreUnreachable if isinstance(error, DatabaseUnavailable) else SetupError
+        raise kind(f"cannot use the database {driver.location}: {error}") from error
 
 
 async def _pending(connection: Connection, known: Sequence[Migration]) -> Sequence[Migration]:

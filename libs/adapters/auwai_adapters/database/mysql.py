@@ -103,9 +103,15 @@ class MysqlConnection(NetworkedConnection):
         tie, tie_values = self.after(minor, values[1:])
         return f"({major} > ? OR {major} = ? AND {tie})", [values[0], values[0], *tie_values]
 
+    async def begin_snapshot(self) -> None:
+        await self.execute(
+            "SET SESSION wait_timeout = 86400; SET TRANSACTION ISOLATION LEVEL REPEATABLE READ;"
+            " START TRANSACTION READ ONLY"
+        )
+
     @asynccontextmanager
     async def migration_step(self) -> AsyncIterator[None]:
-        self._patience = None
+        self.allow_long_statements()
         # Each schema change commits. With this, the statements after it are in a transaction again.
         await self.execute("SET autocommit = 0")
         while (await self.fetch(f"SELECT GET_LOCK({_MIGRATION_LOCK}, 60)"))[0][0] != 1:

@@ -37,6 +37,9 @@ class NetworkedConnection(Connection):
     async def take_leave(self) -> None:
         """Tell the server that the session is over, so that it logs no error."""
 
+    def allow_long_statements(self) -> None:
+        self._patience = None
+
     async def close(self) -> None:
         with suppress(*_LINK_ERRORS, *self.driver_errors):
             await asyncio.wait_for(self.take_leave(), 1)

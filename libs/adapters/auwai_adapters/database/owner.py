@@ -54,6 +54,7 @@ class _Request(NamedTuple):
 class Database:
     def __init__(self, driver: Driver) -> None:
         self.name = driver.name
+        self.on_commit: Callable[[int], None] = lambda requests: None
         self._driver = driver
         self._connection: Connection | None = None
         self._waiting: asyncio.Queue[_Request] = asyncio.Queue(QUEUE_LIMIT)
@@ -95,6 +96,7 @@ class Database:
             connection = await self._connected()
             if writes := [request for request in requests if request.is_write]:
                 await _commit(connection, writes)
+                self.on_commit(len(writes))
             for request in requests:
                 if not request.is_write:
                     await _query(connection, request)

@@ -90,9 +90,13 @@ class PostgresConnection(NetworkedConnection):
             async with self.calling():
                 await self._link.executemany(_numbered(sql), rows)
 
+    async def begin_snapshot(self) -> None:
+        await self.execute("SET idle_in_transaction_session_timeout = 0")
+        await self.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+
     @asynccontextmanager
     async def migration_step(self) -> AsyncIterator[None]:
-        self._patience = None
+        self.allow_long_statements()
         async with self.transaction():
             await self.execute("SET LOCAL lock_timeout = 0")
             await self.execute("SELECT pg_advisory_xact_lock(?)", [_MIGRATION_LOCK])

@@ -100,6 +100,9 @@ class SqliteConnection(Connection):
                 if self._link.in_transaction:
                     await self.execute("ROLLBACK")
 
+    async def begin_snapshot(self) -> None:
+        await self.execute("BEGIN")
+
     def migration_step(self) -> AbstractAsyncContextManager[None]:
         return self.transaction()
 

@@ -1,6 +1,6 @@
 """Typed rows in and out of one table, a set at a time."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from auwai_adapters.database.connection import Connection, Row
@@ -9,6 +9,7 @@ from auwai_protocol.slices import slices
 Record = TypeVar("Record", bound=NamedTuple)
 
 VALUES_PER_STATEMENT = 2000
+_ROWS_PER_PAGE = 1000
 
 
 class Table(Generic[Record]):
@@ -34,6 +35,15 @@ class Table(Generic[Record]):
             clauses = f"WHERE {where}{column} IN ?"
             found += await self.select(connection, clauses, [*equal.values(), piece])
         return found
+
+    async def pages(self, connection: Connection) -> AsyncIterator[list[Record]]:
+        """Every row, in the order of the key."""
+        order = f"ORDER BY {', '.join(self._key)} LIMIT {_ROWS_PER_PAGE}"
+        page = await self.select(connection, order, [])
+        while page:
+            yield page
+            onward, place = connection.after(self._key, [getattr(page[-1], c) for c in self._key])
+            page = await self.select(connection, f"WHERE {onward} {order}", place)
 
     async def add(self, connection: Connection, records: Iterable[Record]) -> None:
         """Insert the records whose keys are new."""

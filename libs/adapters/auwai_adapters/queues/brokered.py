@@ -21,7 +21,7 @@ from auwai_adapters.causes import cause_of
 from auwai_adapters.database import Database
 from auwai_adapters.queues.db import DatabaseQueue
 from auwai_adapters.queues.queue import Claimed, JobFilter, JobRecord, Transition
-from auwai_protocol.errors import ApiError, SetupError
+from auwai_protocol.errors import ApiError, StoreUnreachable
 
 WINDOW = 2000  # the unacknowledged messages that a replica takes from one source
 # A message held this long goes to the back, so that jobs nobody wants do not block the ones behind.
@@ -209,7 +209,9 @@ async def open_brokered(
                     return
                 cause = cause_of(error)
                 if not first.done():
-                    first.set_exception(SetupError(f"cannot use the queue {location}: {cause}"))
+                    first.set_exception(
+                        StoreUnreachable(f"cannot use the queue {location}: {cause}")
+                    )
                     return
                 if cause != last_cause:
                     log.warning("%s is unavailable, so jobs are claimed by scan: %s", name, cause)

@@ -16,6 +16,7 @@ from auwai_adapters.queues.queue import (
     Transition,
 )
 from auwai_protocol.errors import ApiError
+from auwai_protocol.terms import JobStatus
 
 JOBS = Table("jobs", JobRecord, key=["job_id"])
 
@@ -48,13 +49,20 @@ class DatabaseQueue(JobQueue):
         return [(serial, JobRecord._make(fields)) for serial, *fields in rows]
 
     async def claim(self, wanted: JobFilter, lease: Transition) -> Claimed | None:
-        job = await self._database.write(_claim, (wanted, lease))
-        return Claimed(job, "scan") if job else None
+        return await self._database.write(_claim, (wanted, lease))
 
     async def update(self, job_id: str, change: Transition) -> JobRecord | None:
         job = await self._database.write(_update, (job_id, change))
         await self._announce_queued([job] if job else [])
         return job
+
+    async def delete(self, jobs: Sequence[JobRecord]) -> int:
+        return await self._database.write(_delete, [job.job_id for job in jobs], len(jobs))
+
+    async def depth(self) -> dict[JobStatus, int]:
+        sql = "SELECT status, COUNT(*) FROM jobs WHERE live = 1 GROUP BY status"
+        rows = await self._database.read(lambda db: db.fetch(sql))
+        return {"queued": 0, "leased": 0, **{row[0]: row[1] for row in rows}}
 
     async def trouble(self) -> str | None:
         return None
@@ -101,7 +109,7 @@ async def _save(db: Connection, jobs: Iterable[JobRecord]) -> None:
 
 async def _create(db: Connection, batches: Sequence[Sequence[JobRecord]]) -> list[list[JobRecord]]:
     now = await db.now()
-    jobs = [job._replace(created_at=now, updated_at=now) for batch in batches for job in batch]
+    jobs = [job.stamped(now) for batch in batches for job in batch]
     await JOBS.add(db, jobs)
     stored = {job.job_id: job for job in await JOBS.find(db, "job_id", (j.job_id for j in jobs))}
     return [[stored[job.job_id] for job in batch] for batch in batches]
@@ -109,19 +117,20 @@ async def _create(db: Connection, batches: Sequence[Sequence[JobRecord]]) -> lis
 
 async def _claim(
     db: Connection, claims: Sequence[tuple[JobFilter, Transition]]
-) -> list[JobRecord | None]:
+) -> list[Claimed | None]:
     now = await db.now()
     claimants: dict[JobFilter, list[tuple[int, Transition]]] = defaultdict(list)
     for place, (wanted, lease) in enumerate(claims):
         claimants[wanted].append((place, lease))
 
-    leased: dict[int, JobRecord] = {}
+    leased: dict[int, Claimed] = {}
     for wanted, waiting in claimants.items():
         while waiting and (available := await _lock_available(db, wanted, now, len(waiting))):
             won = {
-                at: lease(job, now) for (at, lease), job in zip(waiting, available, strict=False)
+                at: Claimed(lease(job, now), job.status, "scan")
+                for (at, lease), job in zip(waiting, available, strict=False)
             }
-            await _save(db, won.values())
+            await _save(db, (each.job for each in won.values()))
             leased |= won
             del waiting[: len(won)]
     return [leased.get(place) for place in range(len(claims))]
@@ -162,3 +171,13 @@ async def _update(
             outcomes.append(refusal)
     await _save(db, (jobs[job.job_id] for job in locked if jobs[job.job_id] != job))
     return outcomes
+
+
+async def _delete(db: Connection, batches: Sequence[list[str]]) -> list[int]:
+    counts = []
+    for job_ids in batches:
+        jobs = await JOBS.select(db, f"WHERE job_id IN ? {db.for_update}", [job_ids])
+        ended = [job for job in jobs if not job.live]
+        await JOBS.delete(db, ended)
+        counts.append(len(ended))
+    return counts

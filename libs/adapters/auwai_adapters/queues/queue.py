@@ -39,12 +39,16 @@ class JobRecord(NamedTuple):
     result: str = "null"  # JSON
     updated_at: int = 0
 
+    def stamped(self, now: int) -> "JobRecord":
+        return self if self.created_at else self._replace(created_at=now, updated_at=now)
+
 
 STATE_FIELDS = JobRecord._fields[JobRecord._fields.index("status") :]  # the ones that change
 
 
 class Claimed(NamedTuple):
     job: JobRecord
+    was: JobStatus
     path: Literal["broker", "scan"]  # whether a broker had delivered the job's message
 
 
@@ -85,7 +89,10 @@ class JobQueue(ABC):
 
     @abstractmethod
     async def create(self, jobs: Sequence[JobRecord]) -> list[JobRecord]:
-        """Store the jobs whose ids are new, and return what is stored under each id."""
+        """Store the jobs whose ids are new, and return what is stored under each id.
+
+        A job without times gets the store's.
+        """
 
     @abstractmethod
     async def get(self, job_id: str) -> JobRecord | None: ...
@@ -101,3 +108,11 @@ class JobQueue(ABC):
     @abstractmethod
     async def update(self, job_id: str, change: Transition) -> JobRecord | None:
         """Apply `change` to the job, if there is one."""
+
+    @abstractmethod
+    async def delete(self, jobs: Sequence[JobRecord]) -> int:
+        """Forget those of the jobs that have ended, and say how many they were."""
+
+    @abstractmethod
+    async def depth(self) -> dict[JobStatus, int]:
+        """How many jobs are queued, and how many leased."""

@@ -11,6 +11,7 @@ from auwai.cli.command import shared_options
 from auwai.cli.output import fail
 from auwai.errors import AuwaiError, BadInput
 from auwai_protocol import VERSION
+from auwai_protocol.errors import SetupError
 
 # Each command's module. Agents run hundreds of commands, so only the one asked for is imported.
 _MODULES = {
@@ -22,7 +23,9 @@ _MODULES = {
     "coverage": "coverage",
     "fullread": "fullread",
     **dict.fromkeys(["sync", "jobs"], "team"),
+    **dict.fromkeys(["doctor", "healthcheck"], "health"),
     "serve": "serve",
+    "admin": "admin",
 }
 
 
@@ -46,6 +49,8 @@ class _Auwai(click.Group):
             fail(BadInput.code, error.format_message(), status=2)
         except AuwaiError as error:
             fail(error.code, str(error), status=2 if isinstance(error, BadInput) else 1)
+        except SetupError as error:
+            fail("setup", str(error))
         except BrokenPipeError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the last flush
             ctx.exit(1)

@@ -1,43 +1,74 @@
 """`serve`."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from auwai.checkout import HOME, find_root
 from auwai.cli.command import Command, repo
-from auwai.cli.output import fail, show
+from auwai.cli.output import show
 from auwai.config import FILE_NAME, QUEUE_KEYS, read_config
-from auwai_protocol.errors import SetupError
+
+if TYPE_CHECKING:
+    from auwai_runtime.settings import Settings
+
+_STORE_OPTIONS = (
+    click.option("--database", metavar="URL", help="[default: a SQLite file in your data folder]"),
+    click.option("--queue", metavar="KIND", help="Where jobs wait. [default: db]"),
+    click.option("--queue-url", metavar="URL", help="The queue's server."),
+    click.option(
+        "--queue-name", metavar="NAME", help="Prefixes its streams and topics. [default: auwai]"
+    ),
+    click.option(
+        "--config",
+        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        help=f"Queue settings. [default: {HOME}/{FILE_NAME}]",
+    ),
+)
+
+
+def store_options(command: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_STORE_OPTIONS):
+        command = option(command)
+    return command
+
+
+def settings_from(options: dict[str, Any]) -> "Settings":
+    from auwai_runtime.settings import load_settings
+
+    config = options.pop("config") or find_root(repo()) / HOME / FILE_NAME
+    knowledge = read_config(config).knowledge
+    flags = {name: v for name, v in options.items() if v is not None and v is not False}
+    return load_settings(flags, {key: knowledge[key] for key in QUEUE_KEYS if key in knowledge})
 
 
 @click.command(cls=Command)
 @click.option("--host", help="[default: 127.0.0.1]")
 @click.option("--port", type=int, help="[default: 8765]")
-@click.option("--database", metavar="URL", help="[default: a SQLite file in your data folder]")
-@click.option("--queue", metavar="KIND", help="Where jobs wait. [default: db]")
-@click.option("--queue-url", metavar="URL", help="The queue's server.")
-@click.option(
-    "--queue-name", metavar="NAME", help="Prefixes its streams and topics. [default: auwai]"
-)
+@store_options
 @click.option("--auth-file", metavar="FILE", help="Tokens, each with its repositories and scopes.")
 @click.option("--allow-anonymous", is_flag=True, help="Ask for no token. Loopback only.")
 @click.option("--allow-anonymous-remote", is_flag=True, help="Allow that on any address.")
 @click.option("--max-body-bytes", type=int, help="After decompression. [default: 10 MiB]")
+@click.option("--rate-limit", type=int, help="Requests a second for a principal. [default: 10000]")
+@click.option("--idle-seconds", type=float, help="For a request to arrive. [default: 75]")
+@click.option("--startup-seconds", type=float, help="To wait for its stores. [default: 0]")
+@click.option("--drain-seconds", type=float, help="To go on serving after SIGTERM. [default: 0]")
+@click.option("--tls-cert", metavar="FILE", help="Serve HTTPS with this PEM certificate chain.")
+@click.option("--tls-key", metavar="FILE", help="Its key, if that is in another file.")
+@click.option("--metrics-port", type=int, help="Serve this process's metrics here, with no token.")
+@click.option("--log-format", metavar="json|text", help="[default: text on a terminal, else json]")
+@click.option("--log-level", metavar="LEVEL", help="info, warning or error. [default: info]")
 @click.option(
     "--role", type=click.Choice(["all", "gateway", "ingest", "jobs"]), help="Run one part."
 )
 @click.option("--ingest-url", metavar="URL", help="For --role gateway.")
 @click.option("--jobs-url", metavar="URL", help="For --role gateway.")
-@click.option(
-    "--config",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help=f"Queue settings. [default: {HOME}/{FILE_NAME}]",
-)
 @click.option("--check", is_flag=True, help="Print the schema's state and exit. Writes nothing.")
 @click.option("--migrate", is_flag=True, help="Apply pending migrations and exit.")
-def serve(config: Path | None, check: bool, migrate: bool, **options: Any) -> None:
+def serve(check: bool, migrate: bool, **options: Any) -> None:
     """Run the team's knowledge service.
 
     Each option can also be set as an environment variable, such as AUWAI_DATABASE.
@@ -50,16 +81,10 @@ def serve(config: Path | None, check: bool, migrate: bool, **options: Any) -> No
 
     if check and migrate:
         raise click.UsageError("give --check or --migrate, not both")
-    flags = {name: v for name, v in options.items() if v is not None and v is not False}
-    knowledge = read_config(config or find_root(repo()) / HOME / FILE_NAME).knowledge
-    from_file = {key: knowledge[key] for key in QUEUE_KEYS if key in knowledge}
-    try:
-        if not (check or migrate):
-            service.serve(flags, from_file)
-            return
-        state = service.schema(flags, from_file, apply=migrate)
-    except SetupError as error:
-        fail("setup", str(error))
+    if not (check or migrate):
+        service.serve(settings_from(options))
+        return
+    state = service.schema(settings_from(options), apply=migrate)
     title, versions = ("Applied", state.applied) if migrate else ("Pending", state.pending)
     listed = ", ".join(map(str, versions)) or "none"
     show(state, [f"Current schema version: {state.current}", f"{title} migrations: {listed}"])

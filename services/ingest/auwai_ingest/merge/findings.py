@@ -1,16 +1,22 @@
 """A `finding` event. Only its writer can reword a finding; anyone can change its status."""
 
 from auwai_ingest.merge.state import Merge, Sent
-from auwai_ingest.tables import FINDING_WORDS, FINDINGS, FindingRow
+from auwai_ingest.tables import CHANGE_FEED, FINDING_WORDS, FINDINGS, FindingRow
 from auwai_protocol.events import FindingEvent
 from auwai_protocol.terms import status_order
 
 
 async def merge_findings(merge: Merge, sent: list[Sent[FindingEvent]]) -> None:
-    finding_ids = (event.data.finding_id for event, _ in sent)
+    finding_ids = {event.data.finding_id for event, _ in sent}
     stored = await FINDINGS.find(merge.db, "finding_id", finding_ids, repo_id=merge.repo_id)
     rows = {row.finding_id: row for row in stored}
+    announced = await CHANGE_FEED.find(
+        merge.db, "subject", finding_ids - rows.keys(), repo_id=merge.repo_id, kind="findings"
+    )
+    purged = {change.subject for change in announced}
     for event, principal in sent:
+        if event.data.finding_id in purged:
+            continue
         new = FindingRow(**merge.origin(event, principal), **dict(event.data))
         old = rows.get(new.finding_id)
         rows[new.finding_id] = _merged(old, new) if old else new

@@ -15,7 +15,7 @@ from auwai_adapters.database import Database
 from auwai_adapters.queues.queue import JobQueue, QueueAddress
 from auwai_adapters.queues.redis.store import RedisQueue
 from auwai_adapters.urls import TLS_OPTIONS, ServerUrl
-from auwai_protocol.errors import SetupError
+from auwai_protocol.errors import StoreUnreachable
 
 _CONNECTIONS = 32
 _CALL_SECONDS = 10
@@ -71,5 +71,7 @@ async def open_queue(address: QueueAddress, _: Database) -> AsyncIterator[JobQue
             await redis.ping()
             await _warn_of_loss(redis)
         except RedisError as error:
-            raise SetupError(f"cannot use the queue {url.masked}: {cause_of(error)}") from None
+            raise StoreUnreachable(
+                f"cannot use the queue {url.masked}: {cause_of(error)}"
+            ) from None
         yield RedisQueue(redis, address.name)

@@ -25,9 +25,14 @@ end
 
 local function save(job)
   if (redis.call('HGET', states, job.id) or '') ~= job.was then return 'stale' end
+  for _, member in ipairs(job.unlist) do redis.call('ZREM', listed, member) end
+  if not job.state then -- a deletion, of a job that has ended
+    redis.call('HDEL', states, job.id)
+    redis.call('HDEL', specs, job.id)
+    return 'saved'
+  end
   redis.call('HSET', states, job.id, job.state)
   if job.spec then redis.call('HSET', specs, job.id, job.spec) end
-  for _, member in ipairs(job.unlist) do redis.call('ZREM', listed, member) end
   for _, member in ipairs(job.list) do redis.call('ZADD', listed, 0, member) end
 
   redis.call('ZREM', ready, unpack(job.tickets))

@@ -16,6 +16,7 @@ from auwai_adapters.causes import cause_of
 from auwai_adapters.queues.queue import Claimed, JobFilter, JobQueue, JobRecord, Transition
 from auwai_adapters.queues.redis import layout
 from auwai_protocol.errors import ApiError
+from auwai_protocol.terms import JobStatus
 
 _RESERVE_MILLIS = 5000  # if a replica dies between picking a job and leasing it
 _JOBS_PER_TURN = 200
@@ -63,7 +64,7 @@ class RedisQueue(JobQueue):
                 clock, last = await calls.execute()
             now, serials = _millis(clock), iter(range(last - len(jobs) + 1, last + 1))
             for repo_id, group in groupby(jobs, attrgetter("repo_id")):
-                made = (job._replace(created_at=now, updated_at=now) for job in group)
+                made = (job.stamped(now) for job in group)
                 await self._save(repo_id, [_change(_Stored(next(serials), j, ""), j) for j in made])
             self.arrivals.ring()
             return [stored.job for stored in (await self._load([job.job_id for job in jobs]))[1]]
@@ -91,7 +92,7 @@ class RedisQueue(JobQueue):
                 job = lease(stored.job, now)
                 (path,) = await self._save(job.repo_id, [_change(stored, job) | {"is_claim": True}])
                 if path != "stale":
-                    return Claimed(job, path)
+                    return Claimed(job, stored.job.status, path)
         return None
 
     async def update(self, job_id: str, change: Transition) -> JobRecord | None:
@@ -108,6 +109,23 @@ class RedisQueue(JobQueue):
                         self.arrivals.ring()
                     return job
 
+    async def delete(self, jobs: Sequence[JobRecord]) -> int:
+        deleted = 0
+        with _translated():
+            _, found = await self._load([job.job_id for job in jobs])
+            ended = (stored for stored in found if not stored.job.live)
+            for repo_id, group in groupby(ended, attrgetter("job.repo_id")):
+                deleted += (await self._save(repo_id, list(map(_deletion, group)))).count("saved")
+        return deleted
+
+    async def depth(self) -> dict[JobStatus, int]:
+        counts: dict[JobStatus, int] = {"queued": 0, "leased": 0}
+        with _translated():
+            for status in counts:
+                ((start, end),) = layout.listed_after(JobFilter(None, status=status), 0)
+                counts[status] = await self._redis.zlexcount(self._keys["listed"], start, end)
+        return counts
+
     async def trouble(self) -> None:
         with _translated():
             await self._redis.ping()
@@ -118,11 +136,13 @@ class RedisQueue(JobQueue):
             return 0, []
         async with self._redis.pipeline(transaction=False) as calls:
             calls.time()
-            for part in ("states", "specs"):  # in this order, a state that is found has its spec
+            for part in ("states", "specs"):
                 calls.hmget(self._keys[part], job_ids)
             clock, states, specs = await calls.execute()
         pairs = zip(specs, states, strict=True)
-        return _millis(clock), [_Stored.decode(spec, state) for spec, state in pairs if state]
+        return _millis(clock), [
+            _Stored.decode(spec, state) for spec, state in pairs if spec and state
+        ]
 
     async def _listed(self, wanted: JobFilter, after: int) -> list[tuple[int, str]]:
         async with self._redis.pipeline(transaction=False) as calls:
@@ -155,6 +175,11 @@ def _change(stored: _Stored, job: JobRecord) -> dict[str, Any]:
         "unlist": list(before - after),
         "list": list(after - before),
     }
+
+
+def _deletion(stored: _Stored) -> dict[str, Any]:
+    unlisted = layout.listings(stored.job, stored.serial)
+    return {"id": stored.job.job_id, "was": stored.state, "unlist": unlisted}
 
 
 def _passes(job: JobRecord, wanted: JobFilter) -> bool:

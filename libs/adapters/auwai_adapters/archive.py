@@ -1,0 +1,92 @@
+"""An export: a team's rows as lines of JSON, which any database can take back.
+
+{"format": "auwai-export", "schema_version": 3}
+{"table": "jobs", "columns": ["job_id", …], "rows": [[…], …]}     any number of these
+{"end": {"jobs": 215, …}}                                          each table's row count
+"""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import IO, Any, NamedTuple
+
+from pydantic import TypeAdapter
+
+from auwai_adapters.database import Table
+from auwai_adapters.database.schema import SCHEMA_VERSION
+from auwai_protocol.errors import SetupError
+
+_FORMAT = "auwai-export"
+_LONGEST_LINE = 256 * 1024 * 1024
+_LINE_BYTES = 1024 * 1024  # a line ends with the row that takes it past this
+
+
+class Batch(NamedTuple):
+    table: Table[Any]
+    records: list[Any]
+
+
+class ArchiveWriter:
+    def __init__(self, output: IO[bytes]) -> None:
+        self._output = output
+        self._counts: Counter[str] = Counter()
+        self._write({"format": _FORMAT, "schema_version": SCHEMA_VERSION})
+
+    def add(self, table: Table[Any], records: Sequence[Any]) -> None:
+        self._counts[table.name] += len(records)
+        start = size = 0
+        for end, record in enumerate(records, start=1):
+            size += sum(len(value) for value in record if isinstance(value, str))
+            if size > _LINE_BYTES or end == len(records):
+                columns = table.record._fields
+                self._write({"table": table.name, "columns": columns, "rows": records[start:end]})
+                start, size = end, 0
+
+    def finish(self) -> Counter[str]:
+        self._write({"end": self._counts})
+        return self._counts
+
+    def _write(self, line: object) -> None:
+        self._output.write(json.dumps(line, separators=(",", ":")).encode() + b"\n")
+
+
+def read_archive(source: IO[bytes], tables: Sequence[Table[Any]]) -> Iterator[Batch]:
+    """It raises at the first bad line, and after the last if the file is not whole."""
+    known = {table.name: table for table in tables}
+    shapes = {table.name: TypeAdapter[list[Any]](list[table.record]) for table in tables}  # type: ignore[name-defined]
+    counts: Counter[str] = Counter()
+    lines = _lines(source)
+    _check_header(next(lines, (0, {}))[1])
+    for number, line in lines:
+        if "end" in line:
+            if line["end"] != counts or next(lines, None):
+                raise SetupError("the export does not hold the rows that its last line lists")
+            return
+        try:
+            table = known[line["table"]]
+            rows = [dict(zip(line["columns"], row, strict=True)) for row in line["rows"]]
+            batch = Batch(table, shapes[table.name].validate_python(rows))
+        except (LookupError, TypeError, ValueError):
+            raise SetupError(f"line {number} of the export does not hold a table's rows") from None
+        counts[table.name] += len(rows)
+        yield batch
+    raise SetupError("the export is cut short")
+
+
+def _lines(source: IO[bytes]) -> Iterator[tuple[int, Mapping[str, Any]]]:
+    for number, text in enumerate(iter(lambda: source.readline(_LONGEST_LINE), b""), start=1):
+        if not text.isspace():
+            try:
+                yield number, dict(json.loads(text))
+            except (TypeError, ValueError, RecursionError):
+                raise SetupError(
+                    f"line {number} is not a JSON object: the file is cut short, compressed, "
+                    "or not an export"
+                ) from None
+
+
+def _check_header(header: Mapping[str, Any]) -> None:
+    if header.get("format") != _FORMAT:
+        raise SetupError("this is not a file that `auwai admin export` wrote")
+    if header.get("schema_version") != SCHEMA_VERSION:
+        raise SetupError("the export is from a newer auwai; upgrade this one")

@@ -1,0 +1,129 @@
+"""Composes `auwai admin`, which works on the service's stores and not through its API."""
+
+import asyncio
+import shutil
+import tempfile
+from collections import Counter
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager
+from typing import IO, Any, NamedTuple, TypeVar
+
+from auwai.errors import NotFound
+from auwai_adapters.archive import ArchiveWriter, read_archive
+from auwai_adapters.database import (
+    Connection,
+    Database,
+    DatabaseError,
+    Driver,
+    driver_for,
+    migrations,
+    open_database,
+)
+from auwai_adapters.queues import JobFilter, JobQueue, QueueAddress, open_queue
+from auwai_adapters.queues.db import JOBS
+from auwai_ingest.admin import pruning, purging
+from auwai_ingest.tables import ALL_TABLES, REPOS
+from auwai_jobs.admin import pages, prune_jobs, purge_jobs
+from auwai_protocol.errors import ApiError, SetupError
+from auwai_runtime.settings import Settings
+
+Result = TypeVar("Result")
+
+_MILLIS_PER_DAY = 24 * 3600 * 1000
+
+
+class _Stores(NamedTuple):
+    driver: Driver
+    database: Database
+    queue: JobQueue
+
+    @asynccontextmanager
+    async def own_connection(self) -> AsyncIterator[Connection]:
+        connection = await self.driver.connect()
+        try:
+            yield connection
+        finally:
+            await connection.close()
+
+
+@asynccontextmanager
+async def _stores(settings: Settings) -> AsyncIterator[_Stores]:
+    driver = driver_for(settings.database.get_secret_value())
+    if (state := await migrations.check(driver)).pending:
+        problem = "needs `auwai serve --migrate` first" if state.current else "has no Auwai tables"
+        raise SetupError(f"the database {driver.location} {problem}")
+    # A broker that only carries messages has no part in this, and must not deliver them here.
+    is_carrier = settings.queue in ("rabbitmq", "kafka")
+    kind, url = ("db", "") if is_carrier else (settings.queue, settings.required_queue_url())
+    async with (
+        open_database(driver) as database,
+        open_queue(QueueAddress(kind, url, settings.queue_name), database) as queue,
+    ):
+        yield _Stores(driver, database, queue)
+
+
+def run(task: Coroutine[Any, Any, Result]) -> Result:
+    try:
+        return asyncio.run(task)
+    except (DatabaseError, ApiError) as error:
+        raise SetupError(f"it stopped partway, and is safe to repeat: {error}") from None
+
+
+async def export(settings: Settings, output: IO[bytes]) -> Counter[str]:
+    async with _stores(settings) as stores:
+        archive = ArchiveWriter(output)
+        # Jobs first, so that the reads and the summary of one that is done are in the export too.
+        async for jobs in pages(stores.queue, JobFilter(None)):
+            archive.add(JOBS, jobs)
+        async with stores.own_connection() as db:
+            await db.begin_snapshot()
+            for table in ALL_TABLES:
+                async for records in table.pages(db):
+                    archive.add(table, records)
+        return archive.finish()
+
+
+async def import_(settings: Settings, source: IO[bytes]) -> Counter[str]:
+    """Nothing is written until the whole file has been checked. Its tables go in together."""
+    tables, counts = (JOBS, *ALL_TABLES), Counter[str]()
+    with tempfile.TemporaryFile() as copy:
+        shutil.copyfileobj(source, copy)  # a pipe cannot be read twice
+        copy.seek(0)
+        for table, records in read_archive(copy, tables):
+            counts[table.name] += len(records)
+
+        await migrations.migrate(driver_for(settings.database.get_secret_value()))
+        async with _stores(settings) as stores:
+            if await stores.database.read(lambda db: REPOS.select(db, "LIMIT 1", [])):
+                raise SetupError(f"the database {stores.driver.location} is not empty")
+            copy.seek(0)
+            for table, records in read_archive(copy, tables):
+                if table is not JOBS:
+                    break
+                await stores.queue.create(records)
+            copy.seek(0)
+            async with stores.own_connection() as db, db.transaction():
+                for table, records in read_archive(copy, tables):
+                    if table is not JOBS:
+                        await table.add(db, records)
+    return counts
+
+
+async def prune(settings: Settings, days: float) -> dict[str, int]:
+    async with _stores(settings) as stores:
+        before = await stores.database.read(lambda db: db.now()) - round(days * _MILLIS_PER_DAY)
+        jobs, open_plans = await prune_jobs(stores.queue, before)
+        pruned = await pruning.prune(stores.database, before, open_plans)
+        return {**pruned._asdict(), "jobs": jobs}
+
+
+async def purge(settings: Settings, repo_id: str, finding_id: str | None) -> None:
+    async with _stores(settings) as stores:
+        if finding_id is not None:
+            if not await purging.purge_finding(stores.database, repo_id, finding_id):
+                raise NotFound(f"{repo_id} has no finding {finding_id}; give its whole id")
+            return
+        had_jobs = await purge_jobs(stores.queue, repo_id)
+        async with stores.own_connection() as db:
+            if not (await purging.purge_repo(db, repo_id) or had_jobs):
+                raise NotFound(f"the service knows nothing of {repo_id}")

@@ -1,0 +1,141 @@
+"""`admin`."""
+
+import json
+import os
+import secrets
+import sys
+from pathlib import Path
+from typing import IO, Any, get_args
+
+import click
+
+from auwai.cli.command import TEXT, Group
+from auwai.cli.output import count, note, show
+from auwai.cli.serve import settings_from, store_options
+from auwai.errors import bounded
+from auwai_protocol import ids, limits
+from auwai_protocol.terms import Scope
+
+
+@click.group(cls=Group)
+def admin() -> None:
+    """Look after the service. Run these with its settings, such as AUWAI_DATABASE.
+
+    \b
+    Example:
+      auwai admin export team.jsonl
+    """
+
+
+@admin.command()
+@click.argument("principal", type=TEXT)
+@click.option(
+    "--repo-id", "repos", type=TEXT, multiple=True, required=True, help="Or '*'. Repeatable."
+)
+@click.option(
+    "--scope",
+    "scopes",
+    type=click.Choice([*get_args(Scope), "*"], case_sensitive=False),
+    multiple=True,
+    help="Repeatable. [default: all]",
+)
+def token(principal: str, repos: tuple[str, ...], scopes: tuple[str, ...]) -> None:
+    """Make a token, and the entry for the auth file that holds only its hash.
+
+    \b
+    Example:
+      auwai admin token reviewers --repo-id github.com/acme/telemetry --scope read
+    """
+    secret = "auwai_" + secrets.token_hex(24)
+    grant = {
+        "principal": bounded("the principal", principal, limits.ID_CHARS),
+        "repos": [bounded("--repo-id", repo, limits.REPO_ID_CHARS) for repo in repos],
+        "scopes": list(scopes or get_args(Scope)),
+    }
+    entry = {ids.token_key(secret.encode()): grant}
+    lines = ["The token, which is stored nowhere:", f"  {secret}", "For the auth file:"]
+    show({"token": secret, "tokens": entry}, [*lines, "  " + json.dumps({"tokens": entry})])
+
+
+@admin.command()
+@click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
+@store_options
+def export(file: Path, **options: Any) -> None:
+    """Write all that the service holds to a new FILE, or to standard output for -.
+
+    \b
+    Example:
+      auwai admin export - | gzip > team.jsonl.gz
+    """
+    from auwai import admin as stores
+
+    settings = settings_from(options)
+    if file == Path("-"):
+        rows = stores.run(stores.export(settings, sys.stdout.buffer))
+        note(f"Exported {count(rows.total(), 'row')}.")
+        return
+    with os.fdopen(os.open(file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as output:
+        try:
+            rows = stores.run(stores.export(settings, output))
+        except BaseException:
+            file.unlink()
+            raise
+    show({"rows": rows}, [f"Exported {count(rows.total(), 'row')}."])
+
+
+@admin.command("import")
+@click.argument("file", type=click.File("rb"))
+@store_options
+def import_(file: IO[bytes], **options: Any) -> None:
+    """Load an export, from FILE or from standard input for -, into an empty database.
+
+    \b
+    Example:
+      auwai admin import team.jsonl --database postgresql://auwai@db/auwai
+    """
+    from auwai import admin as stores
+
+    rows = stores.run(stores.import_(settings_from(options), file))
+    show({"rows": rows}, [f"Imported {count(rows.total(), 'row')}."])
+
+
+@admin.command()
+@click.option(
+    "--older-than", type=click.IntRange(0, 36500), default=30, metavar="DAYS", show_default=True
+)
+@store_options
+def prune(older_than: int, **options: Any) -> None:
+    """Delete old snapshots, event ids and jobs that have ended.
+
+    \b
+    Example:
+      auwai admin prune --older-than 90
+    """
+    from auwai import admin as stores
+
+    deleted = stores.run(stores.prune(settings_from(options), older_than))
+    counts = (count(n, name.replace("_", " ").removesuffix("s")) for name, n in deleted.items())
+    show(deleted, [f"Deleted {', '.join(counts)}."])
+
+
+@admin.command()
+@click.argument("repo_id", type=TEXT)
+@click.option("--finding", type=TEXT, metavar="ID", help="Only this finding.")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+@store_options
+def purge(repo_id: str, finding: str | None, yes: bool, **options: Any) -> None:
+    """Delete one finding, or everything about a repository, for good.
+
+    \b
+    Example:
+      auwai admin purge github.com/acme/telemetry --finding 5be1f0c2a9d4e7b3
+    """
+    from auwai import admin as stores
+
+    what = f"all that is known of {repo_id}" if finding is None else f"the finding {finding}"
+    if not yes:
+        if not sys.stdin.isatty():
+            raise click.UsageError(f"this deletes {what} for good; add --yes if that is right")
+        click.confirm(f"Delete {what} for good?", abort=True, err=True)
+    stores.run(stores.purge(settings_from(options), repo_id, finding))
+    show({"repo_id": repo_id, "finding_id": finding}, [f"Deleted {what}."])

@@ -1,0 +1,158 @@
+"""JWTs from an OpenID Connect issuer: checking one, and mapping its claims to rights."""
+
+import asyncio
+import logging
+import math
+import re
+import time
+from typing import Annotated, Any
+from urllib.parse import urlsplit
+
+import aiohttp
+import jwt
+from pydantic import AfterValidator, ConfigDict, Field
+
+from auwai_gateway.grants import Grant, Right, ScopeOrAll
+from auwai_protocol import ids, limits
+from auwai_protocol.errors import ApiError
+from auwai_protocol.fields import Label, Model, RepoId
+from auwai_runtime.settings import is_loopback
+
+# No HMAC: with it, anyone could sign a token with the issuer's public key.
+_ALGORITHMS = [f"{family}{bits}" for family in ("RS", "PS", "ES") for bits in (256, 384, 512)]
+_ALGORITHMS += ["EdDSA"]
+_CLOCK_SKEW_SECONDS = 30
+_REFRESH_SECONDS = 300  # after which a key that the issuer has withdrawn stops working
+_REFETCH_SECONDS = 5  # between fetches, however many unknown keys callers name
+_CLAIM_IN_REPO = re.compile(r"\{([^{}]+)\}")
+
+log = logging.getLogger(__name__)
+
+
+def _secure(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme != "https" and not (
+        parts.scheme == "http" and is_loopback(parts.hostname or "")
+    ):
+        raise ValueError("must start with https://")
+    return url
+
+
+class Rule(Model):
+    model_config = ConfigDict(extra="forbid")
+
+    claims: dict[str, str | bool]  # all must hold; a claim that is a list must contain the value
+    repos: list[RepoId] = Field(min_length=1)  # `{name}` stands for that claim's value
+    scopes: list[ScopeOrAll]
+
+    def right_for(self, claims: dict[str, Any]) -> Right | None:
+        if not all(value in _listed(claims.get(name)) for name, value in self.claims.items()):
+            return None
+        right = Right.of(self.repos, self.scopes)  # first, so that no claim can be the wildcard
+        if right.repos is None:
+            return right
+        repos = frozenset(
+            _CLAIM_IN_REPO.sub(lambda found: claims[found[1]], repo)
+            for repo in right.repos
+            if all(_is_name(claims.get(name)) for name in _CLAIM_IN_REPO.findall(repo))
+        )
+        return right._replace(repos=repos) if repos else None
+
+
+class OidcSettings(Model):
+    model_config = ConfigDict(extra="forbid")
+
+    issuer: Annotated[str, AfterValidator(_secure)]
+    audience: Label
+    jwks_url: Annotated[str, AfterValidator(_secure)] | None = None  # by default, discovered
+    principal_claim: Label = "sub"
+    rules: list[Rule]
+
+
+class Issuer:
+    def __init__(self, settings: OidcSettings) -> None:
+        self.settings = settings
+        self._keys: list[jwt.PyJWK] = []
+        self._tried_at = self._fetched_at = -math.inf
+        self._fetching: asyncio.Task[None] | None = None
+
+    async def grant_for(self, token: bytes) -> Grant:
+        try:
+            key = await self._key(jwt.get_unverified_header(token).get("kid"))
+            claims = jwt.decode(
+                token,
+                key.key,
+                _ALGORITHMS,
+                issuer=self.settings.issuer,
+                audience=self.settings.audience,
+                leeway=_CLOCK_SKEW_SECONDS,
+                options={"require": ["exp", "iss", "aud"]},
+            )
+        except jwt.PyJWTError as error:
+            raise ApiError("unauthorized", f"the token was refused: {error}") from None
+        except (TypeError, ValueError, OverflowError, RecursionError):  # its key is of another kind
+            raise ApiError("unauthorized", "the token was refused: it is malformed") from None
+        name = claims.get(self.settings.principal_claim)
+        if not _is_name(name):
+            raise ApiError("unauthorized", f"the token has no {self.settings.principal_claim}")
+        rights = tuple(filter(None, (rule.right_for(claims) for rule in self.settings.rules)))
+        if not rights:
+            raise ApiError(
+                "forbidden", "the token is good, but no rule gives its claims any access"
+            )
+        return Grant(_principal(f"oidc:{name}"), rights)
+
+    async def _key(self, key_id: str | None) -> jwt.PyJWK:
+        now = time.monotonic()
+        is_wanted = not self._named(key_id) or now - self._fetched_at > _REFRESH_SECONDS
+        is_idle = self._fetching is None or self._fetching.done()
+        if is_wanted and is_idle and now - self._tried_at > _REFETCH_SECONDS:
+            self._tried_at, self._fetching = now, asyncio.create_task(self._fetch_keys())
+        if self._fetching and not self._named(key_id):  # a slow issuer holds up no known key
+            await asyncio.shield(self._fetching)
+        if key := self._named(key_id):
+            return key
+        if not self._keys:
+            raise ApiError("unavailable", "the keys of the token's issuer cannot be fetched")
+        raise ApiError("unauthorized", "the token was not signed with a key of the issuer")
+
+    def _named(self, key_id: str | None) -> jwt.PyJWK | None:
+        if key_id is None and len(self._keys) == 1:
+            return self._keys[0]
+        return next((key for key in self._keys if key.key_id == key_id), None)
+
+    async def _fetch_keys(self) -> None:
+        """If it fails, the keys from before stay."""
+        discovery = self.settings.issuer.rstrip("/") + "/.well-known/openid-configuration"
+        options: dict[str, Any] = {"raise_for_status": True, "trust_env": True}
+        try:
+            async with asyncio.timeout(10), aiohttp.ClientSession(**options) as session:
+
+                async def get(url: str) -> Any:
+                    async with session.get(_secure(url), allow_redirects=False) as response:
+                        return await response.json(content_type=None)
+
+                key_set = await get(self.settings.jwks_url or (await get(discovery))["jwks_uri"])
+            keys = jwt.PyJWKSet.from_dict(key_set).keys
+        except Exception as error:
+            log.warning("cannot fetch the keys of %s: %r", self.settings.issuer, error)
+        else:
+            self._keys = [key for key in keys if key.public_key_use in (None, "sig")]
+            self._fetched_at = time.monotonic()
+
+
+def _listed(claim: object) -> list[object]:
+    return claim if isinstance(claim, list) else [claim]
+
+
+def _is_name(claim: object) -> bool:
+    return isinstance(claim, str) and claim != "" and claim.isprintable()
+
+
+def _principal(name: str) -> str:
+    """Long names that start alike stay different."""
+    return (
+        name
+        if len(name) <= limits.ID_CHARS
+        else f"{name[: limits.ID_CHARS - 33]}~{ids.digest(name)}"
+    )

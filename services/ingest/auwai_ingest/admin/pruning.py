@@ -1,0 +1,84 @@
+"""Deletes a repository's old snapshots and event ids. Facts, reads, findings and claims stay."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from auwai_adapters.database import Connection, Database
+from auwai_ingest.merge.state import merging
+from auwai_ingest.queries.snapshots import default_snapshot
+from auwai_ingest.tables import PLANS, REPOS, SEEN_EVENTS, SNAPSHOTS
+from auwai_protocol.slices import slices
+
+_ROWS_PER_TURN = 2000
+
+
+class Pruned(NamedTuple):
+    snapshots: int
+    event_ids: int
+
+
+class _Order(NamedTuple):
+    repo_id: str
+    before: int
+    open_plans: Collection[str]
+
+
+async def prune(database: Database, before: int, open_plans: Collection[str]) -> Pruned:
+    """A repository's default snapshot stays, and so does that of a plan with jobs left."""
+    snapshots = event_ids = 0
+    for repo in await database.read(lambda db: REPOS.select(db, "", [])):
+        order = _Order(repo.repo_id, before, open_plans)
+        snapshots += await database.write(_prune_snapshots, order)
+        last: str | None = ""
+        while last is not None:
+            last, deleted = await database.write(_prune_event_ids, (order, last))
+            event_ids += deleted
+    return Pruned(snapshots, event_ids)
+
+
+async def _prune_event_ids(
+    db: Connection, turns: Sequence[tuple[_Order, str]]
+) -> list[tuple[str | None, int]]:
+    ((order, after),) = turns
+    clauses = f"WHERE repo_id = ? AND event_id > ? ORDER BY event_id LIMIT {_ROWS_PER_TURN}"
+    rows = await SEEN_EVENTS.select(db, clauses, [order.repo_id, after])
+    old = [row.event_id for row in rows if row.seen_at < order.before]
+    await _delete(db, order.repo_id, SEEN_EVENTS.name, "event_id", old)
+    return [(rows[-1].event_id if rows else None, len(old))]
+
+
+async def _prune_snapshots(db: Connection, orders: Sequence[_Order]) -> list[int]:
+    ((repo_id, before, open_plans),) = orders
+    async with merging(db, repo_id):  # or a new snapshot could inherit a shard as it goes
+        plans = await PLANS.find(db, "plan_id", open_plans, repo_id=repo_id)
+        kept = {await default_snapshot(db, repo_id), *(plan.snapshot for plan in plans)}
+        old = await SNAPSHOTS.select(
+            db, "WHERE repo_id = ? AND published_at < ?", [repo_id, before]
+        )
+        doomed = {row.snapshot for row in old} - kept
+        for table in ("snapshots", "snapshot_shards"):
+            await _delete(db, repo_id, table, "snapshot", doomed)
+        await _delete_orphans(db, repo_id, "shard_files", "shard_id", owner="snapshot_shards")
+
+        uploads = (
+            "SELECT upload, MAX(received_at) FROM snapshot_parts WHERE repo_id = ? GROUP BY upload"
+        )
+        started = await db.fetch(uploads, [repo_id])
+        abandoned = [upload for upload, last_part in started if last_part < before]
+        await _delete(db, repo_id, "snapshot_parts", "upload", abandoned)
+        if len(abandoned) == len(started):  # an upload's files are in no shard until it is whole
+            await _delete_orphans(db, repo_id, "file_chunks", "file_id", owner="shard_files")
+    return [len(doomed)]
+
+
+async def _delete_orphans(db: Connection, repo_id: str, table: str, key: str, owner: str) -> None:
+    async def keys_in(name: str) -> set[str]:
+        rows = await db.fetch(f"SELECT DISTINCT {key} FROM {name} WHERE repo_id = ?", [repo_id])
+        return {row[0] for row in rows}
+
+    await _delete(db, repo_id, table, key, await keys_in(table) - await keys_in(owner))
+
+
+async def _delete(db: Connection, repo_id: str, table: str, key: str, keys: Iterable[str]) -> None:
+    for piece in slices(keys, _ROWS_PER_TURN):
+        await db.execute(f"DELETE FROM {table} WHERE repo_id = ? AND {key} IN ?", [repo_id, piece])

@@ -1,0 +1,33 @@
+"""Deletes one finding, or all that is known of one repository."""
+
+from collections.abc import Sequence
+
+from auwai_adapters.database import Connection, Database
+from auwai_ingest.merge.state import merging
+from auwai_ingest.tables import ALL_TABLES, FINDING_WORDS, FINDINGS, REPOS
+
+
+async def purge_finding(database: Database, repo_id: str, finding_id: str) -> bool:
+    """Its entry in the change feed stays: it tells pullers of the removal, and bars its return."""
+
+    async def apply(db: Connection, _: Sequence[None]) -> list[bool]:
+        if not await REPOS.find(db, "repo_id", [repo_id]):
+            return [False]
+        async with merging(db, repo_id) as merge:
+            found = await FINDINGS.find(db, "finding_id", [finding_id], repo_id=repo_id)
+            for row in found:
+                await FINDINGS.delete(db, [row])
+                await merge.reindex(FINDING_WORDS, {row.serial_no: row.text}, {})
+                merge.announce("findings", finding_id)
+        return [bool(found)]
+
+    return await database.write(apply, None)
+
+
+async def purge_repo(db: Connection, repo_id: str) -> bool:
+    db.allow_long_statements()
+    async with db.transaction():
+        known = await REPOS.select(db, f"WHERE repo_id = ? {db.for_update}", [repo_id])
+        for table in ALL_TABLES:
+            await db.execute(f"DELETE FROM {table.name} WHERE repo_id = ?", [repo_id])
+    return bool(known)

@@ -1,0 +1,37 @@
+"""What `auwai admin` does to jobs."""
+
+from collections.abc import AsyncIterator
+from contextlib import suppress
+
+from auwai_adapters.queues import JobFilter, JobQueue, JobRecord
+from auwai_jobs import leases
+from auwai_protocol.errors import ApiError
+
+_JOBS_PER_PAGE = 200
+
+
+async def pages(queue: JobQueue, wanted: JobFilter) -> AsyncIterator[list[JobRecord]]:
+    after = 0
+    while page := await queue.page(wanted, after, _JOBS_PER_PAGE):
+        after = page[-1][0]
+        yield [job for _, job in page]
+
+
+async def prune_jobs(queue: JobQueue, before: int) -> tuple[int, set[str]]:
+    """How many jobs that ended before then were deleted, and the plans that have jobs left."""
+    deleted, open_plans = 0, set()
+    async for jobs in pages(queue, JobFilter(None)):
+        open_plans |= {job.plan_id for job in jobs if job.live and job.plan_id}
+        deleted += await queue.delete([job for job in jobs if job.updated_at < before])
+    return deleted, open_plans
+
+
+async def purge_jobs(queue: JobQueue, repo_id: str) -> int:
+    deleted = 0
+    async for jobs in pages(queue, JobFilter((repo_id,))):
+        for job in jobs:
+            if job.live:
+                with suppress(ApiError):  # it has just ended
+                    await queue.update(job.job_id, leases.cancel)
+        deleted += await queue.delete(jobs)
+    return deleted

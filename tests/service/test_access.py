@@ -1,0 +1,82 @@
+"""Who gets in, how often, and over what."""
+
+import json
+import socket
+import subprocess
+from contextlib import ExitStack
+from urllib.parse import urlsplit
+
+from tests.support.deployment import ADMIN, deployment_at
+from tests.support.waiting import eventually
+
+
+def test_the_auth_file_is_followed_through_a_secrets_swap_and_a_broken_edit(checkout, tmp_path):
+    """As the kubelet does it: `auth.json` leads through the link `..data`, which is replaced."""
+    mount = tmp_path / "mount"
+    made = [checkout.json("admin", "token", n, "--repo-id", "*", "--scope", "read") for n in "ab"]
+
+    def publish(version, text):
+        (mount / version).mkdir(parents=True)
+        (mount / version / "auth.json").write_text(text)
+        (mount / "next").symlink_to(version)
+        (mount / "next").replace(mount / "..data")
+
+    publish("1", json.dumps({"tokens": made[0]["tokens"]}))
+    (mount / "auth.json").symlink_to("..data/auth.json")
+    assert made[0]["token"] not in (mount / "auth.json").read_text()
+    with deployment_at(tmp_path / "service", AUWAI_AUTH_FILE=str(mount / "auth.json")) as service:
+        apis, log = [service.new_repo().as_(m["token"]) for m in made], service.parts["gateway"].log
+
+        def statuses():
+            return [api.try_get("/v1/facts").status for api in apis]
+
+        assert statuses() == [200, 401]
+        assert apis[0].try_post("/v1/sync", events=[]).status == 403
+        publish("2", json.dumps({"tokens": made[1]["tokens"]}))
+        eventually(lambda: statuses() == [401, 200])
+        publish("3", '{"tokens": ')
+        eventually(lambda: statuses() and "the last good one stays" in log.read_text())
+        assert statuses() == [401, 200]
+
+
+def test_a_principal_over_its_rate_gets_429_alone_and_only_for_a_moment(tmp_path):
+    with deployment_at(tmp_path, AUWAI_RATE_LIMIT="3") as service:
+        api = service.new_repo()
+        replies = (api.try_get("/v1/repos") for _ in range(1000))
+        refused = next(reply for reply in replies if reply.status != 200)
+        assert (refused.problem, refused.headers["Retry-After"]) == ((429, "rate_limited"), "1")
+        assert api.as_("reader").try_get("/v1/repos").status == 200
+        eventually(lambda: api.try_get("/v1/repos").status == 200)
+
+
+def test_idle_and_slow_clients_hold_up_nobody_and_are_dropped(tmp_path):
+    head = f"POST /v1/sync HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer {ADMIN}\r\n"
+    openings = ["", head, head + "Content-Length: 100\r\n\r\n{"] * 50
+    with deployment_at(tmp_path, AUWAI_IDLE_SECONDS="2") as service, ExitStack() as stack:
+        api, address = service.new_repo(), ("127.0.0.1", urlsplit(service.url).port)
+        links = [stack.enter_context(socket.create_connection(address, 60)) for _ in openings]
+        for link, opening in zip(links, openings, strict=True):
+            link.sendall(opening.encode())
+        assert api.create()["status"] == "queued"
+        assert api.claim(kind="none", wait_seconds=3) is None  # a long poll is not idle
+        assert [link.recv(12) for link in links] == [b"", b"", b"HTTP/1.1 408"] * 50
+
+
+def test_the_service_speaks_tls_to_a_client_that_trusts_it(new_checkout, tmp_path):
+    cert, key = str(tmp_path / "cert.pem"), str(tmp_path / "key.pem")
+    request = (
+        "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=a -addext subjectAltName=IP:127.0.0.1"
+    )
+    subprocess.run(
+        [*request.split(), "-out", cert, "-keyout", key], check=True, capture_output=True
+    )
+    with deployment_at(
+        tmp_path / "service", flags=["--tls-cert", cert, "--tls-key", key]
+    ) as service:
+        assert service.url.startswith("https://")
+        checkout = new_checkout(AUWAI_KNOWLEDGE_URL=service.url, AUWAI_KNOWLEDGE_TOKEN=ADMIN)
+        assert "certificate verify failed" in checkout.error("sync")
+        assert checkout.json("sync", env={"SSL_CERT_FILE": cert})["sent"] > 0
+        port = {"AUWAI_PORT": str(urlsplit(service.url).port)}
+        checkout.run("healthcheck", env=port | {"AUWAI_TLS_CERT": cert})
+    assert "does not answer" in checkout.error("healthcheck", env=port)
