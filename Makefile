@@ -1,9 +1,12 @@
 PYTHON ?= python3
 VENV ?= .venv
+ENGINE ?= docker
+URL ?= http://127.0.0.1:8765
+VERSION = $(shell sed -n 's/^VERSION = "\(.*\)"/\1/p' libs/protocol/auwai_protocol/__init__.py)
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test pairs lint backends backends-down constraints
+.PHONY: demo test pairs lint backends cluster backends-down image stack-test image-test constraints
 
 # REPO=path reads other code, and leaves it untouched. PROCESSES=3 splits the service.
 demo: $(VENV)/.product
@@ -26,8 +29,25 @@ lint: $(VENV)/.tools
 backends:
 	$(PYTHON) -m deploy.backends up $(ONLY)
 
+# A Kubernetes API server with no node, and helm, for the chart's tests.
+cluster:
+	$(PYTHON) -m deploy.backends up kubernetes
+
 backends-down:
 	$(PYTHON) -m deploy.backends down $(ONLY)
+
+image:
+	$(ENGINE) build --file deploy/Dockerfile --tag auwai:$(VERSION) $(BUILD_FLAGS) .
+
+# The API suite and the demo, against a running service: by default, that of `docker compose up`.
+stack-test: export AUWAI_KNOWLEDGE_TOKEN ?= development-only-token
+stack-test: $(VENV)/.tools
+	$(BIN)/pytest --stack $(URL) $(patsubst %,tests/api/test_%.py,jobs queries snapshots exact_values)
+	$(BIN)/python -m scripts.demo --url $(URL)
+
+# Builds the image and runs `stack-test` on the compose stack, under podman, with no registry.
+image-test: $(VENV)/.tools
+	PYTHON=$(BIN)/python deploy/podman-test.sh
 
 # Pins what a fresh install resolves to today.
 constraints:

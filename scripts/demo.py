@@ -126,6 +126,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repo", type=lambda text: Path(text).expanduser().resolve())
     parser.add_argument("--processes", type=int, choices=(1, 3), default=1)
+    parser.add_argument("--url", help="use this service, with $AUWAI_KNOWLEDGE_TOKEN")
     for name in _BACKEND_OPTIONS:
         parser.add_argument(f"--{name.replace('_', '-')}", help="as for auwai serve")
     options = parser.parse_args()
@@ -136,17 +137,19 @@ def main() -> None:
     say("would be, and only count its lines.\n")
     say(f"Code: a copy of {options.repo or ', '.join(PACKAGES) + ' from the standard library'}.")
     environment = {k: v for k, v in os.environ.items() if not k.startswith(("AUWAI_", "GIT_"))}
-    environment |= {"AUWAI_KNOWLEDGE_TOKEN": secrets.token_hex(16), "no_proxy": "127.0.0.1"}
+    token = os.environ.get("AUWAI_KNOWLEDGE_TOKEN", "") if options.url else secrets.token_hex(16)
+    environment |= {"AUWAI_KNOWLEDGE_TOKEN": token, "no_proxy": "127.0.0.1"}
     given = {name: getattr(options, name) for name in _BACKEND_OPTIONS}
     environment |= {f"AUWAI_{name.upper()}": value for name, value in given.items() if value}
-    with tempfile.TemporaryDirectory(prefix="auwai-demo-") as temporary:
-        folder = Path(temporary).resolve()
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="auwai-"))).resolve()
         copy_code(options.repo, folder / "origin")
-        with running_service(folder, environment, options.processes) as parts:
-            team = Team(folder, environment, parts["gateway"].url)
-            say(f"Service: {parts['gateway'].url}, processes: {len(parts)}, id: {team.repo_id}.\n")
-            read_between_them(team, share_plan(team))
-            show_what_is_known(team)
+        service = running_service(folder, environment, options.processes)
+        url = options.url or stack.enter_context(service)["gateway"].url
+        team = Team(folder, environment, url)
+        say(f"Service: {url}, repository id: {team.repo_id}.\n")
+        read_between_them(team, share_plan(team))
+        show_what_is_known(team)
 
 
 if __name__ == "__main__":

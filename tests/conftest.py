@@ -8,6 +8,7 @@ from tests.support.proxy import running_proxy
 
 def pytest_addoption(parser):
     parser.addoption("--require-backends", action="store_true", help="fail in place of a skip")
+    parser.addoption("--stack", metavar="URL", help="run the API suite against this service")
     parser.addoption("--all-pairs", action="store_true", help="read through all 16 pairs")
 
 
@@ -15,7 +16,7 @@ def pytest_runtest_setup(item):
     needed = {name for mark in item.iter_markers("needs") for name in mark.args}
     if missing := sorted(needed - backends.VARIABLES.keys()):
         refuse = pytest.fail if item.config.getoption("--require-backends") else pytest.skip
-        refuse(f"{', '.join(missing)} is not set; see `make backends`")
+        refuse(f"{', '.join(missing)} is not set; see `make backends` and `make cluster`")
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -8,34 +8,22 @@ import tempfile
 from pathlib import Path
 
 from deploy.backends.brokers import Kafka, Rabbitmq, Redis
+from deploy.backends.cluster import Kubernetes
 from deploy.backends.databases import Mariadb, Mysql, Postgres
-from deploy.backends.programs import BackendError, run
-from deploy.backends.server import Server, hand_over
+from deploy.backends.home import make_home
+from deploy.backends.programs import BackendError
+from deploy.backends.server import Server
 
-KINDS = {kind.name: kind for kind in (Postgres, Mysql, Mariadb, Redis, Rabbitmq, Kafka)}
+STORES = (Postgres, Mysql, Mariadb, Redis, Rabbitmq, Kafka)
+KINDS: dict[str, type[Server]] = {kind.name: kind for kind in (*STORES, Kubernetes)}
 STATE = Path(__file__).parents[2] / ".backends"
 HOME = STATE / "servers"  # a link to a temporary folder, as `nobody` may not reach the checkout
 
 
-def _make_home() -> None:
+def _new_home() -> None:
     home = Path(tempfile.mkdtemp(prefix="auwai-backends-"))
     # Characters that a URL must escape, so that every test checks their decoding.
-    (home / "password").write_text(f"p@ss/w:rd%{secrets.token_hex(8)}")
-    request = ("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "365")
-    run(
-        *(*request, "-subj", "/CN=Auwai test CA", "-keyout", "ca.key", "-out", "ca.pem"),
-        *("-addext", "keyUsage=keyCertSign"),
-        cwd=home,
-    )
-    # For `localhost` alone, so that 127.0.0.1 is a name that the certificate lacks.
-    run(
-        *(*request, "-subj", "/CN=localhost", "-keyout", "key.pem", "-out", "cert.pem"),
-        *("-CA", "ca.pem", "-CAkey", "ca.key", "-addext", "subjectAltName=DNS:localhost"),
-        *("-addext", "basicConstraints=CA:FALSE"),
-        cwd=home,
-    )
-    for path in (home, *home.iterdir()):
-        hand_over(path)
+    make_home(home, f"p@ss/w:rd%{secrets.token_hex(8)}")
     STATE.mkdir(exist_ok=True)
     HOME.unlink(missing_ok=True)
     HOME.symlink_to(home)
@@ -54,10 +42,10 @@ def _publish() -> None:
 
 
 def up(names: list[str]) -> None:
-    """Start the servers that are not running."""
+    """Start the servers that are not running: by default, the databases and the brokers."""
     if not HOME.exists():
-        _make_home()
-    for server in _servers(names):
+        _new_home()
+    for server in _servers(names or [kind.name for kind in STORES]):
         server.start()
         _publish()
         print(f"{server.name} is up on port {server.port()}", flush=True)
@@ -86,7 +74,7 @@ def main() -> None:
     actions = {action.__name__: action for action in (up, stop, down)}
     parser = argparse.ArgumentParser(prog="python -m deploy.backends", description=__doc__)
     parser.add_argument("action", choices=actions)
-    parser.add_argument("names", nargs="*", help=f"any of {', '.join(KINDS)}; all by default")
+    parser.add_argument("names", nargs="*", help=f"any of {', '.join(KINDS)}")
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(KINDS):
         parser.error(f"no server is named {', '.join(unknown)}")

@@ -29,9 +29,9 @@ def run(*command: str | Path, stdin: str = "", cwd: Path | None = None) -> str:
     return done.stdout
 
 
-def from_conda(package: str) -> Path:
+def from_conda(package: str, *others: str) -> Path:
     create = ("micromamba", "create", "--yes", "--channel", "conda-forge", "--prefix")
-    return _installed(package, lambda prefix: run(*create, prefix, package))
+    return _installed(package, lambda prefix: run(*create, prefix, package, *others))
 
 
 def noida_db() -> Path:
@@ -54,7 +54,7 @@ def mariadb() -> Path:
         tree = prefix / "tree"
         (prefix / "bin").mkdir(parents=True)
         packages = "--include=mariadb-server,mariadb-client"
-        run("mmdebstrap", "--variant=extract", packages, "trixie", tree, _debian_mirror())
+        run("mmdebstrap", "--variant=extract", packages, "trixie", tree, debian_mirror())
         libraries = tree / "usr/lib" / sysconfig.get_config_var("MULTIARCH")
         loader = [next(libraries.glob("ld-linux*")), "--library-path", libraries]
         for program in ("sbin/mariadbd", "bin/my_print_defaults", "bin/resolveip", "bin/mariadb"):
@@ -69,7 +69,7 @@ def mariadb() -> Path:
     return _installed("mariadb=11", install)
 
 
-def _debian_mirror() -> str:
+def debian_mirror() -> str:
     """The archive that this machine's own apt sources use."""
     wanted = ("Label: Debian", "Identifier: Packages")
     mirrors = run("apt-get", "indextargets", "--format", "$(REPO_URI)", *wanted).split()

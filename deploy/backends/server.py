@@ -40,9 +40,14 @@ class Server(ABC):
     def variables(self) -> dict[str, str]:
         """What tells a client where the server is."""
 
+    def is_running(self) -> bool:
+        return bool(self._processes())
+
     def start(self) -> None:
-        if self._processes():
+        if self.is_running():
             return
+        for stale in self._id_files():
+            stale.unlink()
         self.programs()
         self.folder.mkdir(exist_ok=True)
         hand_over(self.folder)
@@ -59,7 +64,7 @@ class Server(ABC):
             with suppress(ProcessLookupError):
                 os.killpg(process, self.stop_signal)
         deadline = time.monotonic() + _PATIENCE_SECONDS
-        while self._processes():
+        while self.is_running():
             if time.monotonic() > deadline:
                 raise BackendError(f"{self.name} did not stop; see {self.folder / 'log'}")
             time.sleep(0.1)

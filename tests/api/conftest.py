@@ -1,11 +1,13 @@
 """The conformance suite: the API on every database and queue, as one process and as three."""
 
+import os
+from types import SimpleNamespace
 from typing import NamedTuple
 
 import pytest
 
 from tests.support.backends import fresh_pair, needs
-from tests.support.deployment import deployment_at
+from tests.support.deployment import Deployment, deployment_at
 
 
 class Shape(NamedTuple):
@@ -34,11 +36,16 @@ def pytest_generate_tests(metafunc):
         pytest.param(shape, marks=needs(*shape[:2]), id="-".join(map(str, shape)))
         for shape in ON_EACH_DATABASE + ON_EACH_BROKER * uses_jobs
     ]
-    metafunc.parametrize("shape", shapes, scope="module")
+    metafunc.parametrize(
+        "shape", [None] if metafunc.config.getoption("--stack") else shapes, scope="module"
+    )
 
 
 @pytest.fixture(scope="module")
-def deployment(shape, tmp_path_factory):
+def deployment(shape, tmp_path_factory, pytestconfig):
+    if url := pytestconfig.getoption("--stack"):
+        yield Deployment({"gateway": SimpleNamespace(url=url)}, os.environ["AUWAI_KNOWLEDGE_TOKEN"])
+        return
     folder = tmp_path_factory.mktemp("api")
     with (
         fresh_pair(f"{shape.database}+{shape.queue}", folder) as variables,

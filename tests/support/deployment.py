@@ -119,13 +119,14 @@ def _succeeded(reply):
 
 class Deployment(NamedTuple):
     parts: dict
+    token: str = ADMIN
 
     @property
     def url(self):
         return self.parts["gateway"].url
 
     def new_repo(self):
-        return Api(self.url, f"example.com/{uuid.uuid4().hex}")
+        return Api(self.url, f"example.com/{uuid.uuid4().hex}", self.token)
 
 
 @contextmanager

@@ -1,0 +1,7 @@
+apiVersion: v2
+name: auwai
+description: The knowledge service, which shares what a team's coding agents have read and found.
+type: application
+version: 1.0.0
+appVersion: 1.0.0
+kubeVersion: ">=1.25.0-0"
