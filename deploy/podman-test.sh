@@ -12,7 +12,9 @@ if [[ -z ${WORK:-} ]]; then # outside the namespaces: all that needs the network
     COMPOSE=$(ask 'from_conda("docker-compose")')/bin/docker-compose
     unshare --mount mmdebstrap --quiet --variant=essential --include=python3,python3-venv \
         bookworm "$WORK/base.tar" "$(ask 'debian_mirror()')"
-    "$PYTHON" -m pip wheel --quiet --wheel-dir "$WORK/wheels" --constraint constraints.txt . hatchling
+    # Only a Python as old as Debian 12's needs async-timeout.
+    "$PYTHON" -m pip wheel --quiet --wheel-dir "$WORK/wheels" --constraint constraints.txt \
+        . hatchling async-timeout
     WORK=$WORK COMPOSE=$COMPOSE unshare --net --mount "$0"
     exit
 fi
