@@ -49,10 +49,10 @@ stack-test: $(VENV)/.tools
 image-test: $(VENV)/.tools
 	PYTHON=$(BIN)/python deploy/podman-test.sh
 
-# Pins what a fresh install resolves to today.
+# Pins what a fresh install resolves to today. Later soupsieves refuse Debian 12's Python 3.11.2.
 constraints:
 	$(PYTHON) -m venv --clear $(VENV)
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --editable '.[dev]' 'soupsieve<3'
 	$(BIN)/pip freeze --exclude-editable > constraints.txt
 
 $(VENV)/.product: pyproject.toml constraints.txt

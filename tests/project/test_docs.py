@@ -3,10 +3,12 @@
 import re
 import subprocess
 import sys
+from importlib.metadata import metadata
 from pathlib import Path
 
 import click
 import pytest
+from packaging.specifiers import SpecifierSet
 
 from auwai.cli import main
 from auwai_protocol.routes import INGEST_ROUTES, JOB_ROUTES
@@ -60,3 +62,9 @@ def test_the_readmes_commands_work(checkout):
     path = {"PATH": f"{Path(sys.executable).parent}:{checkout.environment['PATH']}"}
     options = {"cwd": checkout.root, "env": checkout.environment | path, "text": True}
     assert "verified   Login hashes" in subprocess.check_output(["sh", "-ec", script], **options)
+
+
+def test_every_pinned_package_installs_on_any_python_3_11():
+    pinned = re.findall(r"(?m)^(\S+)==", (ROOT / "constraints.txt").read_text())
+    needs = {name: metadata(name).get("Requires-Python", "") for name in pinned}
+    assert {name: need for name, need in needs.items() if "3.11.0" not in SpecifierSet(need)} == {}
