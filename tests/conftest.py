@@ -21,9 +21,9 @@ def pytest_runtest_setup(item):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Tests empty the databases and restart the servers, so one worker runs all that use any."""
+    """Tests empty the databases and restart the servers, so one worker runs all that use them."""
     for item in items:
-        if item.get_closest_marker("needs"):
+        if item.get_closest_marker("needs") and item.path.parent.name != "deploy":
             item.add_marker(pytest.mark.xdist_group("backends"))
 
 

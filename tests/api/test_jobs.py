@@ -132,6 +132,7 @@ def test_a_waiting_claim_whose_caller_has_left_takes_no_job(api):
     with closing(http.client.HTTPConnection(api.url.removeprefix("http://"))) as link:
         link.request("POST", "/v1/jobs/claim", request, {"Authorization": f"Bearer {api.token}"})
         time.sleep(0.3)
+    eventually(lambda: '/claim",status="499"' in api.get("/metrics"))
     time.sleep(0.5)
     api.create()
     assert api.claim(worker="here", wait_seconds=10)["worker"] == "here"

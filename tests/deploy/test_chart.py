@@ -20,7 +20,7 @@ EVERY_OPTION = {
     "jobs": {
         "replicas": 2,
         "autoscaling": {"enabled": True},
-        "extraEnv": [{"name": "A", "value": "1"}],
+        "extraEnv": [{"name": "AUWAI_DRAIN_SECONDS", "value": "1"}],
     },
     "ingress": {
         "enabled": True,
@@ -95,6 +95,7 @@ def test_every_option_renders_valid_objects(namespace, tool):
     secrets = {
         e["name"]: e["valueFrom"]["secretKeyRef"] for e in container["env"] if "valueFrom" in e
     }
+    assert [e["value"] for e in container["env"] if e["name"] == "AUWAI_DRAIN_SECONDS"] == ["1"]
     assert secrets["AUWAI_QUEUE_URL"] == {"name": "broker", "key": "servers"}
     assert secrets["AUWAI_DATABASE"] == {"name": "db", "key": "url"}
 

@@ -1,5 +1,6 @@
 """Real signatures, from an issuer on loopback."""
 
+import asyncio
 import base64
 import json
 import threading
@@ -11,6 +12,8 @@ import jwt
 import pytest
 from cryptography.hazmat.primitives.asymmetric import ec, rsa
 
+from auwai_gateway import oidc
+from auwai_protocol.errors import ApiError
 from tests.support import events
 from tests.support.deployment import deployment_at
 from tests.support.waiting import eventually
@@ -133,7 +136,7 @@ def test_keys_rotate_and_unknown_ones_cannot_flood_the_issuer(bearing, issuer):
     assert status(bearing("rsa")) == 401
 
 
-def test_an_issuer_that_is_down_gives_503_until_its_keys_are_known(bearing, issuer):
+def test_an_issuer_that_is_down_gives_503_until_its_keys_are_known(bearing, issuer, tmp_path):
     (issuer.folder / "keys").unlink()
     assert status(bearing()) == 503
     publish(issuer, "rsa")
@@ -142,3 +145,19 @@ def test_an_issuer_that_is_down_gives_503_until_its_keys_are_known(bearing, issu
     fetches = issuer.fetches
     eventually(lambda: status(bearing("next")) and issuer.fetches > fetches)
     assert status(bearing()) == 200
+    file = tmp_path / "oidc.json"
+    file.write_text(file.read_text().replace("staff", "crew"))
+    eventually(lambda: status(bearing(groups=["crew"])) == 200)
+
+
+def test_a_withdrawn_key_is_refused_by_the_first_request_after_the_refresh_time(
+    bearing, issuer, monkeypatch
+):
+    monkeypatch.setattr(oidc, "_REFRESH_SECONDS", 0)
+    monkeypatch.setattr(oidc, "_REFETCH_SECONDS", 0)
+    checker = oidc.Issuer(oidc.OidcSettings(issuer=issuer.url, audience="auwai", rules=RULES))
+    token = bearing().token.encode()
+    assert asyncio.run(checker.grant_for(token)).principal == "oidc:s1"
+    publish(issuer, "next")
+    with pytest.raises(ApiError, match="not signed with a key of the issuer"):
+        asyncio.run(checker.grant_for(token))

@@ -1,5 +1,6 @@
 """The service as processes that are stopped, killed, and called by the wrong party."""
 
+import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -58,3 +59,15 @@ def test_sigterm_fails_readiness_ends_long_polls_serves_on_and_exits_0(tmp_path,
         assert part.process.wait() == 0
         for other in service.parts.values():
             other.process.kill()
+
+
+def test_a_part_that_hangs_is_named_and_hides_no_other_metrics(tmp_path):
+    with deployment_at(tmp_path, 3) as service, ThreadPoolExecutor() as pool:
+        api, jobs = service.new_repo(), service.parts["jobs"].process
+        jobs.send_signal(signal.SIGSTOP)
+        try:
+            health, metrics = pool.map(api.try_get, ["/health", "/metrics"])
+        finally:
+            jobs.send_signal(signal.SIGCONT)
+    assert health.body["error"]["message"] == "jobs did not answer in time"
+    assert "auwai_ingest_commit_batch_size" in metrics.body

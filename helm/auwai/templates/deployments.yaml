@@ -9,6 +9,11 @@
 {{- $own := get $.Values $component }}
 {{- $isGateway := eq $component "gateway" }}
 {{- $hasAuthFile := and $isGateway $.Values.auth.fileSecret }}
+{{- /* A new database is starting too, and a Service takes a moment to drop a pod. */}}
+{{- $defaults := dict "AUWAI_STARTUP_SECONDS" 300 "AUWAI_DRAIN_SECONDS" 5 }}
+{{- range $own.extraEnv }}
+{{- $defaults = omit $defaults .name }}
+{{- end }}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -49,8 +54,9 @@ spec:
             - { name: AUWAI_HOST, value: 0.0.0.0 }
             - { name: AUWAI_PORT, value: {{ $ports.port | quote }} }
             - { name: AUWAI_METRICS_PORT, value: {{ $ports.metrics | quote }} }
-            - { name: AUWAI_STARTUP_SECONDS, value: "300" } # a new database is starting too
-            - { name: AUWAI_DRAIN_SECONDS, value: "5" } # until the Service has dropped the pod
+            {{- range $variable, $value := $defaults }}
+            - { name: {{ $variable }}, value: {{ $value | quote }} }
+            {{- end }}
             {{- include "auwai.fromSecret" (list "AUWAI_INTERNAL_TOKEN" $secret "internal-token") | nindent 12 }}
             {{- if $isGateway }}
             {{- include "auwai.fromSecret" (list "AUWAI_KNOWLEDGE_TOKEN" $secret "token") | nindent 12 }}
@@ -79,14 +85,16 @@ spec:
             - { name: metrics, containerPort: {{ $ports.metrics }} }
           # The port opens after the migrations, which may take long, and must not be cut short.
           startupProbe:
-            httpGet: { path: /livez, port: http }
+            httpGet: { path: /readyz, port: http }
+            timeoutSeconds: 5
             periodSeconds: 2
             failureThreshold: 900
           livenessProbe:
             httpGet: { path: /livez, port: http }
             timeoutSeconds: 10
           readinessProbe:
-            httpGet: { path: /readyz, port: http }
+            {{- /* A gateway whose ingest or jobs is down still serves the other, and says why. */}}
+            httpGet: { path: {{ ternary "/livez" "/readyz" $isGateway }}, port: http }
             periodSeconds: 5
             timeoutSeconds: 5
           resources: {{- toYaml $own.resources | nindent 12 }}

@@ -59,7 +59,7 @@ def internal_app(part: LocalPart, token: str, stopping: asyncio.Event) -> web.Ap
 
 class RemotePart:
     def __init__(self, name: str, url: str, session: aiohttp.ClientSession) -> None:
-        self._name = name
+        self.name = name
         self._url = url.rstrip("/")
         self._session = session
 
@@ -76,10 +76,10 @@ class RemotePart:
                 return answer
             problem = ErrorAnswer.model_validate_json(answer).error
         except (aiohttp.ClientError, TimeoutError, ValidationError) as error:
-            log.warning("%s did not answer: %s", self._name, type(error).__name__)
-            raise ApiError("unavailable", f"the {self._name} service is unreachable") from None
+            log.warning("%s did not answer: %s", self.name, type(error).__name__)
+            raise ApiError("unavailable", f"the {self.name} service is unreachable") from None
         if problem.code == "unauthorized":  # the gateway's fault, not the caller's
-            raise ApiError("unavailable", f"the {self._name} service has another internal token")
+            raise ApiError("unavailable", f"the {self.name} service has another internal token")
         raise ApiError(problem.code, problem.message)
 
 

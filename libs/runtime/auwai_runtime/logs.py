@@ -16,6 +16,7 @@ from auwai_runtime.settings import Settings
 
 REQUEST_ID_HEADER = "X-Request-Id"
 PRINCIPAL = web.RequestKey("principal", str)
+CALLER_LEFT = 499  # the status that nginx logs for a request which nobody waited for
 PROBES = ("/livez", "/readyz")
 
 request_id: ContextVar[str] = ContextVar("request_id", default="")
@@ -70,15 +71,17 @@ async def logged(request: web.Request, handler: Handler) -> web.StreamResponse:
         return await handler(request)
     given, started = request.headers.get(REQUEST_ID_HEADER, ""), time.perf_counter()
     with_id = request_id.set(given if _GIVEN_ID.fullmatch(given) else secrets.token_hex(8))
+    status = CALLER_LEFT
     try:
         response = await handler(request)
         response.headers[REQUEST_ID_HEADER] = request_id.get()
+        status = response.status
+        return response
+    finally:
         fields = {
-            "status": response.status,
+            "status": status,
             "millis": round((time.perf_counter() - started) * 1000, 1),
             "principal": request.get(PRINCIPAL, ""),
         }
         log.info(route_of(request), extra={"fields": fields})
-        return response
-    finally:
         request_id.reset(with_id)

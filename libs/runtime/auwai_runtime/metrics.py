@@ -7,16 +7,15 @@ from aiohttp import web
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, CollectorRegistry, generate_latest
 
 from auwai_protocol.errors import ApiError
-from auwai_protocol.routes import PART_METRICS, Nothing, PartMetrics
-from auwai_runtime.part import PROBE, Part
+from auwai_protocol.routes import PART_METRICS
+from auwai_runtime.part import Part, probe
 
 
 async def report(registry: CollectorRegistry, parts: Sequence[Part]) -> web.Response:
     text = generate_latest(registry).decode()
     for part in parts:
         with suppress(ApiError):  # the others' figures matter most while one is down
-            answer = await part.call(PART_METRICS, PROBE, Nothing())
-            text += PartMetrics.model_validate_json(answer).text
+            text += (await probe(part, PART_METRICS)).text
     return web.Response(text=text, headers={"Content-Type": CONTENT_TYPE_PLAIN_0_0_4})
 
 

@@ -4,11 +4,13 @@ In one process the gateway calls a `LocalPart` directly. In three, `internal.py`
 `LocalPart` behind HTTP.
 """
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Any, Protocol
 
 from prometheus_client import CollectorRegistry, Histogram, generate_latest
 
+from auwai_protocol.errors import ApiError
 from auwai_protocol.fields import Model
 from auwai_protocol.routes import (
     PART_HEALTH,
@@ -23,16 +25,20 @@ from auwai_protocol.routes import (
 )
 from auwai_runtime.http import encode
 
-PROBE = Caller(principal="probe", repos=None)
+_PROBE = Caller(principal="probe", repos=None)
+_PROBE_SECONDS = 4
 
 
 class Part(Protocol):
+    name: str
+
     async def call(self, route: Route[Any, Any], caller: Caller, request: Model) -> bytes:
         """The route's answer as JSON. Raises `ApiError`."""
 
 
 class LocalPart:
     def __init__(self, name: str) -> None:
+        self.name = name
         self.handlers: dict[Route[Any, Any], Callable[[Caller, Any], Awaitable[Model]]] = {}
         self.metrics = CollectorRegistry()
         self.before_report: list[Callable[[], Awaitable[None]]] = []  # they set gauges
@@ -58,6 +64,13 @@ class LocalPart:
         return encode(await self.handlers[route](caller, request))
 
 
+async def probe(part: Part, route: Route[Nothing, Answer]) -> Answer:
+    try:
+        async with asyncio.timeout(_PROBE_SECONDS):
+            return route.answer.model_validate_json(await part.call(route, _PROBE, Nothing()))
+    except TimeoutError:
+        raise ApiError("unavailable", f"{part.name} did not answer in time") from None
+
+
 async def health_of(part: Part) -> PartHealth:
-    answer = await part.call(PART_HEALTH, PROBE, Nothing())
-    return PartHealth.model_validate_json(answer)
+    return await probe(part, PART_HEALTH)

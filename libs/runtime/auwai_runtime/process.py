@@ -94,7 +94,7 @@ async def _serving(
         access_log=None,
         handler_cancellation=True,  # or a long poll whose caller has left would still take a job
         keepalive_timeout=settings.idle_seconds,  # it covers a request's headers too
-        shutdown_timeout=_FINISH_SECONDS,
+        shutdown_timeout=_FINISH_SECONDS / 2,  # aiohttp waits this long twice
     )
     await runner.setup()
     try:

@@ -34,8 +34,7 @@ class Authenticator:
         if key == self._own_token:
             return Grant("token", (EVERYTHING,))
         if policy.oidc and token.count(b".") == 2:
-            if self._issuer is None or self._issuer.settings is not policy.oidc:
-                self._issuer = Issuer(policy.oidc)
+            self._issuer = self._issuer.under(policy.oidc) if self._issuer else Issuer(policy.oidc)
             return await self._issuer.grant_for(token)
         raise ApiError("unauthorized", "the token is not one that this service knows")
 

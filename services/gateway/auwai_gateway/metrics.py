@@ -10,7 +10,7 @@ from prometheus_client.core import CounterMetricFamily
 from prometheus_client.registry import Collector
 
 from auwai_protocol.fields import masked
-from auwai_runtime.logs import route_of
+from auwai_runtime.logs import CALLER_LEFT, route_of
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 35)
 
@@ -33,9 +33,12 @@ def measuring(registry: CollectorRegistry) -> Middleware:
 
     @web.middleware
     async def measured(request: web.Request, handler: Handler) -> web.StreamResponse:
-        started = time.perf_counter()
-        response = await handler(request)
-        latency.labels(route_of(request), response.status).observe(time.perf_counter() - started)
-        return response
+        started, status = time.perf_counter(), CALLER_LEFT
+        try:
+            response = await handler(request)
+            status = response.status
+            return response
+        finally:
+            latency.labels(route_of(request), status).observe(time.perf_counter() - started)
 
     return measured

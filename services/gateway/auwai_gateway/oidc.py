@@ -74,7 +74,15 @@ class Issuer:
         self.settings = settings
         self._keys: list[jwt.PyJWK] = []
         self._tried_at = self._fetched_at = -math.inf
+        self._has_failed = False
         self._fetching: asyncio.Task[None] | None = None
+
+    def under(self, settings: OidcSettings) -> "Issuer":
+        """With the auth file's present settings. The keys are kept if their source is the same."""
+        if (settings.issuer, settings.jwks_url) != (self.settings.issuer, self.settings.jwks_url):
+            return Issuer(settings)
+        self.settings = settings
+        return self
 
     async def grant_for(self, token: bytes) -> Grant:
         try:
@@ -108,7 +116,8 @@ class Issuer:
         is_idle = self._fetching is None or self._fetching.done()
         if is_wanted and is_idle and now - self._tried_at > _REFETCH_SECONDS:
             self._tried_at, self._fetching = now, asyncio.create_task(self._fetch_keys())
-        if self._fetching and not self._named(key_id):  # a slow issuer holds up no known key
+        # An issuer that has failed holds up no known key.
+        if self._fetching and is_wanted and not (self._has_failed and self._named(key_id)):
             await asyncio.shield(self._fetching)
         if key := self._named(key_id):
             return key
@@ -136,7 +145,9 @@ class Issuer:
             keys = jwt.PyJWKSet.from_dict(key_set).keys
         except Exception as error:
             log.warning("cannot fetch the keys of %s: %r", self.settings.issuer, error)
+            self._has_failed = True
         else:
+            self._has_failed = False
             self._keys = [key for key in keys if key.public_key_use in (None, "sig")]
             self._fetched_at = time.monotonic()
 

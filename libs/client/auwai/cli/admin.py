@@ -87,7 +87,7 @@ def export(file: Path, **options: Any) -> None:
 @click.argument("file", type=click.File("rb"))
 @store_options
 def import_(file: IO[bytes], **options: Any) -> None:
-    """Load an export, from FILE or from standard input for -, into an empty database.
+    """Load an export, from FILE or - (standard input), into a database with no repository.
 
     \b
     Example:
