@@ -1,6 +1,7 @@
 """The chart, against a real API server."""
 
 import json
+import os
 import subprocess
 import sys
 from itertools import product
@@ -138,6 +139,7 @@ def test_secrets_and_volumes_outlive_upgrade_rollback_and_uninstall(namespace, d
     assert lasting() == installed
 
 
+@pytest.mark.skipif(os.getuid() != 0, reason="only root can make the namespaces")
 def test_the_rendered_arguments_and_environment_run_the_main_job(namespace, checkout):
     checkout.write("steps.py", functions(6))
     output = subprocess.check_output(

@@ -2,12 +2,21 @@
 
 import json
 import socket
-import subprocess
 from contextlib import ExitStack
+from datetime import UTC, datetime, timedelta
+from ipaddress import ip_address
+from pathlib import Path
 from urllib.parse import urlsplit
+
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from tests.support.deployment import ADMIN, deployment_at
 from tests.support.waiting import eventually
+
+DAY = timedelta(days=1)
 
 
 def test_the_auth_file_is_followed_through_a_secrets_swap_and_a_broken_edit(checkout, tmp_path):
@@ -62,14 +71,19 @@ def test_idle_and_slow_clients_hold_up_nobody_and_are_dropped(tmp_path):
         assert [link.recv(12) for link in links] == [b"", b"", b"HTTP/1.1 408"] * 50
 
 
+def write_certificate(cert, key):
+    secret = ec.generate_private_key(ec.SECP256R1())
+    name, now = x509.Name.from_rfc4514_string("CN=test"), datetime.now(UTC)
+    loopback = x509.SubjectAlternativeName([x509.IPAddress(ip_address("127.0.0.1"))])
+    draft = x509.CertificateBuilder(name, name, secret.public_key(), 1, now - DAY, now + DAY)
+    signed = draft.add_extension(loopback, critical=False).sign(secret, hashes.SHA256())
+    cert.write_bytes(signed.public_bytes(Encoding.PEM))
+    key.write_bytes(secret.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption()))
+
+
 def test_the_service_speaks_tls_to_a_client_that_trusts_it(new_checkout, tmp_path):
     cert, key = str(tmp_path / "cert.pem"), str(tmp_path / "key.pem")
-    request = (
-        "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=a -addext subjectAltName=IP:127.0.0.1"
-    )
-    subprocess.run(
-        [*request.split(), "-out", cert, "-keyout", key], check=True, capture_output=True
-    )
+    write_certificate(Path(cert), Path(key))
     with deployment_at(
         tmp_path / "service", flags=["--tls-cert", cert, "--tls-key", key]
     ) as service:
