@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from auwai.indexing.analysis import outline_of
 from auwai.indexing.chunker import chunk_file
 from tests.support.checkout import AUTH, functions
 
@@ -21,7 +22,8 @@ names = st.lists(
 
 
 def cut(text, path="a.py"):
-    return [chunk for chunk, _ in chunk_file(path, text.removesuffix("\n").split("\n"))]
+    lines = text.removesuffix("\n").split("\n")
+    return [chunk for chunk, _ in chunk_file(path, lines, outline_of(path, lines))]
 
 
 def ids_of(text, path="a.py"):
@@ -47,7 +49,7 @@ styles = st.sampled_from([(python, "a.py"), (python_class, "a.py"), (typescript,
 @given(st.lists(st.sampled_from(FRAGMENTS), min_size=1, max_size=60), st.sampled_from(PATHS))
 def test_every_line_is_in_exactly_one_chunk_whatever_the_file_holds(fragments, path):
     lines = "\n".join(fragments).split("\n")
-    pieces = chunk_file(path, lines)
+    pieces = chunk_file(path, lines, outline_of(path, lines))
     numbers = [n for chunk, _ in pieces for n in range(chunk.start_line, chunk.end_line + 1)]
     assert numbers == list(range(1, len(lines) + 1))
     assert "".join(text for _, text in pieces) == "\n".join(lines) + "\n"

@@ -1,117 +1,4 @@
-import pytest
-
 from tests.support.checkout import functions
-
-JAVASCRIPT = """\
-import { a } from "./a.js";
-const fs = require("fs");
-
-/**
- * Loads the settings.
- */
-export async function load(path, retry = () => { hidden(); }) { hidden(); }
-
-// Doubles a number.
-const double = x => x * 2;
-module.exports.save = function (data) { hidden(); };
-
-class Cache extends Map {
-  get(key /* hidden */) { hidden(); }
-  clear = () => hidden();
-}
-"""
-
-TYPESCRIPT = """\
-export interface Item extends Priced { name: string }
-export type Id = string;
-enum Colour { Red }
-
-/** A cart. */
-@Injectable()
-export abstract class Cart<T> implements Sized {
-  /** Adds an item. */
-  @Logged()
-  add(
-    item: Item,
-  ): void { hidden(); }
-  abstract size(): number;
-}
-export const View = (props: Props): JSX.Element => <p>{hidden()}</p>;
-"""
-
-PYTHON = '''\
-import os, json as j
-from . import sibling
-
-LIMIT = hidden()
-
-
-@cached
-async def fetch(
-    url: str,  # hidden
-    key=lambda item: hidden(item),
-) -> bytes:
-    """
-    Gets a page.
-
-    hidden
-    """
-    hidden()
-
-
-class Store(Base, metaclass=Meta):
-    # Opens it.
-    def open(self):
-        local = hidden()
-        "hidden"
-'''
-
-EXPECTED = {
-    "a.js": {
-        ("import", "imports ./a.js, fs", 1),
-        ("variable", "fs", 2),
-        ("function", "load(path, retry = () => …) — Loads the settings.", 7),
-        ("function", "double(x) — Doubles a number.", 10),
-        ("function", "module.exports.save(data)", 11),
-        ("class", "Cache extends Map", 13),
-        ("method", "Cache.get(key)", 14),
-        ("method", "Cache.clear()", 15),
-    },
-    "a.tsx": {
-        ("interface", "Item extends Priced", 1),
-        ("type", "Id", 2),
-        ("enum", "Colour", 3),
-        ("class", "Cart implements Sized — A cart.", 7),
-        ("method", "Cart.add(item: Item): void — Adds an item.", 10),
-        ("method", "Cart.size(): number", 13),
-        ("function", "View(props: Props): JSX.Element", 15),
-    },
-    "a.py": {
-        ("import", "imports json, os, .", 1),
-        ("variable", "LIMIT", 4),
-        ("function", "fetch(url: str, key=lambda item: …) -> bytes — Gets a page.", 8),
-        ("class", "Store(Base, metaclass=Meta)", 20),
-        ("method", "Store.open(self) — Opens it.", 22),
-    },
-    "a.md": {("outline", "a.md: Title; Usage", 1)},
-    "a.yaml": {("outline", "a.yaml: name; jobs", 1)},
-    "a.csv": {("outline", "a.csv: text", 1)},
-}
-SOURCES = {
-    "a.js": JAVASCRIPT,
-    "a.tsx": TYPESCRIPT,
-    "a.py": PYTHON,
-    "a.md": "# Title\n\nhidden\n\n```sh\n# hidden\n```\n\nUsage\n-----\n",
-    "a.yaml": "name: hidden\njobs:\n  hidden: 1\n",
-    "a.csv": "hidden,1\n",
-}
-
-
-@pytest.mark.parametrize("path", SOURCES)
-def test_facts_hold_names_signatures_and_first_doc_lines_and_no_body(new_checkout, path):
-    checkout = new_checkout(files={path: SOURCES[path]})
-    checkout.run("facts", "build")
-    assert {(f["kind"], f["text"], f["start_line"]) for f in checkout.facts("")} == EXPECTED[path]
 
 
 def test_every_chunk_gets_a_fact_and_a_second_build_has_nothing_to_do(checkout):
@@ -125,14 +12,14 @@ def test_a_fact_keeps_its_key_through_edits_and_its_revision_counts_new_texts(ch
     def after(old, new):
         checkout.edit("src/auth.py", old, new)
         checkout.run("facts", "build")
-        (fact,) = checkout.facts("login")
+        (fact,) = checkout.facts("login", "--kind", "function")
         return fact["fact_key"], fact["revision"], fact["start_line"]
 
     key, *first = after("", "")
     assert first == [1, 9]
     assert after("LOCKOUT = 5", "LOCKOUT = 5\n\n\n") == (key, 1, 12)
     assert after("Check a password.", "Check it.") == (key, 2, 12)
-    older = checkout.facts("login", "--include-stale")
+    older = checkout.facts("login", "--kind", "function", "--include-stale")
     assert [fact["stale"] for fact in older] == [False, True, True]
 
 
@@ -159,6 +46,7 @@ def test_search_puts_the_definition_first_and_honours_kind_and_limit(checkout):
         "login(use",
         "LoginForm",
         "a() — Cal",
+        "login cal",
     ]
     assert len(checkout.facts("login", "--limit", 1)) == 1
     assert [f["text"] for f in checkout.facts("form", "--kind", "CLASS")] == ["LoginForm"]

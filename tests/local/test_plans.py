@@ -14,15 +14,16 @@ paths = st.builds(
 @given(
     st.dictionaries(paths, st.lists(st.integers(1, 1500), min_size=1, max_size=5)),
     st.integers(1500, 9000),
+    st.dictionaries(paths, st.dictionaries(paths, st.integers(1, 200))),
 )
-def test_segments_hold_each_chunk_once_fit_the_budget_and_split_no_file_that_fits(files, budget):
+def test_segments_hold_each_chunk_once_fit_and_split_no_file_that_fits(files, budget, ties):
     chunks = [
         Chunk(f"{path}:{line}", "", path, line, line, None, tokens)
         for path, sizes in files.items()
         for line, tokens in enumerate(sizes, start=1)
     ]
-    segments = cut_segments(chunks, budget)
-    assert segments == cut_segments(chunks[::-1], budget)
+    segments = cut_segments(chunks, budget, ties)
+    assert segments == cut_segments(chunks[::-1], budget, ties)
     assert sorted(chunk for segment in segments for chunk in segment) == sorted(chunks)
     assert all(0 < sum(chunk.tokens for chunk in segment) <= budget for segment in segments)
     for path, sizes in files.items():

@@ -21,6 +21,7 @@ def test_after_one_edit_the_team_has_one_chunk_left_to_read(member, api):
     assert [segment["chunk_ids"] for segment in plan["segments"]] == [[edited]]
     coverage = lead.json("coverage", "--remote")
     assert (coverage["covered_chunks"], coverage["total_chunks"]) == (len(before) - 1, len(before))
+    assert coverage.pop("skipped_files") == 0
     assert coverage.items() <= api.get("/v1/coverage", snapshot=plan["snapshot"]).items()
 
 
@@ -28,7 +29,7 @@ def test_sharing_a_plan_twice_from_two_checkouts_creates_nothing_twice(member, a
     plans = [member(name).json("fullread", "plan", "--share", "--jobs") for name in "ab"]
     assert plans[0]["jobs"] == plans[1]["jobs"]
     assert (len(api.rows("jobs")), len(api.rows("plans")), len(api.rows("snapshots"))) == (1, 1, 1)
-    assert len(api.rows("facts", query="login")) == 1
+    assert len(api.rows("facts", query="login", kind="function")) == 1
 
 
 def test_a_new_plan_offers_to_cancel_the_queued_jobs_of_an_older_one(member, api):

@@ -47,7 +47,12 @@ def test_pulled_knowledge_lands_on_the_right_lines_of_a_different_checkout(membe
         ("alice", "token", 3)
     ]
     assert [(f["freshness"], f["start_line"]) for f in bob.findings()] == [("fresh", 16)]
-    assert len(alice.facts("sums")) == len(alice.facts("login")) == len(alice.findings()) == 1
+    assert (
+        len(alice.facts("sums"))
+        == len(alice.facts("Check a password"))
+        == len(alice.findings())
+        == 1
+    )
     assert bob.json("sync", "--pull")["pulled"] == 0
 
 

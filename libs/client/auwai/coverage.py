@@ -7,7 +7,7 @@ from auwai.ledger.chunks import Chunk
 from auwai_protocol.coverage import COMPLETE, FACT, READ, Mark, Tally, credit, tally
 
 _OWN_MARKS = f"""
-    SELECT chunk_id, content_id, flags | {FACT} * (chunk_id IN (SELECT chunk_id FROM facts))
+    SELECT chunk_id, content_id, flags | {FACT} * (chunk_id IN (SELECT chunk_id FROM known_facts))
     FROM (
         SELECT chunk_id, content_id, coalesce(MAX({READ} | {COMPLETE} * complete), 0) AS flags
         FROM chunks LEFT JOIN reads USING (chunk_id) GROUP BY chunk_id

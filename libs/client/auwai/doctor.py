@@ -43,7 +43,7 @@ def examine(repo: Path | None) -> Iterator[Check]:
             config = config_of(find_root(repo))
             yield Check(step, "ok", f"team mode, {config.url}" if config.is_team else "local mode")
             step = "ledger"
-            work = stack.enter_context(open_workspace(repo, index=False))
+            work = stack.enter_context(open_workspace(repo))
             yield _ledger(work.ledger)
             if config.is_team:
                 yield _outbox(work.ledger)

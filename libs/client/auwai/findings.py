@@ -1,12 +1,12 @@
 """Findings: an agent's notes, judged against the code as it is now."""
 
 import os
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from auwai.anchors import Anchor, Freshness, anchor_at, locate
 from auwai.errors import BadInput, NotFound, bounded
-from auwai.ledger import Ledger, now, outbox
-from auwai.ledger.chunks import Span
+from auwai.ledger import IN_LIST, Ledger, as_list, now, outbox
+from auwai.ledger.chunks import Chunk, Span
 from auwai.workspace import Workspace
 from auwai_protocol import limits
 from auwai_protocol.terms import FindingStatus, Severity
@@ -82,6 +82,15 @@ def list_findings(
 ) -> list[Finding]:
     where = "(?1 IS NULL OR status = ?1) AND (?2 IS NULL OR session = ?2)"
     return [_judged(ledger, finding) for finding in stored(ledger, where, status, session)]
+
+
+def open_findings_near(ledger: Ledger, near: list[Chunk]) -> list[Finding]:
+    """Those in the chunks' files, the gravest first. They may have moved there with their code."""
+    where = f"status = 'open' AND (path {IN_LIST} OR content_id {IN_LIST})"
+    values = as_list(c.path for c in near), as_list(c.content_id for c in near)
+    judged = (_judged(ledger, finding) for finding in stored(ledger, where, *values))
+    live = (finding for finding in judged if finding.freshness != "gone")
+    return sorted(live, key=lambda finding: -get_args(Severity).index(finding.severity))
 
 
 def set_status(ledger: Ledger, prefix: str, status: FindingStatus) -> Finding:

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,12 +20,12 @@ class Labels(NamedTuple):
     default_branch: bool = False
 
 
-def _run(folder: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+def _run(folder: Path, *arguments: str, given: bytes = b"") -> subprocess.CompletedProcess[bytes]:
     environment = {k: v for k, v in os.environ.items() if k not in _LOCATION_VARIABLES}
     command = ["git", "--no-optional-locks", *arguments]
     try:
         return subprocess.run(
-            command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True
+            command, cwd=folder, env=environment, input=given, capture_output=True
         )
     except FileNotFoundError:
         return subprocess.CompletedProcess(command, 127, b"", b"git is not installed")
@@ -54,10 +55,33 @@ def tracks(path: Path) -> bool:
 
 def main_worktree(root: Path) -> Path | None:
     """Where the main worktree is, if `root` is a linked one."""
-    if not (root / ".git").is_file():
-        return None
-    common = _ask(root, "rev-parse", "--git-common-dir")
-    return (root / common).resolve().parent if common and common.endswith(".git") else None
+    common = common_folder(root) if (root / ".git").is_file() else None
+    return common.parent if common and common.name == ".git" else None
+
+
+def common_folder(root: Path) -> Path | None:
+    """What all the worktrees of a repository share, if `root` is the top of one."""
+    common = _ask(root, "rev-parse", "--git-common-dir") if (root / ".git").exists() else None
+    return (root / common).resolve() if common else None
+
+
+def worktrees(root: Path) -> list[Path]:
+    listed = _ask(root, "worktree", "list", "--porcelain") if (root / ".git").exists() else None
+    lines = (listed or "").split("\n")
+    return [Path(line.removeprefix("worktree ")) for line in lines if line.startswith("worktree ")]
+
+
+def attributes(
+    root: Path, names: Iterable[str], paths: Iterable[str]
+) -> Iterator[tuple[str, str, bool]]:
+    """Path, attribute and whether it is set, wherever `.gitattributes` says either way."""
+    asked = "".join(f"{path}\0" for path in paths).encode()
+    fields = (
+        _run(root, "check-attr", "-z", "--stdin", *names, given=asked).stdout.decode().split("\0")
+    )
+    for path, name, value in zip(fields[::3], fields[1::3], fields[2::3], strict=False):
+        if value != "unspecified":
+            yield path, name, value not in ("unset", "false")
 
 
 def remote_url(root: Path) -> str | None:

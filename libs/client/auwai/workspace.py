@@ -1,4 +1,4 @@
-"""What every command works in: a checkout, its config, and its ledger with a fresh index."""
+"""What every command works in: a checkout, its config, and its ledger."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,18 +8,30 @@ from pathlib import Path
 
 from auwai.checkout import default_repo_id, find_root
 from auwai.config import Config, checked_repo_id, config_of
-from auwai.indexing.indexer import refresh
+from auwai.indexing.indexer import Progress, refresh
 from auwai.ledger import Ledger, open_ledger
 from auwai.sessions import Session, agent_id
 
 
 class Workspace:
-    def __init__(self, root: Path, config: Config, ledger: Ledger, session: str | None) -> None:
+    def __init__(
+        self,
+        root: Path,
+        config: Config,
+        ledger: Ledger,
+        session: str | None,
+        progress: Progress | None,
+    ) -> None:
         self.root = root
         self.config = config
         self.ledger = ledger
         self.author = agent_id() or f"agent-{ledger.meta['ledger_id'][:6]}"
+        self.progress = progress
         self._session_name = session
+
+    def refresh(self) -> None:
+        """Index the files that have changed."""
+        refresh(self.root, self.ledger, self.progress)
 
     @cached_property
     def session(self) -> Session:
@@ -42,11 +54,9 @@ class Workspace:
 
 @contextmanager
 def open_workspace(
-    repo: Path | None, session: str | None = None, *, index: bool = True
+    repo: Path | None, session: str | None = None, progress: Progress | None = None
 ) -> Iterator[Workspace]:
     root = find_root(repo)
     config = config_of(root)
     with open_ledger(root) as ledger:
-        if index:
-            refresh(root, ledger)
-        yield Workspace(root, config, ledger, session)
+        yield Workspace(root, config, ledger, session, progress)

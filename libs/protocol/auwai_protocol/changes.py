@@ -51,6 +51,7 @@ class CoverageChange(Model):
     read: bool
     complete: bool
     has_fact: bool
+    readers: list[Id] = []  # the first few authors. A later one alone makes no change.
 
 
 Change = FactsChange | FindingChange | CoverageChange

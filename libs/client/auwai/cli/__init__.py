@@ -15,7 +15,8 @@ from auwai_protocol.errors import SetupError
 
 # Each command's module. Agents run hundreds of commands, so only the one asked for is imported.
 _MODULES = {
-    **dict.fromkeys(["init", "index", "chunks"], "checkout"),
+    **dict.fromkeys(["init", "index", "chunks", "gc"], "checkout"),
+    **dict.fromkeys(["search", "refs", "map"], "searching"),
     **dict.fromkeys(["begin", "read"], "reading"),
     "facts": "facts",
     "findings": "findings",
@@ -36,8 +37,8 @@ class _Auwai(click.Group):
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
         if name not in _MODULES:
             return None
-        command: click.Command = getattr(import_module(f"auwai.cli.{_MODULES[name]}"), name)
-        return command
+        members = vars(import_module(f"auwai.cli.{_MODULES[name]}")).values()
+        return next(m for m in members if isinstance(m, click.Command) and m.name == name)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

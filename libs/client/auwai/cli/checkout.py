@@ -1,4 +1,4 @@
-"""`init`, `index` and `chunks`."""
+"""`init`, `index`, `chunks` and `gc`."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -8,9 +8,9 @@ import click
 from auwai.checkout import find_root
 from auwai.cli.command import TEXT, Command, repo, workspace
 from auwai.cli.output import count, note, one_line, place, show
-from auwai.indexing import indexer
-from auwai.ledger.chunks import Chunk, current
-from auwai.reading.targets import chunks_under
+from auwai.indexing import collecting, indexer
+from auwai.ledger.chunks import Chunk, under
+from auwai.reading.targets import file_or_folder
 
 
 @click.command(cls=Command)
@@ -46,7 +46,7 @@ def index(dry_run: bool) -> None:
       auwai index --json
     """
     with workspace(index=False) as work:
-        report = indexer.index(work.root, work.ledger, dry_run=dry_run)
+        report = indexer.index(work.root, work.ledger, work.progress, dry_run=dry_run)
     lines = [
         f"Snapshot {report.snapshot}: {count(report.files, 'file')}, "
         f"{count(report.chunks, 'chunk')}, {report.changed_files:,} changed."
@@ -67,8 +67,28 @@ def chunks(path: str | None) -> None:
       auwai chunks src/auth.py
     """
     with workspace() as work:
-        found = chunks_under(work, path) if path else current(work.ledger)
+        found = under(work.ledger, file_or_folder(work, path))
     show({"chunks": found}, chunk_rows(found))
+
+
+@click.command(cls=Command)
+@click.option(
+    "--older-than",
+    type=click.IntRange(0, 100_000),
+    default=collecting.KEPT_DAYS,
+    show_default=True,
+    metavar="DAYS",
+)
+def gc(older_than: int) -> None:
+    """Forget chunks that have left the tree and that nothing needs. Indexing does so daily.
+
+    \b
+    Example:
+      auwai gc --older-than 0
+    """
+    with workspace() as work:
+        collected = collecting.collect(work.ledger, older_than)
+    show({"collected_chunks": collected}, [f"Collected {count(collected, 'chunk')}."])
 
 
 def chunk_rows(found: Iterable[Chunk]) -> Iterator[str]:

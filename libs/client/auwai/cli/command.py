@@ -2,12 +2,14 @@
 
 import os
 import shlex
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import click
 
+from auwai.cli.progress import indexing_progress
 from auwai.workspace import Workspace, open_workspace
 
 
@@ -62,8 +64,12 @@ def repo() -> Path | None:
     return Path(given("repo")) if given("repo") else None
 
 
-def workspace(*, index: bool = True) -> AbstractContextManager[Workspace]:
-    return open_workspace(repo(), given("session"), index=index)
+@contextmanager
+def workspace(*, index: bool = True) -> Iterator[Workspace]:
+    with open_workspace(repo(), given("session"), indexing_progress()) as work:
+        if index:
+            work.refresh()
+        yield work
 
 
 def command_line(*words: str) -> str:

@@ -7,6 +7,7 @@ from auwai.cli.checkout import chunk_rows
 from auwai.cli.command import Command, workspace
 from auwai.cli.output import count, note, show
 from auwai.facts.building import files_without_facts
+from auwai.indexing.indexer import skipped_files
 from auwai.ledger import outbox
 
 
@@ -36,6 +37,7 @@ def coverage(remote: bool, unread: bool, fail_under: float) -> None:
             marks = measuring.own_marks(work.ledger)
         with work.ledger.reading():
             snapshot, (counts, left) = work.snapshot, measuring.measure(work.ledger, marks)
+            skipped = len(skipped_files(work.ledger))
         if remote and (pending := outbox.pending(work.ledger)):
             note(f"The team has yet to hear of {count(pending, 'event')} here: auwai sync")
         if not remote and counts.covered_chunks < counts.read_chunks and files_without_facts(work):
@@ -45,7 +47,9 @@ def coverage(remote: bool, unread: bool, fail_under: float) -> None:
         f"of {count(counts.total_chunks, 'chunk')}, {counts.covered_chunks:,} covered, "
         f"{counts.read_chunks:,} read, {counts.complete_chunks:,} read whole."
     )
-    listed = {"unread": left} if unread else {}
+    if skipped:
+        summary += f" It leaves out {count(skipped, 'skipped file')}; see `auwai index`."
+    listed = {"skipped_files": skipped, **({"unread": left} if unread else {})}
     show(
         {"snapshot": snapshot, **counts._asdict(), **listed}, [*chunk_rows(left * unread), summary]
     )

@@ -4,7 +4,7 @@ import click
 
 from auwai.cli.command import TEXT, Group, workspace
 from auwai.cli.output import count, note, one_line, place, show, signature
-from auwai.facts.building import add_fact, build_facts, files_without_facts
+from auwai.facts.building import add_fact, build_and_count, files_without_facts, keep_facts_built
 from auwai.facts.search import Fact, search_facts
 from auwai.reading.targets import resolve
 
@@ -28,7 +28,7 @@ def build() -> None:
       auwai facts build
     """
     with workspace() as work:
-        report = build_facts(work)
+        report = build_and_count(work)
     show(report, [f"{count(report.facts, 'fact')}; built {count(report.built_chunks, 'chunk')}."])
 
 
@@ -45,6 +45,7 @@ def search(query: str, kind: str | None, limit: int, include_stale: bool) -> Non
       auwai facts search "rate limit" --kind function
     """
     with workspace() as work:
+        keep_facts_built(work)
         found = search_facts(work.ledger, query, kind, limit, include_stale=include_stale)
         unbuilt = files_without_facts(work)
     show({"facts": found}, map(_row, found))

@@ -9,7 +9,7 @@ from auwai.cli.pages import Printer, max_bytes_option
 from auwai.errors import bounded
 from auwai.ledger.reads import Reader
 from auwai.reading import pages
-from auwai.reading.targets import resolve
+from auwai.reading.targets import refresh_for, resolve
 from auwai_protocol import limits
 
 
@@ -39,7 +39,8 @@ def read(targets: tuple[str, ...], max_bytes: int) -> None:
     Example:
       auwai read src/auth.py:10-40 README.md
     """
-    with workspace() as work:
+    with workspace(index=False) as work:
+        refresh_for(work, targets)
 
         def command_for_rest(page: pages.Page, options: list[str]) -> str:
             rest = (f"{as_typed(work.root, path)}:{a}-{b}" for path, a, b in page.rest)

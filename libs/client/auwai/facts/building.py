@@ -4,14 +4,12 @@ from typing import NamedTuple
 
 from auwai.errors import BadInput, bounded
 from auwai.facts.search import Fact, placed
-from auwai.ledger import chunks, facts, reads
+from auwai.ledger import chunks, facts, outbox, reads
 from auwai.ledger.chunks import Span
 from auwai.workspace import Workspace
 from auwai_protocol import ids, limits
-from auwai_protocol.slices import slices
 
-_FILES_PER_COMMIT = 200  # so that other commands get their turn at the ledger
-_UNBUILT = "SELECT path FROM files WHERE file_id IS NOT NULL AND NOT has_facts"
+_UNBUILT = "FROM chunks WHERE current AND built_by IS NULL"
 
 
 class BuildReport(NamedTuple):
@@ -22,36 +20,34 @@ class BuildReport(NamedTuple):
 def files_without_facts(workspace: Workspace) -> int:
     """How many have a chunk for which no facts were either built or pulled."""
     (number,) = workspace.ledger.column(
-        f"SELECT COUNT(DISTINCT path) FROM chunks WHERE path IN ({_UNBUILT}) AND current"
-        " AND NOT EXISTS (SELECT 1 FROM facts WHERE chunk_id = chunks.chunk_id AND owner = '')"
+        f"SELECT COUNT(DISTINCT path) {_UNBUILT} AND NOT EXISTS ("
+        " SELECT 1 FROM facts WHERE chunk_id = chunks.chunk_id AND owner = '' AND author != '')"
     )
     return int(number)
 
 
-def build_facts(workspace: Workspace) -> BuildReport:
-    ledger, built = workspace.ledger, 0
-    for paths in slices(ledger.column(_UNBUILT), _FILES_PER_COMMIT):
-        with ledger.writing():
-            built += sum(_build_file(workspace, path) for path in paths)
-    (total,) = ledger.column(
-        "SELECT COUNT(*) FROM facts JOIN chunks USING (chunk_id) WHERE current"
-    )
-    return BuildReport(total, built)
-
-
-def _build_file(workspace: Workspace, path: str) -> int:
-    from auwai.facts.extractor import extract  # tree-sitter loads only when there is work
-
+def build_facts(workspace: Workspace) -> int:
+    """Record the facts that the indexer has extracted. Returns for how many chunks."""
     ledger = workspace.ledger
-    mark = "UPDATE files SET has_facts = 1 WHERE path = ? AND NOT has_facts"
-    held = chunks.current(ledger, "path = ?", path)
-    if not ledger.run(mark, path).rowcount or not held:  # another process may have been first
+    if not ledger.column(f"SELECT 1 {_UNBUILT} LIMIT 1"):
         return 0
-    lines = [line for chunk in held for line in chunks.lines_of(ledger, chunk)]
-    return sum(
-        facts.replace(ledger, chunk, "extractor", workspace.author, statements)
-        for chunk, statements in zip(held, extract(lines, held), strict=True)
-    )
+    with ledger.writing():
+        ledger.meta["builds_facts"] = 1
+        outbox.post_each(ledger, "facts", f"json_array(chunk_id, '') {_UNBUILT}")
+        sql = "UPDATE chunks SET built_by = ? WHERE current AND built_by IS NULL"
+        return ledger.run(sql, workspace.author).rowcount
+
+
+def keep_facts_built(workspace: Workspace) -> None:
+    """A checkout that has built its facts once does not have to ask again after each edit."""
+    if workspace.ledger.meta["builds_facts"]:
+        build_facts(workspace)
+
+
+def build_and_count(workspace: Workspace) -> BuildReport:
+    built = build_facts(workspace)
+    (total,) = workspace.ledger.column("SELECT COUNT(now_at) FROM known_facts")
+    return BuildReport(total, built)
 
 
 def add_fact(workspace: Workspace, text: str, span: Span, kind: str) -> Fact:

@@ -1,56 +1,48 @@
 """What can be said of each chunk of a file without quoting a body."""
 
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from auwai.indexing import prose
-from auwai.indexing.syntax import Definition, Syntax, parse
+from auwai.indexing.outline import Definition, Mark, Outline
 from auwai.ledger.chunks import Chunk
 from auwai.ledger.facts import Statement
 from auwai_protocol import ids, limits
 
 _LONGEST_SIGNATURE = 300
+_MOST_KEYS = 40  # in a chunk. More are data, and not worth a fact each.
+
+# Marks of these kinds make one fact for each definition: its kind, and the words before the list.
+_LISTS = {
+    "import": ("import", "imports"),
+    "base": ("inheritance", "inherits"),
+    "call": ("call", "calls"),
+    "env": ("env", "reads environment variable"),
+    "table": ("sql", "uses table"),
+}
+
+# A fact's first row, the row after its last, its kind, what it is about, and its text.
+_Sighting = tuple[int, int, str, str, str]
 
 
-class _Sighting(NamedTuple):
-    kind: str
-    name: str
-    text: str
-    rows: range
-
-
-def extract(lines: Sequence[str], chunks: Sequence[Chunk]) -> list[list[Statement]]:
+def extract(outline: Outline, chunks: Sequence[Chunk]) -> list[list[Statement]]:
     """The facts of each of a file's chunks. Every chunk gets at least one."""
-    path, starts = chunks[0].path, [chunk.start_line - 1 for chunk in chunks]
-
-    def place(row: int) -> int:
-        return bisect_right(starts, row) - 1
-
+    starts = [chunk.start_line - 1 for chunk in chunks]
     sightings: list[list[_Sighting]] = [[] for _ in chunks]
-    if syntax := parse(path, lines):
-        imports = defaultdict(list)
-        for row, module in syntax.imports:
-            imports[place(row)].append((row, module))
-        for at, found in imports.items():
-            sightings[at].append(_imports(found))
-        for definition in syntax.definitions:
-            sightings[place(definition.row)].append(_definition(definition))
-        outlines = _code_outlines(chunks, syntax)
-    else:
-        outlines = _prose_outlines(chunks, prose.headings(path, lines))
+    for sighting in (*_definitions(outline), *_marks(outline.marks, starts)):
+        sightings[bisect_right(starts, sighting[0]) - 1].append(sighting)
 
-    namesakes = Counter[tuple[str, str]]()
+    namesakes: dict[tuple[str, str], int] = {}
     statements: list[list[Statement]] = []
-    for chunk, seen, outline in zip(chunks, sightings, outlines, strict=True):
+    for chunk, above, seen in zip(chunks, starts, sightings, strict=True):
         statements.append([])
-        for kind, name, text, rows in seen[: limits.FACTS_PER_CHUNK] or [outline]:
-            key = ids.fact_key(path, kind, name, namesakes[kind, name])
-            namesakes[kind, name] += 1
-            above = chunk.start_line - 1
-            first, last = rows.start + 1 - above, min(rows.stop, chunk.end_line) - above
-            statements[-1].append(Statement(key, kind, _clipped(text), first, last))
+        if not seen or sum(kind == "key" for _, _, kind, _, _ in seen) > _MOST_KEYS:
+            seen = [_summary(chunk, seen)]
+        for row, stop, kind, name, text in seen[: limits.FACTS_PER_CHUNK // 2]:
+            namesakes[kind, name] = number = namesakes.get((kind, name), -1) + 1
+            key = ids.fact_key(chunk.path, kind, name, number)
+            lines = row + 1 - above, min(stop, chunk.end_line) - above
+            statements[-1].append(Statement(key, kind, _clipped(text), *lines))
     return statements
 
 
@@ -58,42 +50,36 @@ def _clipped(text: str, limit: int = limits.FACT_CHARS) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
-def _definition(found: Definition) -> _Sighting:
-    text = found.name + _clipped(found.signature, _LONGEST_SIGNATURE)
-    text += f" — {found.doc}" if found.doc else ""
-    return _Sighting(found.kind, found.name, text, range(found.row, found.rows.stop))
+def _definitions(outline: Outline) -> Iterator[_Sighting]:
+    members: dict[Definition | None, dict[str, None]] = defaultdict(dict)
+    for mark in outline.marks:
+        if mark.kind == "member":
+            members[mark.owner][mark.text] = None
+    for each in outline.definitions:
+        if each.kind != "impl" and each.name:
+            text = each.name + _clipped(each.signature, _LONGEST_SIGNATURE)
+            text += f": {', '.join(members[each])}" if members and each in members else ""
+            text += f" — {each.doc}" if each.doc else ""
+            yield each.row, max(each.rows.stop, each.row + 1), each.kind, each.name, text
 
 
-def _imports(found: list[tuple[int, str]]) -> _Sighting:
-    modules = ", ".join(dict.fromkeys(module for _, module in found))
-    return _Sighting("import", "", f"imports {modules}", range(found[0][0], found[-1][0] + 1))
+def _marks(marks: Sequence[Mark], starts: list[int]) -> Iterator[_Sighting]:
+    lists: dict[tuple[str, str, int], dict[str, int]] = defaultdict(dict)
+    for kind, text, row, owner in marks:
+        if kind in _LISTS and text:
+            subject = owner.name if owner and kind != "import" else ""
+            lists[kind, subject, bisect_right(starts, row)].setdefault(text, row)
+        elif kind in ("route", "todo"):
+            yield row, row + 1, kind, text.partition(" → ")[0], text
+    for (kind, subject, _), rows in lists.items():
+        fact_kind, verb = _LISTS[kind]
+        verb += "s" * (len(rows) > 1 and not verb.endswith("s"))
+        text = f"{subject} {verb} {', '.join(rows)}".lstrip()
+        yield min(rows.values()), max(rows.values()) + 1, fact_kind, subject, text
 
 
-def _outline(chunk: Chunk, name: str, about: str) -> _Sighting:
-    rows = range(chunk.start_line - 1, chunk.end_line)
-    return _Sighting("outline", name, f"{chunk.path[-200:]}: {about}", rows)
-
-
-def _code_outlines(chunks: Sequence[Chunk], syntax: Syntax) -> Iterator[_Sighting]:
-    upcoming, around = syntax.definitions[::-1], list[Definition]()
-    for chunk in chunks:
-        row = chunk.start_line - 1
-        while upcoming and upcoming[-1].rows.start <= row:
-            around.append(upcoming.pop())
-        while around and row not in around[-1].rows:
-            around.pop()
-        name = around[-1].name if around else ""
-        yield _outline(chunk, name, f"part of {name}" if name else "top-level code")
-
-
-def _prose_outlines(chunks: Sequence[Chunk], headings: list[prose.Heading]) -> Iterator[_Sighting]:
-    upcoming, last = headings[::-1], ""
-    for chunk in chunks:
-        titles = []
-        while upcoming and upcoming[-1].row < chunk.end_line:
-            titles.append(upcoming.pop().title)
-        if titles:
-            yield _outline(chunk, titles[0], "; ".join(titles))
-            last = titles[-1]
-        else:
-            yield _outline(chunk, last, f"part of {last}" if last else "text")
+def _summary(chunk: Chunk, seen: list[_Sighting]) -> _Sighting:
+    about = ", ".join(name for _, _, _, name, _ in seen)
+    about = about or (f"part of {chunk.symbol}" if chunk.symbol else "text")
+    text = f"{chunk.path[-200:]}: {about}"
+    return chunk.start_line - 1, chunk.end_line, "outline", chunk.symbol or "", text

@@ -10,14 +10,19 @@ from auwai_protocol import limits
 from auwai_protocol.terms import FactSource
 from auwai_protocol.words import Query
 
-_CANDIDATES = f"""
-    SELECT chunks.start_line, {", ".join(f"facts.{name}" for name in StoredFact._fields)}
-    FROM facts LEFT JOIN chunks ON chunks.chunk_id = facts.chunk_id AND current
-    WHERE (?1 OR current) AND (?2 IS NULL OR kind = ?2) {{}}
-    ORDER BY current IS NULL, kind IN ('import', 'outline'),
-        instr('.' || replace(lower(text), ' ', '(') || '(', '.' || ?3 || '(') = 0,
-        instr(lower(text) || ?3, ?3), length(text), facts.path, facts.id
+# ?3 is the query's first term. Only the ids are sorted, since a common word has many candidates.
+_CANDIDATES = """
+    SELECT id FROM known_facts WHERE (?1 OR now_at) AND (?2 IS NULL OR kind = ?2) {}
+    ORDER BY now_at IS NULL,
+        CASE WHEN kind IN ('import', 'call', 'inheritance', 'outline') THEN 6
+             WHEN kind IN ('test', 'suite') THEN 5
+             WHEN name = '' THEN 3
+             WHEN kind IN ('section', 'key') THEN 4
+             ELSE CASE instr(lower(name), ?3) WHEN 0 THEN 4 WHEN 1 THEN lower(name) != ?3 ELSE 2 END
+        END,
+        path LIKE '%test%', kind = 'variable', instr(lower(text) || ?3, ?3), length(name), path, id
 """
+_BY_ID = f"SELECT now_at, {', '.join(StoredFact._fields)} FROM known_facts WHERE id = ?"
 
 
 class Fact(NamedTuple):
@@ -46,15 +51,16 @@ def placed(fact: StoredFact, chunk_start: int | None) -> Fact:
 def search_facts(
     ledger: Ledger, text: str, kind: str | None, limit: int, *, include_stale: bool
 ) -> list[Fact]:
-    """Definitions come before outlines, the exact name first, then the earliest match."""
+    """Definitions come before mentions: the exact name first, then names that start with it."""
     if len(text) > limits.QUERY_CHARS:
         raise BadInput(f"the query is over {limits.QUERY_CHARS:,} characters")
     query = Query.parse(text)
     values = [include_stale, kind and kind.lower(), query.terms[0] if query.terms else ""]
     narrowed = ""
     if query.words:
-        narrowed = "AND facts.id IN (SELECT rowid FROM fact_words WHERE fact_words MATCH ?4)"
+        narrowed = "AND id IN (SELECT rowid FROM fact_words WHERE fact_words MATCH ?4)"
         values.append(" ".join(f'"{word}"*' for word in query.words))  # words hold no quotes
-    rows = ledger.run(_CANDIDATES.format(narrowed), *values)
+    ordered = ledger.run(_CANDIDATES.format(narrowed), *values)
+    rows = (row for key in ordered for row in ledger.run(_BY_ID, *key))
     found = (placed(StoredFact(*fields), start) for start, *fields in rows)
     return list(islice((fact for fact in found if query.matches(fact.text)), limit))

@@ -37,6 +37,8 @@ def make_plan(
 ) -> Plan:
     """A segment takes half the window, and leaves the rest for the prompt and for thinking."""
     from auwai.packs import pack_filter
+    from auwai.roles import roles_of
+    from auwai.search.graph import ties
 
     ledger, in_pack = workspace.ledger, pack_filter(workspace.config, pack)
     build_facts(workspace)
@@ -47,7 +49,9 @@ def make_plan(
             if already_read is None
             else coverage.measure(ledger, already_read).unread
         )
-    paths = set(filter(in_pack, {chunk.path for chunk in wanted}))
+        roles = roles_of(workspace.root, ledger, chunks.indexed_paths(ledger))
+        bound = ties(ledger, roles)
+    paths = {path for path, role in roles.items() if in_pack(path, role)}
     wanted = [chunk for chunk in wanted if chunk.path in paths]
     for chunk in wanted:
         if chunk.tokens > context_window:
@@ -57,7 +61,7 @@ def make_plan(
             )
     segments = [
         Segment(f"read-{number}", tokens(held), [chunk.chunk_id for chunk in held])
-        for number, held in enumerate(cut_segments(wanted, context_window // 2), start=1)
+        for number, held in enumerate(cut_segments(wanted, context_window // 2, bound), start=1)
     ]
     lists = [segment.chunk_ids for segment in segments]
     plan_id = ids.plan_id(workspace.repo_id, snapshot, pack, context_window, lists)

@@ -7,16 +7,13 @@ best-ranked boundary, where ranks come from structure and hashes, until all piec
 
 import zlib
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 
-from auwai.indexing import prose
-from auwai.indexing.syntax import Definition, parse, statement_starts
-from auwai.ledger.chunks import Chunk
+from auwai.indexing.outline import CONTAINERS, Definition, Outline
+from auwai.ledger.chunks import BYTES_PER_TOKEN, Chunk
 from auwai_protocol import ids
 
-BYTES_PER_TOKEN = 3  # on the safe side for code, so that a segment fits its context window
 LARGEST = 1500 * BYTES_PER_TOKEN
 SMALLEST = 200 * BYTES_PER_TOKEN
 
@@ -24,38 +21,42 @@ SMALLEST = 200 * BYTES_PER_TOKEN
 _TOP_LEVEL_ODDS = 3
 _MEMBER_ODDS = 5
 
+# Definitions of other kinds are so short that a chunk for every few would be too small.
+_CUT_KINDS = CONTAINERS | {"function", "method", "test"}
 
-def chunk_file(path: str, lines: Sequence[str]) -> list[tuple[Chunk, str]]:
+
+def chunk_file(path: str, lines: Sequence[str], outline: Outline) -> list[tuple[Chunk, str]]:
     """Each chunk with its text. Every line is in exactly one."""
     cuts = _Cuts(lines)
-    if syntax := parse(path, lines):
-        definitions = [each for each in syntax.definitions if each.kind != "variable"]
-        symbols = [(each.row, each.name) for each in definitions]
-        _cut_at_definitions(cuts, lines, definitions)
-        boundaries: Iterable[tuple[int, int]] = statement_starts(syntax.root, LARGEST)
-    else:
-        headings = prose.headings(path, lines)
-        symbols = [(heading.row, heading.title[:200]) for heading in headings]
-        boundaries = [(heading.level, heading.row) for heading in headings]
-    _cut_what_is_left(cuts, lines, boundaries)
+    _cut_at_definitions(cuts, lines, [d for d in outline.definitions if d.kind in _CUT_KINDS])
+    _cut_what_is_left(cuts, lines, outline.boundaries)
 
     chunks = []
-    repeats = Counter[str]()
-    for first, stop in pairwise(cuts.rows):
+    repeats: dict[str, int] = {}
+    for (first, stop), symbol in zip(
+        pairwise(cuts.rows), _symbols(cuts.rows, outline), strict=True
+    ):
         text = "\n".join(lines[first:stop]) + "\n"
-        at = bisect_left(symbols, first, key=lambda symbol: symbol[0])
-        chunk = Chunk(
-            chunk_id=ids.chunk_id(path, text, repeats[text]),
-            content_id=ids.content_id(text),
-            path=path,
-            start_line=first + 1,
-            end_line=stop,
-            symbol=symbols[at][1] if at < len(symbols) and symbols[at][0] < stop else None,
-            tokens=-(-cuts.size(first, stop) // BYTES_PER_TOKEN),
-        )
-        repeats[text] += 1
-        chunks.append((chunk, text))
+        repeats[text] = repeat = repeats.get(text, -1) + 1
+        tokens = -(-cuts.size(first, stop) // BYTES_PER_TOKEN)
+        identity = ids.chunk_id(path, text, repeat), ids.content_id(text)
+        chunks.append((Chunk(*identity, path, first + 1, stop, symbol, tokens), text))
     return chunks
+
+
+def _symbols(rows: list[int], outline: Outline) -> Iterator[str | None]:
+    """The name of each chunk's first definition, or else of the one that it is a part of."""
+    upcoming = sorted(outline.definitions, key=lambda each: each.row)[::-1]
+    around: list[Definition] = []
+    for first, stop in pairwise(rows):
+        while around and first not in around[-1].rows:
+            around.pop()
+        own = []
+        while upcoming and upcoming[-1].row < stop:
+            own.append(upcoming.pop())
+        named = [each for each in own if each.kind in _CUT_KINDS] or own or around[-1:]
+        yield named[0].name if named else None
+        around += own
 
 
 def _hash(text: str) -> int:
@@ -95,7 +96,7 @@ class _Cuts:
 def _cut_at_definitions(cuts: _Cuts, lines: Sequence[str], definitions: list[Definition]) -> None:
     ranked: list[tuple[bool, int, int, int, int]] = []
     for previous, each in zip([None, *definitions], definitions, strict=False):
-        if any(kind != "class" for kind in each.enclosing):
+        if not CONTAINERS.issuperset(each.enclosing):
             continue  # a function is cut only when it is too large, and then by its statements
         depth, draw = len(each.enclosing), _hash(each.name)
         # A class's heading stays with its first member, and a file's with its first definition.
@@ -119,6 +120,8 @@ def _cut_what_is_left(
         return not line, bool(lines[row - 1].strip()), indent, _hash(line)
 
     loose = set(cuts.loose_rows())
+    if not loose:
+        return
     ranked = sorted((depth, by_layout(row), row) for depth, row in boundaries if row in loose)
     cuts.offer((row for *_, row in ranked), SMALLEST)
     for smallest in (SMALLEST, 0):

@@ -1,18 +1,16 @@
-"""Brings the ledger's chunks up to date with the files, in one transaction."""
+"""Brings the ledger's index up to date with the files, in one transaction."""
 
-import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from auwai.indexing import source
-from auwai.indexing.listing import Listed, list_files
-from auwai.indexing.recutting import carry_over
-from auwai.ledger import Ledger, chunks, outbox
-from auwai.ledger.chunks import Chunk
-from auwai_protocol import ids
+from auwai.indexing.listing import Listing, list_files, stamp_of
+from auwai.ledger import Ledger
 
 CHUNKER_VERSION = 1
+INDEX_VERSION = 1  # of the facts, terms and links, which can change without moving a cut
+
+Progress = Callable[[int, int], None]  # files done, and files to do
 
 
 class SkippedFile(NamedTuple):
@@ -28,136 +26,68 @@ class IndexReport(NamedTuple):
     skipped: list[SkippedFile]
 
 
-class _File(NamedTuple):
-    path: str
-    stamp: str
-    digest: str  # of its bytes
-    file_id: str | None
-    skipped: str | None
-
-
-class _Change(NamedTuple):
-    old: _File | None
-    new: _File | None
-    chunks: list[tuple[Chunk, str]] | None  # None if they are as they were
-
-
 class _DryRun(Exception):
     """Leaves the transaction, so that it is rolled back."""
 
 
-def refresh(root: Path, ledger: Ledger) -> int:
+def refresh(root: Path, ledger: Ledger, progress: Progress | None = None) -> int:
     """Returns how many files had changed."""
-    listed = list_files(root)
-    if not _is_recut(ledger) and not any(_changes(ledger, listed)):
+    seen, listing = ledger.commits_by_others(), list_files(root)
+    if is_of_this_version(ledger) and _matches(ledger, listing):
         return 0
-    with ledger.writing():
-        return _apply_all(ledger, list_files(root))  # anew, for the wait may have been long
+    from auwai.indexing import siblings, updating  # most commands find nothing to do
+
+    with siblings.first_in_line(root, ledger), ledger.writing():
+        if ledger.commits_by_others() != seen:  # they may have seen a newer tree
+            listing = list_files(root)
+        return updating.update(root, ledger, listing, progress)
 
 
-def index(root: Path, ledger: Ledger, *, dry_run: bool) -> IndexReport:
+def are_fresh(root: Path, ledger: Ledger, paths: Iterable[str]) -> bool:
+    """Whether these files are as they were indexed, whatever has become of the others."""
+    return is_of_this_version(ledger) and all(
+        ledger.column("SELECT stamp FROM files WHERE path = ?", path)
+        == [stamp_of(root, path) or None]
+        for path in paths
+    )
+
+
+def index(root: Path, ledger: Ledger, progress: Progress | None, *, dry_run: bool) -> IndexReport:
     if not dry_run:
-        return _report(ledger, refresh(root, ledger))
+        return _report(ledger, refresh(root, ledger, progress))
+    from auwai.indexing.updating import update
+
     try:
         with ledger.writing():
-            report = _report(ledger, _apply_all(ledger, list_files(root)))
+            report = _report(ledger, update(root, ledger, list_files(root), progress))
             raise _DryRun
     except _DryRun:
         return report
 
 
-def _is_recut(ledger: Ledger) -> bool:
-    return ledger.meta["chunker_version"] != str(CHUNKER_VERSION)
+def is_of_this_version(ledger: Ledger) -> bool:
+    stored = ledger.meta["chunker_version"], ledger.meta["index_version"]
+    return stored == (str(CHUNKER_VERSION), str(INDEX_VERSION))
 
 
-def _changes(ledger: Ledger, listed: dict[str, Listed]) -> Iterator[_Change]:
-    known = {file.path: file for file in ledger.select(_File, "FROM files")}
-    recut = _is_recut(ledger)
-    for path in sorted(known.keys() - listed.keys()):
-        yield _Change(known[path], None, [])
-    for path, entry in listed.items():
-        old = known.get(path)
-        if recut or old is None or not entry.stamp or entry.stamp != old.stamp:
-            new, pieces = _examine(path, entry, None if recut else old)
-            if recut or new != old:
-                yield _Change(old, new, pieces)
+def skipped_files(ledger: Ledger) -> list[SkippedFile]:
+    rows = ledger.run("SELECT path, skipped FROM files WHERE skipped IS NOT NULL ORDER BY path")
+    return list(map(SkippedFile._make, rows))
 
 
-def _examine(
-    path: str, entry: Listed, old: _File | None
-) -> tuple[_File, list[tuple[Chunk, str]] | None]:
-    from auwai.indexing.chunker import chunk_file  # tree-sitter loads only when a file has changed
-
-    try:
-        if entry.skipped:
-            raise source.Skipped(entry.skipped)
-        data = source.read_bytes(path, entry.location)
-        digest = hashlib.sha256(data).hexdigest()
-        if old and old.digest == digest:
-            return old._replace(stamp=entry.stamp), None
-        pieces = chunk_file(path, source.lines_in(path, data))
-    except source.Skipped as skip:
-        return _File(path, entry.stamp, "", None, skip.reason), []
-    file_id = ids.file_id(path, (chunk.chunk_id for chunk, _ in pieces))
-    return _File(path, entry.stamp, digest, file_id, None), pieces
-
-
-def _apply_all(ledger: Ledger, listed: dict[str, Listed]) -> int:
-    run = int(ledger.meta["index_runs"] or 0) + 1
-    changed = sum(_apply(ledger, change, run) for change in _changes(ledger, listed))
-    if changed or _is_recut(ledger):
-        file_ids = ledger.run("SELECT path, file_id FROM files WHERE file_id IS NOT NULL")
-        ledger.meta["snapshot"] = ids.snapshot_id(dict(file_ids))
-        ledger.meta["chunker_version"] = CHUNKER_VERSION
-        ledger.meta["index_runs"] = run
-        outbox.post(ledger, "snapshot")
-    return changed
-
-
-def _apply(ledger: Ledger, change: _Change, run: int) -> bool:
-    """Returns whether the snapshot is the different for it."""
-    old, new, pieces = change
-    file = new or old
-    assert file is not None
-    if old and new and old.file_id == new.file_id:
-        sql = "UPDATE files SET stamp = ?, digest = ?, skipped = ? WHERE path = ?"
-        ledger.run(sql, new.stamp, new.digest, new.skipped, new.path)
+def _matches(ledger: Ledger, listing: Listing) -> bool:
+    if dict(ledger.run("SELECT path, stamp FROM files")) != listing.stamps:
         return False
-    if new:
-        ledger.put("files", new)
-    else:
-        ledger.run("DELETE FROM files WHERE path = ?", file.path)
-    departed = _store_chunks(ledger, file.path, pieces or [], run)
-    if old and new and old.digest == new.digest:  # the same text, cut by another version
-        carry_over(ledger, departed)
-    return any(each and each.file_id for each in (old, new))
-
-
-def _store_chunks(
-    ledger: Ledger, path: str, pieces: list[tuple[Chunk, str]], run: int
-) -> list[Chunk]:
-    """Returns the chunks that have left the file."""
-    staying = {chunk.chunk_id for chunk, _ in pieces}
-    departed = [c for c in chunks.current(ledger, "path = ?", path) if c.chunk_id not in staying]
-    ledger.run_many("UPDATE chunks SET current = 0 WHERE chunk_id = ?", (c[:1] for c in departed))
-    ledger.run_many(
-        "INSERT OR IGNORE INTO contents VALUES (?, ?)", ((c.content_id, text) for c, text in pieces)
-    )
-    ledger.run_many(
-        """INSERT INTO chunks VALUES (?, ?, ?, ?, ?, ?, ?, 1, ?) ON CONFLICT DO UPDATE SET
-            start_line = excluded.start_line, end_line = excluded.end_line,
-            symbol = excluded.symbol, since = iif(current, since, excluded.since), current = 1""",
-        ((*chunk, run) for chunk, _ in pieces),
-    )
-    return departed
+    digest = "SELECT digest FROM files WHERE path = ?"
+    unsure = (path for path, stamp in listing.stamps.items() if not stamp)
+    return all(ledger.column(digest, path) == [listing.digest(path)] for path in unsure)
 
 
 def _report(ledger: Ledger, changed_files: int) -> IndexReport:
-    skipped = ledger.run("SELECT path, skipped FROM files WHERE skipped IS NOT NULL ORDER BY path")
     return IndexReport(
         snapshot=ledger.meta["snapshot"],
         files=ledger.column("SELECT COUNT(file_id) FROM files")[0],
         chunks=ledger.column("SELECT COUNT(*) FROM chunks WHERE current")[0],
         changed_files=changed_files,
-        skipped=[SkippedFile(*row) for row in skipped],
+        skipped=skipped_files(ledger),
     )

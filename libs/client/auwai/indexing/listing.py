@@ -3,7 +3,7 @@
 import os
 import stat
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -17,64 +17,78 @@ if TYPE_CHECKING:
 
 # A file written this recently may be written again without its times changing.
 _RACY_NANOSECONDS = 2 * 10**9
+_SKIPPED = "skipped "
+_NOT_FILES = {stat.S_IFLNK: "symlink", stat.S_IFDIR: "submodule"}
 
 
-class Listed(NamedTuple):
-    location: str  # to open
-    stamp: str  # differs once the file has changed; empty if that cannot be told
-    skipped: str | None
+class Listing(NamedTuple):
+    root: Path
+    stamps: dict[str, str]  # a stamp differs once its file has changed, or is empty if unsure
+    names: dict[str, str]  # on disk, of the files whose paths are spelt otherwise
+
+    def location(self, path: str) -> str:
+        return f"{self.root}/{self.names.get(path, path)}"
+
+    def reason_to_skip(self, path: str) -> str | None:
+        """As far as can be told without opening the file."""
+        stamp = self.stamps[path]
+        return stamp.removeprefix(_SKIPPED) if stamp.startswith(_SKIPPED) else None
+
+    def digest(self, path: str) -> str:
+        from auwai.indexing import source
+
+        try:
+            return source.digest(source.read_bytes(path, self.location(path)))
+        except source.Skipped:
+            return ""
 
 
-def list_files(root: Path) -> dict[str, Listed]:
+def list_files(root: Path) -> Listing:
     names = git.files(root)
-    settled = time.time_ns() - _RACY_NANOSECONDS
-    prefix = f"{root}/"
+    listing, stamp_at = Listing(root, {}, {}), _stamper(root)
+    for name in sorted(set(_walk(root) if names is None else names)):
+        if (HOME in name and f"/{HOME}/" in f"/{name}") or (stamp := stamp_at(name)) is None:
+            continue
+        path = name.rstrip("/")
+        if not name.isascii():
+            path = canonical(os.fsencode(path).decode(errors="backslashreplace"))
+            if path != canonical(name.rstrip("/")):
+                stamp = _SKIPPED + "bad_name"
+            elif path in listing.stamps:  # two spellings of one accented name
+                path, stamp = ascii(name)[1:-1], _SKIPPED + "bad_name"
+            listing.names[path] = name
+        listing.stamps[path] = stamp if len(path) <= limits.PATH_CHARS else _SKIPPED + "bad_name"
+    return listing
+
+
+def stamp_of(root: Path, path: str) -> str | None:
+    return _stamper(root)(path)
+
+
+def _stamper(root: Path) -> Callable[[str], str | None]:
+    """The function gives None for a file that is not there, as one that is tracked but deleted."""
+    prefix, settled = f"{root}/", time.time_ns() - _RACY_NANOSECONDS
 
     @cache
     def is_linked(folder: str) -> bool:
-        return bool(folder) and (
-            is_linked(folder.rpartition("/")[0]) or (root / folder).is_symlink()
-        )
+        is_link = os.path.islink  # three times as quick as pathlib's
+        return bool(folder) and (is_linked(folder.rpartition("/")[0]) or is_link(prefix + folder))
 
-    listed = {}
-    for name in sorted(set(_walk(root) if names is None else names)):
-        if f"/{HOME}/" in f"/{name}":
-            continue
+    def stamp(name: str) -> str | None:
         try:
             status = os.lstat(prefix + name)
         except (FileNotFoundError, NotADirectoryError):
-            continue  # tracked, but deleted
+            return None
         except OSError:
-            status = None
-        path = canonical(os.fsencode(name.rstrip("/")).decode(errors="backslashreplace"))
+            return _SKIPPED + "unreadable"
         if is_linked(name.rpartition("/")[0]):
-            skipped: str | None = "symlink"
-        elif not name.isascii() and path != canonical(name.rstrip("/")):
-            skipped = "bad_name"
-        else:
-            skipped = _reason_to_skip(path, status)
-        if path in listed:  # two spellings of one accented name
-            path, skipped = ascii(name)[1:-1], "bad_name"
-        if skipped or status is None:
-            stamp = f"skipped {skipped}"
-        elif max(status.st_mtime_ns, status.st_ctime_ns) > settled:
-            stamp = ""
-        else:
-            stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-        listed[path] = Listed(prefix + name, stamp, skipped)
-    return listed
+            return _SKIPPED + "symlink"
+        if not stat.S_ISREG(status.st_mode):
+            return _SKIPPED + _NOT_FILES.get(stat.S_IFMT(status.st_mode), "special")
+        modified, changed = status.st_mtime_ns, status.st_ctime_ns
+        return "" if changed > settled else f"{status.st_size} {modified} {changed}"
 
-
-def _reason_to_skip(path: str, status: os.stat_result | None) -> str | None:
-    if len(path) > limits.PATH_CHARS:
-        return "bad_name"
-    if status is None:
-        return "unreadable"
-    if stat.S_ISLNK(status.st_mode):
-        return "symlink"
-    if stat.S_ISDIR(status.st_mode):
-        return "submodule"
-    return None if stat.S_ISREG(status.st_mode) else "special"
+    return stamp
 
 
 def _walk(root: Path) -> Iterator[str]:

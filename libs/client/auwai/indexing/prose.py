@@ -1,47 +1,97 @@
-"""The structure of files that have no grammar: headings, and the keys of config files."""
+"""The outline of a file that has no grammar: headings, sections, statements or build stages."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
-_MARKDOWN = (".md", ".markdown", ".mdx")
-_UNDERLINED = (*_MARKDOWN, ".rst", ".txt", "")
-_CONFIG = (".toml", ".ini", ".cfg", ".yaml", ".yml", ".json")
+from auwai.indexing import sql
+from auwai.indexing.marks import todos
+from auwai.indexing.outline import LONGEST_NAME, Definition, Mark, Outline
 
-_HASHES = re.compile(r"(#{1,6}) +(\S.*)")
+_MARKDOWN = (".md", ".markdown", ".mdx")
+_UNDERLINED = (".rst", ".txt")
+_INI = (".ini", ".cfg")
+_DOCKERFILE = re.compile(r"(?:.*\.)?(?:docker|container)file(?:\.[\w-]+)?")
+
+_HASHES = re.compile(r"(#{1,6})[ \t]+(\S.*)")
 _FENCE = re.compile(r" {0,3}(```+|~~~+)")
 _UNDERLINE = re.compile(r"""([=~^"*+-])\1{2,}""")
-_SECTION = re.compile(r"\[\[?([\w.: -]{1,80})\]\]?")
-_TOP_KEY = re.compile(r'([A-Za-z_][\w.-]{0,79}) ?[:=]|(?: {0,2}|\t)"([\w.@/-]{1,80})":')
+_SECTION = re.compile(r"\[([\w.: -]{1,80})\]\s*$")
+_STAGE = re.compile(r"(?i)\s*FROM\s+(?:--\S+\s+)?(\S+)(?:\s+AS\s+(\S+))?\s*$")
+_SETTING = re.compile(r"(?i)\s*(?:ARG|ENV)\s+([A-Z_]\w*)")
+_CREATE = re.compile(
+    rf"""\s*create\s+(?:(?:or\s+replace|unique|temp|temporary|unlogged|materialized|virtual)\s+)*
+        (table|view|index|function|procedure|trigger|type|sequence)\s+
+        (?:concurrently\s+)?+(?:if\s+not\s+exists\s+)?+(?!on\b)({sql.NAME})""",
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
-class Heading(NamedTuple):
+class _Heading(NamedTuple):
     row: int
     level: int
+    kind: str
     title: str
 
 
-def headings(path: str, lines: Sequence[str]) -> list[Heading]:
-    suffix = Path(path).suffix.lower()
-    if suffix in _CONFIG:
-        return list(_keys(lines))
-    if suffix in _UNDERLINED:
-        return list(_titles(lines, markdown=suffix in _MARKDOWN))
-    return []
+def outline(path: str, lines: Sequence[str]) -> Outline:
+    name = path.rpartition("/")[2].lower()
+    if name.endswith(".sql"):
+        return _sql(lines)
+    if name.endswith(_MARKDOWN + _UNDERLINED):
+        return _under(list(_titles(lines, markdown=name.endswith(_MARKDOWN))), lines)
+    if _DOCKERFILE.fullmatch(name):
+        return _dockerfile(lines)
+    if name.endswith(_INI):
+        sections = _matching(_SECTION, lines)
+        return _under([_Heading(row, 1, "section", found[1]) for row, found in sections], lines)
+    return _under([] if "." in name else list(_titles(lines, markdown=False)), lines)
 
 
-def _keys(lines: Sequence[str]) -> Iterator[Heading]:
-    in_section = False
-    for row, line in enumerate(lines):
-        if section := _SECTION.fullmatch(line.rstrip()):
-            in_section = True
-            yield Heading(row, 1, section[1])
-        elif not in_section and (key := _TOP_KEY.match(line)):
-            yield Heading(row, 1, key[1] or key[2])
+def _matching(pattern: re.Pattern[str], lines: Sequence[str]) -> list[tuple[int, re.Match[str]]]:
+    return [(row, found) for row, found in enumerate(map(pattern.match, lines)) if found]
 
 
-def _titles(lines: Sequence[str], *, markdown: bool) -> Iterator[Heading]:
+def _under(
+    headings: list[_Heading], lines: Sequence[str], marks: Sequence[tuple[str, int, str]] = ()
+) -> Outline:
+    """Each heading rules the lines up to the next."""
+    starts = [heading.row for heading in headings]
+    definitions = [
+        Definition(kind, title[:LONGEST_NAME], "", "", row, range(row, stop))
+        for (row, _, kind, title), stop in zip(headings, [*starts[1:], len(lines)], strict=False)
+    ]
+    owners = [None, *definitions]
+    marks = [*marks, *(("todo", row, text) for row, text in todos(list(lines), 0))]
+    return Outline(
+        definitions,
+        [Mark(kind, text, row, owners[bisect_right(starts, row)]) for kind, row, text in marks],
+        boundaries=[(heading.level, heading.row) for heading in headings],
+    )
+
+
+def _sql(lines: Sequence[str]) -> Outline:
+    ends = [row + 1 for row, line in enumerate(lines) if line.rstrip().endswith(";")]
+    definitions = []
+    for row, found in _matching(_CREATE, lines):
+        kind = found[1].lower().replace("procedure", "function")
+        stop = next(iter(ends[(at := bisect_right(ends, row)) : at + 1]), len(lines))
+        definitions.append(Definition(kind, sql.unquoted(found[2]), "", "", row, range(row, stop)))
+    defined = {(each.row, each.name) for each in definitions}
+    used = [place for place in sql.tables("\n".join(lines)) if place not in defined]
+    marks = _under([], lines, [("table", row, table) for row, table in used]).marks
+    return Outline(definitions, marks, boundaries=[(0, row) for row in ends])
+
+
+def _dockerfile(lines: Sequence[str]) -> Outline:
+    stages = _matching(_STAGE, lines)
+    marks = [("import", row, found[1]) for row, found in stages]
+    marks += [("env", row, found[1]) for row, found in _matching(_SETTING, lines)]
+    return _under([_Heading(row, 1, "stage", at[2] or at[1]) for row, at in stages], lines, marks)
+
+
+def _titles(lines: Sequence[str], *, markdown: bool) -> Iterator[_Heading]:
     fence = ""
     for row, line in enumerate(lines):
         mark = _FENCE.match(line) if markdown else None
@@ -50,9 +100,9 @@ def _titles(lines: Sequence[str], *, markdown: bool) -> Iterator[Heading]:
         elif mark:
             fence = mark[1]
         elif markdown and (hashes := _HASHES.match(line)):
-            yield Heading(row, len(hashes[1]), hashes[2].rstrip("# "))
+            yield _Heading(row, len(hashes[1]), "section", hashes[2].rstrip("# ") or "#")
         elif line[:1].strip() and _is_underlined(lines, row):
-            yield Heading(row, 1 if lines[row + 1][0] == "=" else 2, line.strip())
+            yield _Heading(row, 1 if lines[row + 1][0] == "=" else 2, "section", line.strip())
 
 
 def _is_underlined(lines: Sequence[str], row: int) -> bool:

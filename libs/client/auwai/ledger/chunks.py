@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from auwai.ledger.connection import Ledger, as_list
+from auwai.ledger.connection import IN_LIST, Ledger, as_list
+
+BYTES_PER_TOKEN = 3  # on the safe side for code, so that a segment fits its context window
 
 
 class Chunk(NamedTuple):
@@ -38,6 +40,10 @@ def current(ledger: Ledger, where: str = "1", *values: object) -> list[Chunk]:
     return ledger.select(Chunk, clauses, *values)
 
 
+def indexed_paths(ledger: Ledger) -> list[str]:
+    return ledger.column("SELECT path FROM files WHERE file_id IS NOT NULL")
+
+
 def under(ledger: Ledger, path: str) -> list[Chunk]:
     """The chunks of a file, or of every file below a folder."""
     if path == ".":
@@ -51,7 +57,7 @@ def overlapping(ledger: Ledger, span: Span) -> list[Chunk]:
 
 def by_id(ledger: Ledger, chunk_ids: Iterable[str]) -> dict[str, Chunk]:
     """Those of the chunks that the snapshot has."""
-    found = current(ledger, "chunk_id IN (SELECT value FROM json_each(?))", as_list(chunk_ids))
+    found = current(ledger, f"chunk_id {IN_LIST}", as_list(chunk_ids))
     return {chunk.chunk_id: chunk for chunk in found}
 
 

@@ -12,6 +12,8 @@ from auwai.files import locked
 
 Record = TypeVar("Record", bound=NamedTuple)
 
+IN_LIST = "IN (SELECT value FROM json_each(?))"
+
 
 def now() -> int:
     """Unix milliseconds."""
@@ -19,7 +21,7 @@ def now() -> int:
 
 
 def as_list(values: Iterable[object]) -> str:
-    """The one argument of `IN (SELECT value FROM json_each(?))`, for any number of values."""
+    """The one argument of `IN_LIST`, for any number of values."""
     return json.dumps(list(values), ensure_ascii=False)
 
 
@@ -60,6 +62,10 @@ class Ledger:
     def put(self, table: str, record: NamedTuple) -> None:
         columns, marks = ", ".join(record._fields), ", ".join("?" * len(record))
         self.run(f"INSERT OR REPLACE INTO {table} ({columns}) VALUES ({marks})", *record)
+
+    def commits_by_others(self) -> int:
+        """A number that changes whenever another process has written."""
+        return int(self.column("PRAGMA data_version")[0])
 
     @contextmanager
     def writing(self) -> Iterator[None]:

@@ -1,14 +1,19 @@
 """Stored facts, with the word index that follows them."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from auwai.ledger import outbox
 from auwai.ledger.chunks import Chunk
 from auwai.ledger.connection import Ledger
+from auwai.vocabulary import Vocabulary
 from auwai_protocol import ids
-from auwai_protocol.terms import FactSource, next_revision
+from auwai_protocol.terms import FactSource
 from auwai_protocol.words import index_words
+
+EXTRACTED_HERE = "source = 'extractor' AND principal IS NULL"  # a condition on `facts`
+MENTIONS = ("import", "inheritance", "call", "env", "sql", "route", "todo", "outline")
+
+words_in = Vocabulary(index_words).expand
 
 
 class Statement(NamedTuple):
@@ -47,46 +52,36 @@ def owner_of(source: FactSource, author: str, principal: str | None = None) -> s
 
 
 def of_chunk(ledger: Ledger, chunk_id: str) -> list[StoredFact]:
-    return ledger.select(StoredFact, "FROM facts WHERE chunk_id = ? ORDER BY id", chunk_id)
+    return ledger.select(StoredFact, "FROM known_facts WHERE chunk_id = ? ORDER BY id", chunk_id)
+
+
+def defined_name(kind: str, text: str) -> str:
+    """What an extracted fact defines, without qualifiers; empty if it only mentions things."""
+    return "" if kind in MENTIONS else qualified_name(text).rpartition(".")[2]
+
+
+def qualified_name(text: str) -> str:
+    return text.partition("(")[0].partition(" ")[0].removesuffix(":")
+
+
+def matching(name: str) -> str:
+    """A query of `fact_words` for the facts that may hold the name. Words hold no quotes."""
+    return " ".join(f'"{word}"' for word in words_in(name).split())
 
 
 def insert(ledger: Ledger, fact: StoredFact) -> None:
-    ledger.put("facts", fact)
-    words = " ".join(index_words(fact.text))
-    ledger.run("INSERT INTO fact_words (rowid, words) VALUES (last_insert_rowid(), ?)", words)
-
-
-def replace(
-    ledger: Ledger, chunk: Chunk, source: FactSource, author: str, statements: Iterable[Statement]
-) -> bool:
-    """Make these the owner's facts about the chunk. Returns whether that changed anything."""
-    owner = owner_of(source, author)
-    old = {fact.fact_key: fact for fact in of_chunk(ledger, chunk.chunk_id) if fact.owner == owner}
-    new = {statement.fact_key: statement for statement in statements}
-    if new == {key: fact.statement for key, fact in old.items() if fact.principal is None}:
-        return False
-    revisions = {key: _revision(ledger, owner, each, old.get(key)) for key, each in new.items()}
-    ledger.run("DELETE FROM facts WHERE chunk_id = ? AND owner = ?", chunk.chunk_id, owner)
-    for key, statement in new.items():
-        origin = revisions[key], chunk.path, chunk.start_line, author, None
-        insert(ledger, StoredFact(chunk.chunk_id, source, owner, *statement, *origin))
-    outbox.post(ledger, "facts", chunk.chunk_id, owner)
-    return True
+    name = defined_name(fact.kind, fact.text) if fact.source == "extractor" else ""
+    columns, marks = ", ".join(fact._fields), ", ".join("?" * len(fact))
+    row = ledger.run(f"INSERT INTO facts ({columns}, name) VALUES ({marks}, ?)", *fact, name)
+    sql = "INSERT INTO fact_words (rowid, words) VALUES (?, ?)"
+    ledger.run(sql, row.lastrowid, words_in(fact.text))
 
 
 def add(ledger: Ledger, chunk: Chunk, author: str, statement: Statement) -> None:
-    """Add to an agent's facts about the chunk."""
+    """Add to an agent's facts about the chunk. Their keys come from their texts."""
     owner = owner_of("agent", author)
-    kept = [fact.statement for fact in of_chunk(ledger, chunk.chunk_id) if fact.owner == owner]
-    replace(ledger, chunk, "agent", author, [*kept, statement])
-
-
-def _revision(ledger: Ledger, owner: str, new: Statement, old: StoredFact | None) -> int:
-    if old and old.text == new.text:
-        return old.revision
-    latest = ledger.run(
-        "SELECT revision, text FROM facts WHERE fact_key = ? AND owner = ?"
-        " ORDER BY revision DESC LIMIT 1",
-        *(new.fact_key, owner),
-    )
-    return next_revision(latest.fetchone(), new.text)
+    sql = "DELETE FROM facts WHERE chunk_id = ? AND owner = ? AND fact_key = ?"
+    ledger.run(sql, chunk.chunk_id, owner, statement.fact_key)
+    origin = 1, chunk.path, chunk.start_line, author, None
+    insert(ledger, StoredFact(chunk.chunk_id, "agent", owner, *statement, *origin))
+    outbox.post(ledger, "facts", chunk.chunk_id, owner)

@@ -12,12 +12,14 @@ from auwai.files import locked
 from auwai.ledger import schema
 from auwai.ledger.connection import Ledger
 
+FILE_NAME = "auwai.sqlite"
+
 _BUSY_SECONDS = 60
 
 
 @contextmanager
 def open_ledger(root: Path, *, adopt: bool = False) -> Iterator[Ledger]:
-    path = make_home(root) / "auwai.sqlite"
+    path = make_home(root) / FILE_NAME
     place = os.fsencode(root).decode(errors="backslashreplace")
     try:
         with closing(sqlite3.connect(path, isolation_level=None, timeout=_BUSY_SECONDS)) as link:

@@ -16,7 +16,7 @@ _NEW = "INTO outbox (event_id, type, subject) SELECT lower(hex(randomblob(16))),
 
 # How to list the subjects of each type, to share a whole ledger.
 _SUBJECTS: dict[EventType, str] = {
-    "facts": "json_array(chunk_id, owner) FROM facts WHERE principal IS NULL"
+    "facts": "json_array(chunk_id, owner) FROM known_facts WHERE principal IS NULL"
     " GROUP BY chunk_id, owner",
     "read": "json_array(session, chunk_id, author) FROM reads",
     "finding": "json_array(finding_id) FROM findings WHERE principal IS NULL",
@@ -47,6 +47,11 @@ def post(ledger: Ledger, event_type: EventType, *key: str) -> None:
     """Call this in the transaction that changes the subject."""
     subject = f"json_array({', '.join('?' * len(key))})"
     ledger.run(f"INSERT OR REPLACE {_NEW} ?, {subject}", event_type, *key)
+
+
+def post_each(ledger: Ledger, event_type: EventType, subjects: str) -> None:
+    """`subjects` is a query for their keys, from after its SELECT."""
+    ledger.run(f"INSERT OR REPLACE {_NEW} ?, {subjects}", event_type)
 
 
 def post_everything(ledger: Ledger) -> None:

@@ -9,27 +9,48 @@ _INITIAL = (
     # A file has either a `file_id` or a reason to be `skipped`.
     """CREATE TABLE files (
         path TEXT PRIMARY KEY, stamp TEXT NOT NULL, digest TEXT NOT NULL,
-        file_id TEXT, skipped TEXT, has_facts INTEGER NOT NULL DEFAULT 0
+        file_id TEXT, generated INTEGER NOT NULL, skipped TEXT
     ) WITHOUT ROWID""",
     "CREATE TABLE contents (content_id TEXT PRIMARY KEY, text TEXT NOT NULL)",
     # A chunk that has left the tree is no longer `current`, and keeps its last lines.
     # `since` numbers the index run in which it last entered the tree.
     """CREATE TABLE chunks (
-        chunk_id TEXT PRIMARY KEY, content_id TEXT NOT NULL, path TEXT NOT NULL,
-        start_line INTEGER NOT NULL, end_line INTEGER NOT NULL, symbol TEXT,
-        tokens INTEGER NOT NULL, current INTEGER NOT NULL, since INTEGER NOT NULL
-    ) WITHOUT ROWID""",
+        serial INTEGER PRIMARY KEY, chunk_id TEXT NOT NULL UNIQUE, content_id TEXT NOT NULL,
+        path TEXT NOT NULL, start_line INTEGER NOT NULL, end_line INTEGER NOT NULL, symbol TEXT,
+        tokens INTEGER NOT NULL, current INTEGER NOT NULL, since INTEGER NOT NULL,
+        left_at INTEGER, built_by TEXT
+    )""",
     "CREATE INDEX chunks_by_path ON chunks (path, start_line)",
     "CREATE INDEX chunks_by_content ON chunks (content_id)",
+    "CREATE INDEX unbuilt_chunks ON chunks (path) WHERE current AND built_by IS NULL",
+    # These two have a row for each current chunk, under its serial.
+    "CREATE VIRTUAL TABLE chunk_terms USING fts5 (path, names, text, tokenize = ascii)",
+    """CREATE TABLE links (
+        serial INTEGER PRIMARY KEY, imports TEXT NOT NULL, uses TEXT NOT NULL,
+        comments TEXT NOT NULL
+    )""",
+    "CREATE VIRTUAL TABLE term_counts USING fts5vocab (chunk_terms, row)",
+    # `name` is what a definition defines, without its qualifiers, and empty for other facts.
     """CREATE TABLE facts (
         id INTEGER PRIMARY KEY, chunk_id TEXT NOT NULL, source TEXT NOT NULL, owner TEXT NOT NULL,
-        fact_key TEXT NOT NULL, revision INTEGER NOT NULL, kind TEXT NOT NULL, text TEXT NOT NULL,
-        path TEXT NOT NULL, start_line INTEGER NOT NULL, end_line INTEGER NOT NULL,
-        chunk_start INTEGER NOT NULL, author TEXT NOT NULL, principal TEXT,
-        UNIQUE (chunk_id, source, owner, fact_key)
+        fact_key TEXT NOT NULL, revision INTEGER NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL,
+        text TEXT NOT NULL, path TEXT NOT NULL, start_line INTEGER NOT NULL,
+        end_line INTEGER NOT NULL, chunk_start INTEGER NOT NULL, author TEXT NOT NULL,
+        principal TEXT
     )""",
-    "CREATE INDEX facts_by_key ON facts (fact_key, owner, revision)",
-    "CREATE VIRTUAL TABLE fact_words USING fts5 (words, tokenize = ascii, detail = none)",
+    "CREATE INDEX facts_by_chunk ON facts (chunk_id)",
+    "CREATE INDEX facts_of_agents ON facts (id) WHERE source = 'agent'",
+    # The indexer extracts facts while it has a file parsed. They count once `facts build` has
+    # named their author, and until then those that a teammate has extracted stand in for them.
+    """CREATE VIEW known_facts AS SELECT
+        id, chunk_id, source, owner, fact_key, revision, kind, name, text, facts.path,
+        facts.start_line, facts.end_line, chunk_start, principal,
+        iif(author = '', built_by, author) AS author,
+        iif(current, chunks.start_line, NULL) AS now_at
+        FROM facts LEFT JOIN chunks USING (chunk_id)
+        WHERE source = 'agent' OR (principal IS NULL) = (built_by IS NOT NULL)""",
+    """CREATE VIRTUAL TABLE fact_words
+        USING fts5 (words, tokenize = ascii, detail = none, columnsize = 0)""",
     """CREATE TRIGGER forget_fact_words AFTER DELETE ON facts
         BEGIN DELETE FROM fact_words WHERE rowid = old.id; END""",
     """CREATE TABLE reads (
@@ -38,6 +59,7 @@ _INITIAL = (
         snapshot TEXT NOT NULL, read_at INTEGER NOT NULL,
         PRIMARY KEY (session, chunk_id, author)
     ) WITHOUT ROWID""",
+    "CREATE INDEX reads_by_chunk ON reads (chunk_id)",
     """CREATE TABLE findings (
         finding_id TEXT PRIMARY KEY, text TEXT NOT NULL, severity TEXT NOT NULL,
         status TEXT NOT NULL, status_version INTEGER NOT NULL,
@@ -85,7 +107,7 @@ _INITIAL = (
     # The manifest that the service last accepted, which the next one is sent as a difference from.
     "CREATE TABLE published_files (path TEXT PRIMARY KEY, file_id TEXT NOT NULL) WITHOUT ROWID",
     """CREATE TABLE team_marks (
-        chunk_id TEXT PRIMARY KEY, content_id TEXT, flags INTEGER NOT NULL
+        chunk_id TEXT PRIMARY KEY, content_id TEXT, flags INTEGER NOT NULL, readers TEXT NOT NULL
     ) WITHOUT ROWID""",
 )
 

@@ -1,9 +1,13 @@
 """From what a user types (a chunk id, `PATH` or `PATH:A-B`) to lines of the snapshot."""
 
+import os
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 
 from auwai.checkout import spellings
-from auwai.errors import BadInput, NotFound
+from auwai.errors import AuwaiError, BadInput, NotFound
+from auwai.indexing.indexer import are_fresh
 from auwai.ledger import chunks
 from auwai.ledger.chunks import Chunk, Span
 from auwai.workspace import Workspace
@@ -38,12 +42,31 @@ def resolve(workspace: Workspace, target: str, *, exact: bool = False) -> Span:
     return Span(whole.path, first, min(last, whole.end_line))
 
 
-def chunks_under(workspace: Workspace, typed: str) -> list[Chunk]:
+def refresh_for(workspace: Workspace, targets: Sequence[str]) -> None:
+    """Refresh the index, unless the files that are asked for are in it and unchanged.
+
+    So a read takes no longer in a large tree than in a small one.
+    """
+    root = workspace.root
+    with suppress(AuwaiError):
+        paths = {resolve(workspace, target).path for target in targets}
+        # From a folder below the root, a name may also mean a file that is new there.
+        typed = (target.rpartition(":")[0] or target for target in targets)
+        paths |= {p for each in typed for p in spellings(root, each) if os.path.lexists(root / p)}
+        if are_fresh(root, workspace.ledger, paths):
+            return
+    workspace.refresh()
+
+
+def file_or_folder(workspace: Workspace, typed: str | None) -> str:
+    """Its path from the root, which itself is `.`."""
+    if typed is None:
+        return "."
+    indexed = "SELECT 1 FROM files WHERE file_id IS NOT NULL AND ({}) LIMIT 1"
+    within = indexed.format("path = ?1 OR path > ?1 || '/' AND path < ?1 || '0'")
     for path in spellings(workspace.root, typed):
-        if found := chunks.under(workspace.ledger, path):
-            return found
-    if indexed_file(workspace, typed) or "." in spellings(workspace.root, typed):
-        return []
+        if path == "." or workspace.ledger.column(within, path):
+            return path
     raise _not_indexed(workspace, typed)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from auwai import findings
 from auwai.files import locked
 from auwai.findings import StoredFinding
-from auwai.ledger import Ledger, facts, now
+from auwai.ledger import Ledger, as_list, facts, now
 from auwai.ledger.facts import StoredFact
 from auwai.printable import stripped
 from auwai.sync.pushing import start_over
@@ -86,7 +86,8 @@ def _apply_coverage(ledger: Ledger, change: CoverageChange) -> None:
         | coverage.COMPLETE * change.complete
         | coverage.FACT * change.has_fact
     )
-    ledger.put("team_marks", coverage.Mark(change.chunk_id, change.content_id, flags))
+    mark = change.chunk_id, change.content_id, flags, as_list(map(stripped, change.readers))
+    ledger.run("REPLACE INTO team_marks VALUES (?, ?, ?, ?)", *mark)
 
 
 _APPLY: dict[ChangeKind, Any] = {

@@ -29,6 +29,11 @@ class _Cursor(NamedTuple):
 
 
 _CURSOR = TypeAdapter(_Cursor)
+_MOST_READERS = 10
+_READERS = """
+    SELECT chunk_id, author FROM chunk_reads WHERE repo_id = ? AND chunk_id IN ?
+    GROUP BY chunk_id, author ORDER BY MIN(read_at), author
+"""
 
 
 async def changes(database: Database, caller: Caller, query: ChangesQuery) -> Changes:
@@ -80,6 +85,10 @@ async def _findings(db: Connection, repo_id: str, finding_ids: list[str]) -> dic
 
 async def _coverage(db: Connection, repo_id: str, chunk_ids: list[str]) -> dict[str, Change]:
     rows = await COVERAGE.find(db, "coverage_key", (coverage_key(repo_id, c) for c in chunk_ids))
+    readers: dict[str, list[str]] = defaultdict(list)
+    if read := [row.chunk_id for row in rows if row.flags & coverage.READ]:
+        for chunk_id, author in await db.fetch(_READERS, [repo_id, read]):
+            readers[chunk_id].append(author)
     return {
         row.chunk_id: CoverageChange(
             chunk_id=row.chunk_id,
@@ -87,6 +96,7 @@ async def _coverage(db: Connection, repo_id: str, chunk_ids: list[str]) -> dict[
             read=bool(row.flags & coverage.READ),
             complete=bool(row.flags & coverage.COMPLETE),
             has_fact=bool(row.flags & coverage.FACT),
+            readers=readers[row.chunk_id][:_MOST_READERS],
         )
         for row in rows
     }

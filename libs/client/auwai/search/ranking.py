@@ -1,0 +1,178 @@
+"""Scores files and their chunks for a question. No I/O.
+
+A file's score is a weighted sum of signals. `python -m scripts.bench.weights` fits the weights,
+and shows what each signal adds on projects that the fit has not seen.
+"""
+
+from collections.abc import Iterator, Sequence
+from operator import mul
+from typing import NamedTuple
+
+from auwai.ledger.chunks import Chunk
+from auwai.ledger.facts import qualified_name
+from auwai.roles import Role
+from auwai.search.questions import Question
+from auwai.search.terms import stems_of, terms_in
+
+
+class Signals(NamedTuple):
+    # Of a chunk. A file has the highest of each.
+    text: float  # BM25
+    name: float  # a definition's name is made of the question's words
+    summary: float  # its signature and first doc line hold them
+    defines: float  # the question is its very name
+    verbatim: float  # the chunk holds the whole question, word for word
+    # Of a file.
+    runners_up: float  # BM25 of its second and third chunks
+    topic: float  # BM25 of the whole, slow to saturate
+    file_name: float
+    folder: float
+    other_folder: float  # it lies in folders that the question does not name
+    aside: float  # it is a test, an example, docs, or not the project's own
+
+
+WEIGHTS = Signals(4.5, 1.8, 1.6, 6.1, 3.0, 3.2, 5.9, 1.7, 4.5, -0.6, -4.4)
+_SAME_FILE = 2.5  # taken off for each better chunk of a file, so that other files get a turn
+
+_USUAL_CHUNK, _USUAL_FILE = 400, 2500  # in tokens
+_MAIN_KINDS = {
+    "class",
+    "struct",
+    "interface",
+    "trait",
+    "enum",
+    "function",
+    "type",
+    "macro",
+    "table",
+}
+_INDEX_FILES = ("__init__", "index", "mod", "lib")
+
+
+class Defined(NamedTuple):
+    kind: str
+    name: str
+    text: str
+
+
+class Passage(NamedTuple):
+    chunk: Chunk
+    names: str  # these two are terms, with a space on either side of each
+    text: str
+    definitions: list[Defined]
+
+
+class Candidate(NamedTuple):
+    path: str
+    role: Role
+    text: str  # the terms of the whole file
+    tokens: int
+    passages: list[Passage]
+
+
+class Ranked(NamedTuple):
+    score: float
+    chunk: Chunk
+    symbol: str | None  # the definition that answers the question best
+
+
+def rank(question: Question, candidates: Sequence[Candidate]) -> list[Ranked]:
+    found = (each for candidate in candidates for each in _ranked(question, candidate))
+    return sorted(found, key=lambda it: (-it.score, it.chunk.path, it.chunk.start_line))
+
+
+def signals(question: Question, candidate: Candidate) -> Signals:
+    return _of_file(question, candidate, [_of_chunk(question, p)[0] for p in candidate.passages])
+
+
+def _weighed(values: Sequence[float]) -> float:
+    return float(sum(map(mul, values, WEIGHTS)))
+
+
+def _ranked(question: Question, candidate: Candidate) -> Iterator[Ranked]:
+    judged = [(*_of_chunk(question, passage), passage.chunk) for passage in candidate.passages]
+    judged.sort(key=lambda each: (-_weighed(each[0]), each[2].start_line))
+    score = _weighed(_of_file(question, candidate, [values for values, _, _ in judged]))
+    for place, (values, symbol, chunk) in enumerate(judged):
+        behind = _weighed(judged[0][0]) - _weighed(values)
+        yield Ranked(score - behind - place * _SAME_FILE, chunk, symbol or chunk.symbol)
+
+
+def _saturated(count: float, length: float, slowness: float, by_length: float) -> float:
+    return count / (count + slowness * (1 - by_length + by_length * length))
+
+
+def _of_chunk(question: Question, passage: Passage) -> tuple[list[float], str | None]:
+    shares, length = question.shares, passage.chunk.tokens / _USUAL_CHUNK
+    path = terms_in(passage.chunk.path).split()
+    text = 0.0
+    for term, share in shares.items():
+        count = passage.text.count(f" {term} ") + 2 * passage.names.count(f" {term} ")
+        text += share * _saturated(count + (term in path), length, 1.2, 0.75)
+    best, symbol, top = [0.0, 0.0, 0.0], None, 0.0
+    for defined in passage.definitions:
+        values = _of_definition(question, defined)
+        best = list(map(max, best, values))
+        if sum(values) > top:
+            top, symbol = sum(values), qualified_name(defined.text)
+    is_quoted = question.symbol is None and f" {question.phrase} " in passage.text
+    return [text, *best, is_quoted * min(question.phrase.count(" ") / 4, 1)], symbol
+
+
+def _of_definition(question: Question, defined: Defined) -> list[float]:
+    shares = question.shares
+    held = shares.keys() & terms_in(defined.text).split()
+    if not held:
+        return [0.0, 0.0, 0.0]
+    weight = 1 if defined.kind in _MAIN_KINDS else 0.7 if defined.kind == "variable" else 0.4
+    stems = stems_of(defined.name) or [""]
+    matched = sum(stem in shares for stem in stems) / len(stems)
+    name = matched * sum(share for term, share in shares.items() if term in stems)
+    is_it = f".{qualified_name(defined.text)}".endswith(f".{question.symbol or ' '}")
+    summary = sum(share for term, share in shares.items() if term in held)
+    return [weight * name, weight * summary, weight * is_it]
+
+
+def _of_file(question: Question, candidate: Candidate, chunks: list[list[float]]) -> Signals:
+    *folders, name = candidate.path.split("/")
+    name = name.rpartition(".")[0] or name
+    in_name = stems_of(folders[-1] if folders and name in _INDEX_FILES else name)
+    in_folders = stems_of(" ".join(folders))
+    length = candidate.tokens / _USUAL_FILE
+    topic = sum(
+        share * _saturated(candidate.text.count(f" {term} "), length, 6, 0.5)
+        for term, share in question.shares.items()
+    )
+    unnamed = [
+        0.0 if _likeness([w], in_name) else _likeness([w], in_folders) for w in question.words
+    ]
+    return Signals._make(
+        [
+            *(max(column) for column in zip(*chunks, strict=True)),
+            sum(sorted((values[0] for values in chunks), reverse=True)[1:3]) / 2,
+            topic,
+            _mean([_asked(question, stem) for stem in in_name]),
+            _mean(unnamed),
+            _mean([1 - _asked(question, stem) for stem in in_folders]),
+            candidate.role != "source",
+        ]
+    )
+
+
+def _asked(question: Question, stem: str) -> float:
+    return 1.0 if stem in question.shares else _likeness(question.words, [stem])
+
+
+def _likeness(words: list[tuple[str, str]], stems: list[str]) -> float:
+    """Paths shorten words, and so do questions: `config` is much like `configuration`."""
+    if any(stem in stems for _, stem in words):
+        return 1.0
+    return 0.7 * any(
+        (len(other) >= 3 and word.startswith(other)) or (len(stem) >= 4 and other.startswith(stem))
+        for word, stem in words
+        for other in stems
+    )
+
+
+def _mean(values: list[float]) -> float:
+    return sum(values) / len(values) if values else 0.0
