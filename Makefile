@@ -6,7 +6,7 @@ VERSION = $(shell sed -n 's/^VERSION = "\(.*\)"/\1/p' libs/protocol/auwai_protoc
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test pairs lint backends cluster backends-down image stack-test image-test constraints
+.PHONY: demo test bench pairs lint backends cluster backends-down image stack-test image-test constraints
 
 # REPO=path reads other code, and leaves it untouched. PROCESSES=3 splits the service.
 demo: $(VENV)/.product
@@ -14,6 +14,10 @@ demo: $(VENV)/.product
 
 test: $(VENV)/.tools
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup $(ARGS)
+
+# ONLY="speed scale" picks some. QUERIES=folder has the labelled queries for `relevance`.
+bench: $(VENV)/.product
+	$(BIN)/python -m scripts.bench $(if $(ONLY),--only $(ONLY)) $(if $(QUERIES),--queries "$(QUERIES)")
 
 # The demo's full read, on each of the 16 pairs of database and queue.
 pairs: $(VENV)/.tools

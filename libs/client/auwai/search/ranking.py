@@ -4,7 +4,7 @@ A file's score is a weighted sum of signals. `python -m scripts.bench.weights` f
 and shows what each signal adds on projects that the fit has not seen.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from operator import mul
 from typing import NamedTuple
 
@@ -32,7 +32,7 @@ class Signals(NamedTuple):
 
 
 WEIGHTS = Signals(4.5, 1.8, 1.6, 6.1, 3.0, 3.2, 5.9, 1.7, 4.5, -0.6, -4.4)
-_SAME_FILE = 2.5  # taken off for each better chunk of a file, so that other files get a turn
+_SAME_FILE = 4.0  # taken off for each better chunk of a file, so that other files get a turn
 
 _USUAL_CHUNK, _USUAL_FILE = 400, 2500  # in tokens
 _MAIN_KINDS = {
@@ -70,39 +70,50 @@ class Candidate(NamedTuple):
     passages: list[Passage]
 
 
+class Match(NamedTuple):
+    values: list[float]  # the signals of a chunk
+    symbol: str | None  # the definition that answers the question best
+    chunk: Chunk
+
+
+class Assessment(NamedTuple):
+    signals: Signals
+    matches: list[Match]
+
+
 class Ranked(NamedTuple):
     score: float
     chunk: Chunk
-    symbol: str | None  # the definition that answers the question best
+    symbol: str | None
 
 
-def rank(question: Question, candidates: Sequence[Candidate]) -> list[Ranked]:
-    found = (each for candidate in candidates for each in _ranked(question, candidate))
+def assess(question: Question, candidate: Candidate) -> Assessment:
+    matches = [_of_chunk(question, passage) for passage in candidate.passages]
+    return Assessment(_of_file(question, candidate, [each.values for each in matches]), matches)
+
+
+def rank(files: Iterable[Assessment], weights: Sequence[float] = WEIGHTS) -> list[Ranked]:
+    """A file's best chunk has the file's score."""
+
+    def weighed(values: Sequence[float]) -> float:
+        return float(sum(map(mul, values, weights)))
+
+    found = []
+    for signals, matches in files:
+        matches = sorted(matches, key=lambda each: (-weighed(each.values), each.chunk.start_line))
+        lead = weighed(signals) - weighed(matches[0].values)
+        found += [
+            Ranked(lead + weighed(values) - place * _SAME_FILE, chunk, symbol or chunk.symbol)
+            for place, (values, symbol, chunk) in enumerate(matches)
+        ]
     return sorted(found, key=lambda it: (-it.score, it.chunk.path, it.chunk.start_line))
-
-
-def signals(question: Question, candidate: Candidate) -> Signals:
-    return _of_file(question, candidate, [_of_chunk(question, p)[0] for p in candidate.passages])
-
-
-def _weighed(values: Sequence[float]) -> float:
-    return float(sum(map(mul, values, WEIGHTS)))
-
-
-def _ranked(question: Question, candidate: Candidate) -> Iterator[Ranked]:
-    judged = [(*_of_chunk(question, passage), passage.chunk) for passage in candidate.passages]
-    judged.sort(key=lambda each: (-_weighed(each[0]), each[2].start_line))
-    score = _weighed(_of_file(question, candidate, [values for values, _, _ in judged]))
-    for place, (values, symbol, chunk) in enumerate(judged):
-        behind = _weighed(judged[0][0]) - _weighed(values)
-        yield Ranked(score - behind - place * _SAME_FILE, chunk, symbol or chunk.symbol)
 
 
 def _saturated(count: float, length: float, slowness: float, by_length: float) -> float:
     return count / (count + slowness * (1 - by_length + by_length * length))
 
 
-def _of_chunk(question: Question, passage: Passage) -> tuple[list[float], str | None]:
+def _of_chunk(question: Question, passage: Passage) -> Match:
     shares, length = question.shares, passage.chunk.tokens / _USUAL_CHUNK
     path = terms_in(passage.chunk.path).split()
     text = 0.0
@@ -116,7 +127,8 @@ def _of_chunk(question: Question, passage: Passage) -> tuple[list[float], str | 
         if sum(values) > top:
             top, symbol = sum(values), qualified_name(defined.text)
     is_quoted = question.symbol is None and f" {question.phrase} " in passage.text
-    return [text, *best, is_quoted * min(question.phrase.count(" ") / 4, 1)], symbol
+    verbatim = is_quoted * min(question.phrase.count(" ") / 4, 1)
+    return Match([text, *best, verbatim], symbol, passage.chunk)
 
 
 def _of_definition(question: Question, defined: Defined) -> list[float]:

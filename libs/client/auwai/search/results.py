@@ -8,7 +8,7 @@ from auwai.ledger import Ledger, chunks
 from auwai.ledger.chunks import Chunk
 from auwai.search.candidates import candidates
 from auwai.search.questions import Question, understand
-from auwai.search.ranking import rank
+from auwai.search.ranking import assess, rank
 from auwai.search.terms import terms_in
 from auwai.workspace import Workspace
 from auwai_protocol import limits
@@ -36,7 +36,8 @@ def search(workspace: Workspace, query: str, limit: int, within: str = ".") -> l
     ledger, query = workspace.ledger, bounded("the query", query, limits.QUERY_CHARS)
     with ledger.reading():
         question = understand(ledger, query)
-        best = rank(question, candidates(workspace, question, within, limit))[:limit]
+        files = candidates(workspace, question, within, limit)
+        best = rank(assess(question, file) for file in files)[:limit]
         findings = _open_findings(ledger, [each.chunk for each in best])
         return [
             Result(

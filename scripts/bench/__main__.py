@@ -1,0 +1,36 @@
+"""Runs the benchmarks. The exit status is 1 if a target is missed."""
+
+import sys
+import tempfile
+from argparse import ArgumentParser
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from scripts.bench import relevance, speed
+from scripts.bench.report import Figure
+
+
+def main() -> int:
+    suites: dict[str, Callable[[Path], Iterator[Figure]]] = {
+        "relevance": lambda scratch: relevance.measure(options.queries, scratch),
+        "speed": speed.measure,
+        "scale": speed.measure_scale,
+    }
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=suites, default=suites)
+    parser.add_argument("--queries", type=Path, help="the folder of labelled search queries")
+    options = parser.parse_args()
+    missed = False
+    for name in options.only:
+        print(f"\n{name.title()}")
+        if name == "relevance" and not options.queries:
+            print("Not run: it needs QUERIES=folder. See docs/performance.md.")
+            continue
+        with tempfile.TemporaryDirectory() as scratch:
+            for figure in suites[name](Path(scratch)):
+                print(figure, flush=True)
+                missed |= figure.is_missed
+    return int(missed)
+
+
+sys.exit(main())

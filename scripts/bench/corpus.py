@@ -1,0 +1,74 @@
+"""Real code to measure on. It is fetched once, with pip, npm and apt, into the user's cache."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from platformdirs import user_cache_path
+
+from scripts.demo import git
+
+
+class Project(NamedTuple):
+    source: str  # pypi, npm or debian
+    package: str
+    root: str  # a glob for the folder in the package that is indexed
+    prefix: str = ""  # what the labels have before each path
+
+
+SEARCHED = {
+    "flask": Project("pypi", "flask==3.1.3", "*/src/flask", "src/flask/"),
+    "httpx": Project("pypi", "httpx==0.28.1", "*/httpx", "httpx/"),
+    "axios": Project("npm", "axios@1.15.0", "*/lib", "lib/"),
+    "redux": Project("npm", "redux@5.0.1", "*/src", "src/"),
+    "gin": Project("debian", "golang-github-gin-gonic-gin-dev=1.8.1-1", "usr/**/gin-gonic/gin"),
+    "tokio": Project("debian", "librust-tokio-dev=1.24.2-1", "usr/**/tokio-*/src", "tokio/src/"),
+}
+DJANGO = Project("pypi", "django==5.2.7", "*")
+
+_DOWNLOADS: dict[str, Callable[[str], list[str]]] = {
+    "pypi": lambda package: [
+        *(sys.executable, "-m", "pip", "download", "--no-deps"),
+        *("--no-binary", package.partition("=")[0], package),
+    ],
+    "npm": lambda package: ["npm", "pack", "--silent", package],
+    "debian": lambda package: ["apt-get", "download", package],
+}
+
+
+def fetched(project: Project) -> Path:
+    folder = user_cache_path("auwai", ensure_exists=True) / project.package
+    if not folder.exists():
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            download = _DOWNLOADS[project.source](project.package)
+            subprocess.run(download, cwd=scratch, stdout=subprocess.DEVNULL, check=True)
+            (archive,) = Path(scratch).iterdir()
+            unpacked = Path(scratch, "unpacked")
+            if archive.suffix == ".deb":
+                subprocess.run(["dpkg-deb", "--extract", archive, unpacked], check=True)
+            else:
+                shutil.unpack_archive(archive, unpacked)
+            unpacked.rename(folder)
+    (root,) = folder.glob(project.root)
+    return root
+
+
+def django_checkout(folder: Path, copies: int = 1) -> Path:
+    """Django's Python files. Further copies rename `self` and `django`, so that they differ."""
+    root = fetched(DJANGO)
+    for copy in range(copies):
+        for source in root.rglob("*.py"):
+            target = folder / (f"copy{copy}" if copy else "") / source.relative_to(root)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            code = source.read_bytes()
+            if copy:
+                code = code.replace(b"self", b"own%d" % copy).replace(b"django", b"djang%d" % copy)
+            target.write_bytes(code)
+    git(folder, "init", "--quiet", "--initial-branch=main")
+    git(folder, "add", "--all")
+    git(folder, "commit", "--quiet", "--message=Django")
+    return folder

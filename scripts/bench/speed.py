@@ -1,0 +1,114 @@
+"""How long the local commands take on Django, each against a yardstick from the same minute."""
+
+import compileall
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+from scripts.bench.corpus import django_checkout
+from scripts.bench.memory import peak_megabytes
+from scripts.bench.report import Figure
+
+_AUWAI = str(Path(sys.executable).with_name("auwai"))
+_FLOOR = [sys.executable, "-c", "import click, sqlite3, json, tomllib, hashlib"]
+_PARSE = """
+import pathlib, tree_sitter, tree_sitter_python
+parser = tree_sitter.Parser(tree_sitter.Language(tree_sitter_python.language()))
+for path in pathlib.Path().rglob("*.py"):
+    parser.parse(path.read_bytes())
+"""
+_COLD = ["sh", "-c", '"$0" index && "$0" facts build', _AUWAI]
+_EDITED = "django/contrib/auth/hashers.py"
+_SETTLING_SECONDS = 2.5  # until then, Auwai trusts no file's times and hashes it
+
+_QUICK = (
+    (4, ["index"]),
+    (4, ["search", "how are passwords hashed and verified"]),
+    (4, ["search", "QuerySet"]),
+    (4, ["facts", "search", "auth"]),
+    (2.5, ["read", f"{_EDITED}:1-200"]),
+    (None, ["refs", "make_password"]),
+    (None, ["map"]),
+)
+
+
+class _Timing(NamedTuple):
+    seconds: float
+    yardstick: float
+    ratio: float
+
+    def figure(self, name: str, at_most: float | None) -> Figure:
+        detail = f"{self.seconds:.3f} s against {self.yardstick:.3f} s"
+        return Figure(name, self.ratio, "x", detail, at_most=at_most)
+
+
+def _seconds(root: Path, command: Sequence[str]) -> float:
+    start = time.perf_counter()
+    subprocess.run(command, cwd=root, capture_output=True, check=True)
+    return time.perf_counter() - start
+
+
+def _in_turns(rounds: int, yardstick: Callable[[], float], subject: Callable[[], float]) -> _Timing:
+    """Medians. The two take turns, so that both meet the same noise."""
+    pairs = [(subject(), yardstick()) for _ in range(rounds)]
+    return _Timing(*map(median, zip(*pairs, strict=True)), median(a / b for a, b in pairs))
+
+
+def _forget(root: Path) -> None:
+    shutil.rmtree(root / ".auwai", ignore_errors=True)
+    os.sync()
+
+
+def _cold(root: Path) -> float:
+    _forget(root)
+    return _seconds(root, _COLD)
+
+
+def _settled_django(folder: Path, copies: int = 1) -> Path:
+    compileall.compile_dir("libs", quiet=1)  # as pip does for any install that is not editable
+    root = django_checkout(folder, copies)
+    time.sleep(_SETTLING_SECONDS)
+    return root
+
+
+def measure(scratch: Path) -> Iterator[Figure]:
+    root = _settled_django(scratch / "django")
+    cold = _in_turns(5, lambda: _seconds(root, [sys.executable, "-c", _PARSE]), lambda: _cold(root))
+    yield cold.figure("Cold index and facts build, against a bare parse", 2.5)
+
+    def against_floor(arguments: list[str], prepare: Callable[[], object] = int) -> _Timing:
+        def subject() -> float:
+            prepare()
+            return _seconds(root, [_AUWAI, *arguments])
+
+        return _in_turns(21, lambda: _seconds(root, _FLOOR), subject)
+
+    for target, arguments in _QUICK:
+        yield against_floor(arguments).figure(" ".join(arguments), target)
+    code, edits = (root / _EDITED).read_text(), count()
+    timing = against_floor(
+        ["index"],
+        lambda: (root / _EDITED).write_text(code.replace("salt = ", f"salt{next(edits)} = ", 1)),
+    )
+    yield timing.figure("index, with one file changed", 4)
+
+
+def measure_scale(scratch: Path) -> Iterator[Figure]:
+    small, large = _settled_django(scratch / "small"), _settled_django(scratch / "large", 10)
+    cold = _in_turns(3, lambda: _cold(small), lambda: _cold(large))
+    yield cold.figure("Cold build of ten Djangos, against one", 12)
+    query = [_AUWAI, *_QUICK[1][1]]
+    search = _in_turns(11, lambda: _seconds(small, query), lambda: _seconds(large, query))
+    yield search.figure("search in ten Djangos, against one", None)
+    for name, root, target in (("one Django", small, None), ("ten Djangos", large, 600)):
+        _forget(root)
+        with subprocess.Popen(_COLD, cwd=root, stdout=subprocess.DEVNULL) as process:
+            peak = peak_megabytes(process)
+        yield Figure(f"Memory of all processes, cold build of {name}", peak, " MB", at_most=target)
