@@ -53,6 +53,20 @@ def test_search_puts_the_definition_first_and_honours_kind_and_limit(checkout):
     assert checkout.json("coverage")["read_chunks"] == 0
 
 
+def test_a_word_finds_the_names_that_hold_it_and_definitions_come_before_mentions(new_checkout):
+    files = {
+        "api.py": "from login import authenticate\n\ndef view():\n    authenticate()\n",
+        "book.py": "def coauthor(): pass\n",
+        "login.py": "def authenticate(user): pass\n",
+        "web.ts": "export class AuthMiddleware {}\n",
+    }
+    checkout = new_checkout(files=files)
+    checkout.run("facts", "build")
+    *definitions, mention = (fact["text"] for fact in checkout.facts("auth"))
+    assert set(definitions) == {"authenticate(user)", "AuthMiddleware"}
+    assert mention == "view calls authenticate"
+
+
 def test_an_agents_fact_names_its_author_and_outlives_a_build(checkout):
     arguments = "facts", "add", "Hashes without salt", "--at", "src/auth.py:11-14"
     for _ in range(2):

@@ -54,3 +54,8 @@ char **store_names(void) { return 0; }
 outcome store_close(ledger_ref ledger) { return flush(ledger); }
 #endif
 #endif
+
+int store_flush(void) {
+    extern int hidden_hook(const char *name);
+    return 0;
+}

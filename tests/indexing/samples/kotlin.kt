@@ -75,3 +75,21 @@ class CartSpec : DescribeSpec({
         it("starts empty") { check("hidden") }
     }
 })
+
+fun Route.admin() {
+    route("/admin/") {
+        get("/users") { call.respond("hidden") }
+        route("keys") {
+            get { listKeys() }
+            post { call.respond("hidden") }
+            authenticate { delete { call.respond("hidden") } }
+        }
+        put("/flags") { call.respond("hidden") }
+    }
+    get("/open") { call.respond("hidden") }
+}
+
+class LineResource {
+    @GET
+    fun lines() {}
+}

@@ -70,3 +70,7 @@ class OrderTest < Minitest::Test
     assert_equal 1, round(1.2)
   end
 end
+
+def with_locals
+  Class.new { attr_reader :hidden }
+end

@@ -72,3 +72,9 @@ mod tests {
         assert_eq!(fixture().note, "hidden");
     }
 }
+
+fn with_locals() {
+    impl Local {
+        const HIDDEN: u8 = 1;
+    }
+}

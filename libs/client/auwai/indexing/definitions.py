@@ -11,8 +11,11 @@ from auwai.indexing.nodes import Captures, Source, last_row
 from auwai.indexing.outline import LONGEST_NAME, TYPES, Definition
 
 _DEEPEST = 16
+_WITH_CODE = frozenset({"function", "method", "test"})
+_LOCAL_KINDS = ("variable", "declaration")  # inside such a body, they are part of it
 _COMMENT_MARKUP = re.compile(r"^[#/*!=\s-]+|\*/$|</?(?:summary|remarks|para|p)>|[@\\]brief\b")
 _NO_DOC = re.compile(r"\W*$|@\w|<[a-z]+[ />]|go:|%%|(?:eslint|pylint|rubocop|shellcheck|noqa)\b")
+_DIRECTIVE = re.compile(r"#! ?/|# *-\*-")  # for the system or an editor
 
 
 class _Match(NamedTuple):
@@ -57,7 +60,8 @@ class Definitions:
 
         for match in matches:
             close_before(match.start)
-            if len(opened) < _DEEPEST:
+            is_local = match.kind in _LOCAL_KINDS and any(d.kind in _WITH_CODE for _, d in opened)
+            if len(opened) < _DEEPEST and not is_local:
                 start, definition = self._definition(match, opened[-1][1] if opened else None)
                 opened.append((-match.negative_end, definition))
                 self.found.append(definition)
@@ -138,7 +142,7 @@ def _best(defining: list[tuple[int, Captures]]) -> list[_Match]:
 
 def _first_line(comment: str) -> str:
     for line in comment.split("\n"):
-        line = _COMMENT_MARKUP.sub("", line.strip()).strip()
-        if not _NO_DOC.match(line):
-            return line
+        said = _COMMENT_MARKUP.sub("", line.strip()).strip()
+        if not (_NO_DOC.match(said) or _DIRECTIVE.match(line)):
+            return said
     return ""

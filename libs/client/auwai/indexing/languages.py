@@ -17,13 +17,14 @@ class _Language(NamedTuple):
     queries: str
     files: str  # suffixes and whole names, in lower case
     programs: str = ""  # as a first line names them
+    most_lines: int | None = None  # for a format of indented keys whose grammar has a limit
 
 
 _LANGUAGES = (
     _Language("python.language", "python", ".py .pyi .pyw", "python"),
-    _Language("javascript.language", "ecmascript javascript", ".js .jsx .mjs .cjs", "node"),
+    _Language("javascript.language", "ecmascript javascript jsx", ".js .jsx .mjs .cjs", "node"),
     _Language("typescript.language_typescript", "ecmascript typescript", ".ts .mts .cts", "deno"),
-    _Language("typescript.language_tsx", "ecmascript typescript", ".tsx"),
+    _Language("typescript.language_tsx", "ecmascript typescript jsx", ".tsx"),
     _Language("go.language", "go", ".go"),
     _Language("rust.language", "rust", ".rs"),
     _Language("java.language", "java", ".java"),
@@ -37,7 +38,8 @@ _LANGUAGES = (
     _Language("bash.language", "shell", ".sh .bash .zsh .bats", "sh bash dash ksh zsh"),
     _Language("json.language", "json", ".json .jsonc"),
     _Language("toml.language", "toml", ".toml"),
-    _Language("yaml.language", "yaml", ".yaml .yml"),
+    # Its scanner counts rows in 16 bits, and takes a longer file for one syntax error.
+    _Language("yaml.language", "yaml", ".yaml .yml", most_lines=32_767),
 )
 _BY_FILE = {name: each for each in _LANGUAGES for name in each.files.split()}
 _BY_PROGRAM = {name: each for each in _LANGUAGES for name in each.programs.split()}
@@ -49,6 +51,7 @@ _FIRST_LINE = re.compile(r"(?:#! ?\S*/(?:env +(?:-S +)?)?|# Notebook in )([a-z]+
 class Grammar(NamedTuple):
     parser: Parser
     query: Query
+    most_lines: int | None
 
 
 def grammar_for(path: str, first_line: str) -> Grammar | None:
@@ -65,4 +68,4 @@ def _load(source: _Language) -> Grammar:
     language = Language(getattr(import_module(f"tree_sitter_{module}"), function)())
     folder = Path(__file__).with_name("queries")
     patterns = ((folder / f"{name}.scm").read_text("utf-8") for name in source.queries.split())
-    return Grammar(Parser(language), Query(language, "\n".join(patterns)))
+    return Grammar(Parser(language), Query(language, "\n".join(patterns)), source.most_lines)

@@ -15,6 +15,7 @@ _PLAIN_MARKS = ("import", "use", "base", "member", "env", "table")
 _RECEIVER_BACKWARDS = re.compile(rb"(?:\.|::|>-)(\w{0,39}[A-Za-z_])(?![\w\x80-\xff])")
 _SELVES = (b"self", b"this", b"cls", b"Self", b"super")
 _VERB = re.compile(r"get|post|put|patch|delete|head|options", re.IGNORECASE)
+_VERB_IN_PATH = re.compile(r"([A-Z]+) +(\S*/.*)")  # as Go's "GET /orders"
 _TODO = re.compile(r"^[^\w`'\"]*((?:TODO|FIXME|XXX|HACK)\b.*)|\b((?:TODO|FIXME)[:(].*)")
 _STRING = re.compile("string|heredoc|nowdoc|text_block")
 
@@ -81,8 +82,12 @@ def _routes(
     }
     # Several patterns may each have seen a part of one route.
     merged: dict[Node, Captures] = defaultdict(dict)
+    groups: dict[Node, str] = {}
     for captures in routes:
-        merged[(captures.get("route.path") or captures["route.method"])[0]] |= captures
+        if "route.group" in captures:
+            groups[captures["route.group"][0]] = source.name(captures["route.prefix"][0])
+        else:
+            merged[(captures.get("route.path") or captures["route.method"])[0]] |= captures
     nodes = sorted(merged, key=lambda node: node.start_byte)
     decorated = {node: _decorated(definitions, node) for node in nodes}
     with_path = {decorated[node] for node in nodes if "route.path" in merged[node]}
@@ -91,18 +96,44 @@ def _routes(
         if decorated[node] and "route.path" not in merged[node]:
             lone_methods[decorated[node]].append(node)
 
-    for node in nodes:
+    for node, grouped in zip(nodes, _group_prefixes(nodes, groups), strict=True):
         parts, owner = merged[node], decorated[node]
         if "route.path" not in parts and owner and owner in with_path:
             continue
         path = source.name(node) if "route.path" in parts else ""
-        if owner and (prefix := prefix_of.get(owner.name.rpartition(".")[0])):
-            path = f"{prefix.rstrip('/')}/{path.lstrip('/')}" if path else prefix
+        verbs = _verbs(source, parts.get("route.method", [])) or _verbs(source, lone_methods[owner])
+        if spelt := _VERB_IN_PATH.fullmatch(path):
+            verbs, path = spelt.groups()
+        prefix = prefix_of.get(owner.name.rpartition(".")[0], "") if owner else ""
+        path = _joined(grouped or prefix, path)
+        # A verb alone above a function leaves the path to a convention, or to another class.
+        if "route.path" in parts or not owner:
+            path = path or "/"
         handler = source.name(parts["route.handler"][0]) if "route.handler" in parts else ""
         handler = handler or (owner.name if owner else "")
-        verbs = _verbs(source, parts.get("route.method", [])) or _verbs(source, lone_methods[owner])
-        text = f"{verbs or 'ANY'} {path or '/'}{f' → {handler}' if handler else ''}"
+        text = f"{verbs or 'ANY'} {path}".rstrip() + (f" → {handler}" if handler else "")
         yield Mark("route", text, node.start_point.row, definitions.around(node.start_byte))
+
+
+def _group_prefixes(nodes: list[Node], groups: dict[Node, str]) -> Iterator[str]:
+    """What the groups around each node put before its path. The nodes are in the file's order."""
+    upcoming = sorted(groups, key=lambda group: -group.start_byte)
+    opened: list[tuple[int, str]] = []  # where each ends, and its whole prefix
+
+    def prefix_at(byte: int) -> str:
+        while opened and opened[-1][0] <= byte:
+            opened.pop()
+        return opened[-1][1] if opened else ""
+
+    for node in nodes:
+        while upcoming and upcoming[-1].start_byte <= node.start_byte:
+            group = upcoming.pop()
+            opened.append((group.end_byte, _joined(prefix_at(group.start_byte), groups[group])))
+        yield prefix_at(node.start_byte)
+
+
+def _joined(prefix: str, path: str) -> str:
+    return f"{prefix.rstrip('/')}/{path.lstrip('/')}" if prefix and path else prefix or path
 
 
 def _decorated(definitions: Definitions, node: Node) -> Definition | None:

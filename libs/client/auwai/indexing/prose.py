@@ -19,7 +19,9 @@ _FENCE = re.compile(r" {0,3}(```+|~~~+)")
 _UNDERLINE = re.compile(r"""([=~^"*+-])\1{2,}""")
 _SECTION = re.compile(r"\[([\w.: -]{1,80})\]\s*$")
 _STAGE = re.compile(r"(?i)\s*FROM\s+(?:--\S+\s+)?(\S+)(?:\s+AS\s+(\S+))?\s*$")
-_SETTING = re.compile(r"(?i)\s*(?:ARG|ENV)\s+([A-Z_]\w*)")
+_SETTING = re.compile(r"(?i)\s*(?:ARG|ENV)\s+([A-Z_]\w*)(=?)")
+_ASSIGNED = re.compile(r"""\\.|"(?:\\.|[^"\\])*+"?|'[^']*'?|(?<!\S)([A-Za-z_]\w*)=""")
+_KEY = re.compile(r"""( *)(["']?)([\w$/.][^"'#]{0,200}?)\2:(?: |$)""")
 _CREATE = re.compile(
     rf"""\s*create\s+(?:(?:or\s+replace|unique|temp|temporary|unlogged|materialized|virtual)\s+)*
         (table|view|index|function|procedure|trigger|type|sequence)\s+
@@ -47,6 +49,28 @@ def outline(path: str, lines: Sequence[str]) -> Outline:
         sections = _matching(_SECTION, lines)
         return _under([_Heading(row, 1, "section", found[1]) for row, found in sections], lines)
     return _under([] if "." in name else list(_titles(lines, markdown=False)), lines)
+
+
+def keys_by_indent(lines: Sequence[str]) -> Outline:
+    """The top-level keys of YAML, and the keys directly inside them."""
+    headings, members = [], []
+    inside: str | None = None  # the indent of the keys directly inside the last heading
+    is_opening = False
+    for row, line in enumerate(lines):
+        found = _KEY.match(line)
+        if found and not found[1]:
+            headings.append(_Heading(row, 1, "key", found[3]))
+            inside, is_opening = None, _is_blank(line[found.end() :])
+        elif not _is_blank(line):
+            if is_opening:
+                inside, is_opening = found[1] if found else None, False
+            if found and found[1] == inside:
+                members.append(("member", row, found[3]))
+    return _under(headings, lines, members)
+
+
+def _is_blank(yaml: str) -> bool:
+    return yaml.lstrip()[:1] in ("", "#")
 
 
 def _matching(pattern: re.Pattern[str], lines: Sequence[str]) -> list[tuple[int, re.Match[str]]]:
@@ -87,13 +111,26 @@ def _sql(lines: Sequence[str]) -> Outline:
 def _dockerfile(lines: Sequence[str]) -> Outline:
     stages = _matching(_STAGE, lines)
     marks = [("import", row, found[1]) for row, found in stages]
-    marks += [("env", row, found[1]) for row, found in _matching(_SETTING, lines)]
+    marks += [("env", row, name) for row, name in _settings(lines)]
     return _under([_Heading(row, 1, "stage", at[2] or at[1]) for row, at in stages], lines, marks)
 
 
-def _titles(lines: Sequence[str], *, markdown: bool) -> Iterator[_Heading]:
-    fence = ""
+def _settings(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """`ENV A=1 B=2` names two, and may run on over lines. `ENV A 1 B=2` names one."""
+    is_list = False
     for row, line in enumerate(lines):
+        if not is_list and (found := _SETTING.match(line)):
+            is_list = bool(found[2])
+            yield row, found[1]
+        if is_list and not line.lstrip().startswith("#"):
+            yield from ((row, name) for name in _ASSIGNED.findall(line) if name)
+            is_list = line.rstrip().endswith("\\")
+
+
+def _titles(lines: Sequence[str], *, markdown: bool) -> Iterator[_Heading]:
+    has_front_matter = markdown and lines[0] == "---" and "---" in lines[1:]
+    fence, first = "", lines.index("---", 1) + 1 if has_front_matter else 0
+    for row, line in enumerate(lines[first:], first):
         mark = _FENCE.match(line) if markdown else None
         if fence:
             fence = "" if mark and mark[1].startswith(fence) else fence

@@ -22,7 +22,7 @@ _STATEMENT = re.compile(
 )
 _HINTS = (b"select", b"insert", b"update", b"delete", b" table", b"truncate", b"merge into")
 _TABLE = re.compile(
-    rf"""--[^\n]* | '[^'\n]{{0,200}}'
+    rf"""--[^\n]* | /\*(?s:.*?)(?:\*/|\Z) | '[^'\n]*+'
        | \b(?:extract|substring|trim)\s*\([^()]{{0,80}}\) | \bdistinct\s+from\b
        | \b(?:for|do|key|on|before|after|or)\s+update\b
        | \b(?P<alias>\w{{1,64}})\s+as\s+\((?=\s*(?:select|insert|update|delete|values)\b)

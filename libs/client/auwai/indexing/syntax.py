@@ -5,34 +5,44 @@ from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node, QueryCursor
 
+from auwai.indexing import prose
 from auwai.indexing.definitions import Definitions
 from auwai.indexing.languages import Grammar
 from auwai.indexing.marks import marks_in
 from auwai.indexing.nodes import Captures, Source, last_row
 from auwai.indexing.outline import Comment, Outline
 
+# Each step of a query revisits every unfinished match, so without bounds a very deep or wide tree
+# takes quadratic time. Code that people write stays well inside both.
+_MOST_OPEN_MATCHES = 1024
+_DEEPEST_MATCH = 300
+
 
 def parse(grammar: Grammar, lines: Sequence[str], largest_piece: int) -> Outline:
+    if grammar.most_lines and len(lines) > grammar.most_lines:
+        return prose.keys_by_indent(lines)
     source = Source("\n".join([*lines, ""]).encode())
     root = grammar.parser.parse(source.data).root_node
     defining: list[tuple[int, Captures]] = []
     routes: list[Captures] = []
     marked: Captures = defaultdict(list)
-    for pattern, captures in QueryCursor(grammar.query).matches(root):
+    cursor = QueryCursor(grammar.query, match_limit=_MOST_OPEN_MATCHES)
+    cursor.set_max_start_depth(_DEEPEST_MATCH)
+    for pattern, captures in cursor.matches(root):
         if "name" in captures:
             defining.append((pattern, captures))
-        elif "route.path" in captures or "route.method" in captures:
+        elif "route.path" in captures or "route.method" in captures or "route.group" in captures:
             routes.append(captures)
         else:
             for label, nodes in captures.items():
                 marked[label] += nodes
     definitions = Definitions(source, defining, marked)
-    prose = [*marked["comment"], *marked["doc"], *definitions.docstrings]
+    remarks = [*marked["comment"], *marked["doc"], *definitions.docstrings]
     return Outline(
         definitions.found,
         marks_in(source, root, definitions, marked, routes),
         sorted(
-            Comment(*node.start_point, last_row(node)) for node in prose if source.ends_line(node)
+            Comment(*node.start_point, last_row(node)) for node in remarks if source.ends_line(node)
         ),
         _statement_starts(root, largest_piece),
     )

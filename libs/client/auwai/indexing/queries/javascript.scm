@@ -45,8 +45,3 @@
   value: [(_ parameters: (_) @parameters) (_ parameter: (_) @parameters)]) @definition.method
 
 (class_heritage [(identifier) (_ object: (identifier) ".")] @base)
-
-(jsx_opening_element name: [(identifier) @call (_ property: (_) @call)]
-  (#match? @call "^[A-Z]"))
-(jsx_self_closing_element name: [(identifier) @call (_ property: (_) @call)]
-  (#match? @call "^[A-Z]"))

@@ -87,10 +87,18 @@
   (#any-of? @route.method "get" "post" "put" "patch" "delete" "head" "options")
   (#match? @_handler "\\bcall\\b"))
 (call_expression
-  . (_ . (identifier) @_route . (_ . (_ . (string_literal) @route.path) .))
+  . (identifier) @route.method . (annotated_lambda) @_handler
+  (#any-of? @route.method "get" "post" "put" "patch" "delete" "head" "options")
+  (#match? @_handler "\\bcall\\b"))
+(call_expression
+  . (_ . (identifier) @_route . (_ . (_ . (string_literal)) .))
   (annotated_lambda (_ (_ . (identifier) @route.method (annotated_lambda))))
   (#eq? @_route "route")
   (#any-of? @route.method "get" "post" "put" "patch" "delete" "head" "options"))
+(call_expression
+  . (_ . (identifier) @_route . (_ . (_ . (string_literal) @route.prefix) .))
+  (annotated_lambda) @route.group
+  (#eq? @_route "route"))
 
 ; Spring and JAX-RS. A route's path and its method are found apart. Interfaces are left out,
 ; because Feign and MicroProfile declare clients with the same annotations.
