@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from auwai.fullread.segments import cut_segments
 from auwai.ledger.chunks import Chunk
 from tests.support.checkout import SAMPLE, functions
+from tests.support.plans import paths_by_segment, planned_paths
 
 paths = st.builds(
     "{}{}.py".format, st.sampled_from(["", "a/", "a/b/", "a-b/", "c/"]), st.integers(0, 5)
@@ -31,10 +32,25 @@ def test_segments_hold_each_chunk_once_fit_and_split_no_file_that_fits(files, bu
         assert len(holders) == 1 or sum(sizes) > budget
 
 
-def planned_paths(checkout, *options):
-    path_of = {chunk["chunk_id"]: chunk["path"] for chunk in checkout.json("chunks")["chunks"]}
-    segments = checkout.json("fullread", "plan", *options)["segments"]
-    return {path_of[chunk_id] for segment in segments for chunk_id in segment["chunk_ids"]}
+def test_files_that_use_each_other_share_a_segment_across_folders(new_checkout):
+    def module(name, uses=""):
+        head = f"from {uses} import {uses.rpartition('.')[2]}_0\n" if uses else ""
+        return head + functions(6, prefix=name)
+
+    files = {
+        "api/orders.py": module("orders", uses="storage.ledger"),
+        "jobs/mailer.py": module("mailer", uses="text.letter"),
+        "storage/ledger.py": module("ledger"),
+        "text/letter.py": module("letter"),
+    }
+    room_for_two = "--context-window", 2 * len(files["api/orders.py"]) * 5 // 6
+    checkout = new_checkout(files=files)
+    assert paths_by_segment(checkout, *room_for_two) == [
+        {"api/orders.py", "storage/ledger.py"},
+        {"jobs/mailer.py", "text/letter.py"},
+    ]
+    checkout.write_all({"api/orders.py": module("orders"), "jobs/mailer.py": module("mailer")})
+    assert paths_by_segment(checkout, *room_for_two)[0] == {"api/orders.py", "jobs/mailer.py"}
 
 
 def test_two_checkouts_get_one_plan_id_and_another_window_gets_another(new_checkout):

@@ -12,7 +12,7 @@ _SECONDS_ON_TERMINAL, _SECONDS_IN_PIPE = 0.2, 5.0  # an agent pays for every lin
 def indexing_progress() -> Progress:
     is_terminal = sys.stderr.isatty()
     pause = _SECONDS_ON_TERMINAL if is_terminal else _SECONDS_IN_PIPE
-    due = time.monotonic() + pause
+    due = time.monotonic() + (0 if is_terminal else pause)
 
     def report(done: int, total: int) -> None:
         nonlocal due

@@ -47,11 +47,21 @@ def first_in_line(root: Path, ledger: Ledger) -> Iterator[None]:
 def borrow_index(root: Path, ledger: Ledger) -> None:
     """Call this in a write transaction, on a ledger that has no index."""
     for sibling in _indexed_siblings(root, ledger):
-        for table, query in _COPIES.items():
-            rows = sibling.run(query)
-            marks = ", ".join("?" * len(rows.description))
-            ledger.run_many(f"INSERT INTO {table} VALUES ({marks})", rows)
-        return
+        ledger.run("SAVEPOINT borrowing")
+        try:
+            _copy(sibling, ledger)
+            return
+        except sqlite3.OperationalError:
+            raise  # such as a full disk, which a cold build would meet too
+        except sqlite3.DatabaseError:  # damage that opening the sibling did not show
+            ledger.run("ROLLBACK TO borrowing")
+
+
+def _copy(sibling: Ledger, ledger: Ledger) -> None:
+    for table, query in _COPIES.items():
+        rows = sibling.run(query)
+        marks = ", ".join("?" * len(rows.description))
+        ledger.run_many(f"INSERT INTO {table} VALUES ({marks})", rows)
 
 
 def _indexed_siblings(root: Path, ledger: Ledger) -> Iterator[Ledger]:

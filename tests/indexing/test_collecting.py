@@ -1,0 +1,95 @@
+"""`auwai gc`, and the same work as the indexer does it daily."""
+
+import pytest
+
+OLD = "def forgettable():\n    return 1\n"
+DAY = 24 * 3600 * 1000
+
+
+@pytest.fixture
+def checkout(new_checkout):
+    checkout = new_checkout(files={"a.py": OLD})
+    checkout.run("facts", "build")
+    return checkout
+
+
+def rewrite(checkout):
+    checkout.write("a.py", "def other():\n    return 2\n")
+    checkout.run("index")
+
+
+def collected(checkout, days=0):
+    return checkout.json("gc", "--older-than", days)["collected_chunks"]
+
+
+def is_kept(checkout):
+    has_facts = bool(checkout.facts("forgettable", "--include-stale"))
+    assert has_facts == bool(checkout.sql("SELECT 1 FROM contents WHERE text = ?", OLD))
+    return has_facts
+
+
+def test_an_old_chunk_goes_with_its_text_and_facts_and_can_come_back(checkout):
+    assert collected(checkout) == 0
+    rewrite(checkout)
+    assert checkout.json("gc")["collected_chunks"] == 0
+    assert is_kept(checkout)
+    assert collected(checkout) == 1
+    assert not is_kept(checkout)
+    checkout.write("a.py", OLD)
+    assert [fact["stale"] for fact in checkout.facts("forgettable")] == [False]
+
+
+def test_text_that_moved_to_another_file_outlives_its_old_chunk(checkout):
+    checkout.git("mv", "a.py", "b.py")
+    assert collected(checkout) == 1
+    assert checkout.json("read", "b.py")["chunks"][0]["text"] == OLD
+
+
+NEEDS = {
+    "read": lambda c: c.run("read", "a.py:1"),
+    "finding": lambda c: c.run("findings", "add", "Always one", "--at", "a.py:2"),
+    "claim": lambda c: c.run("verify", "-", stdin="It gives one (a.py:2).", status=1),
+    "agent's fact": lambda c: c.run("facts", "add", "Gives one", "--at", "a.py:2"),
+}
+
+
+@pytest.mark.parametrize("record", NEEDS.values(), ids=list(NEEDS))
+def test_a_chunk_that_knowledge_rests_on_is_kept(checkout, record):
+    record(checkout)
+    rewrite(checkout)
+    assert collected(checkout) == 0
+    assert is_kept(checkout)
+
+
+def test_a_lease_keeps_its_chunks_until_it_is_finished(checkout):
+    checkout.run("fullread", "plan")
+    job = checkout.json("fullread", "claim", "--worker", "w")["job"]
+    rewrite(checkout)
+    assert collected(checkout) == 0
+    checkout.run("fullread", "done", "--job", job["job_id"], "--summary", "Gone.", "--failed")
+    assert collected(checkout) == 1
+
+
+def test_knowledge_that_rests_on_no_chunk_holds_none_back(checkout):
+    checkout.run("findings", "add", "In general")
+    checkout.run("verify", "-", stdin="It is there (b.py:2). Or not.", status=1)
+    rewrite(checkout)
+    assert collected(checkout) == 1
+
+
+@pytest.mark.parametrize(("days", "kept"), [(13, True), (15, False)])
+def test_indexing_forgets_a_chunk_two_weeks_after_it_left(checkout, days, kept):
+    rewrite(checkout)
+    checkout.sql("UPDATE chunks SET left_at = left_at - ?", days * DAY)
+    checkout.sql("UPDATE meta SET value = value - ? WHERE key = 'collected_at'", days * DAY)
+    checkout.write("b.py", "x = 1\n")
+    assert is_kept(checkout) == kept
+
+
+def test_facts_that_were_collected_before_a_sync_are_not_missed_by_it(member):
+    alice = member("alice", files={"a.py": OLD})
+    alice.run("facts", "build")
+    rewrite(alice)
+    assert collected(alice) == 1
+    report = alice.json("sync")
+    assert (report["rejected"], report["pending"]) == (0, 0)
