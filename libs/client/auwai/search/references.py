@@ -11,16 +11,18 @@ from auwai.ledger.facts import EXTRACTED_HERE, matching, qualified_name
 from auwai.roles import roles_of
 from auwai.search.questions import as_symbol
 from auwai.search.results import PREVIEW_CHARS
-from auwai.search.terms import stems_of
+from auwai.search.terms import terms_in
 from auwai.workspace import Workspace
 from auwai_protocol import limits
+
+_DASHED = re.compile(r"\w+(?:-\w+)+")  # as shell functions and keys may be
 
 _DEFINITIONS = f"""
     SELECT facts.path, chunks.start_line + facts.start_line - 1,
         chunks.start_line + facts.end_line - 1, kind, text, chunk_id
     FROM facts CROSS JOIN chunks USING (chunk_id)
     WHERE id IN (SELECT rowid FROM fact_words WHERE fact_words MATCH ?)
-        AND name = ? AND current AND {EXTRACTED_HERE} AND kind != 'section'
+        AND name = ? AND current AND {EXTRACTED_HERE} AND kind NOT IN ('section', 'suite')
 """
 _HOLDERS = """
     SELECT chunks.path, start_line, chunk_id, contents.text, comments FROM chunk_terms
@@ -54,12 +56,14 @@ class References(NamedTuple):
 
 def find_references(work: Workspace, typed: str, limit: int, *, mentions: bool) -> References:
     """A qualified name narrows the definitions. Its uses are those of its last part."""
-    ledger, symbol = work.ledger, as_symbol(bounded("the symbol", typed, limits.QUERY_CHARS))
+    ledger, typed = work.ledger, bounded("the symbol", typed, limits.QUERY_CHARS)
+    symbol = typed if _DASHED.fullmatch(typed) else as_symbol(typed)
     name = (symbol or "").rpartition(".")[2]
-    if not stems_of(name):
+    if not terms_in(name):
         raise BadInput(f"{typed} is not a name, like login or Store.save; try `auwai search`")
     with ledger.reading():
-        namesakes = list(map(Definition._make, ledger.run(_DEFINITIONS, matching(name), name)))
+        named = map(Definition._make, ledger.run(_DEFINITIONS, matching(name), name))
+        namesakes = [each for each in named if not _is_title(each)]
         taken = {each[:2] for each in namesakes}
         uses = [use for use in _uses(ledger, name) if use[:2] not in taken]
         roles = roles_of(
@@ -77,9 +81,16 @@ def find_references(work: Workspace, typed: str, limit: int, *, mentions: bool) 
     return References(definitions[:limit], uses[:limit], omitted)
 
 
+def _is_title(found: Definition) -> bool:
+    """The first word of a test called `save works` is stored as its name."""
+    rest = found.text.removeprefix(qualified_name(found.text))
+    return found.kind == "test" and rest.startswith(" ") and not rest.startswith(" — ")
+
+
 def _uses(ledger: Ledger, name: str) -> Iterator[Reference]:
-    whole_name = re.compile(rf"(?<!\w){re.escape(name)}(?!\w)")
-    holders = ledger.run(_HOLDERS, f'text: "{" ".join(stems_of(name))}"', name)
+    letter = r"[\w-]" if "-" in name else r"\w"
+    whole_name = re.compile(f"(?<!{letter}){re.escape(name)}(?!{letter})")
+    holders = ledger.run(_HOLDERS, f'text: "{terms_in(name)}"', name)
     for path, start_line, chunk_id, text, comments in holders:
         comment_column = dict(json.loads(comments))
         for row, line in enumerate(text.split("\n")):
