@@ -21,6 +21,12 @@ def test_a_definition_comes_before_its_mentions_however_many_they_are(checkout):
     assert {other["path"] for other in others} == {"app.py", "guide.md"}
 
 
+def test_a_qualified_name_picks_among_namesakes(checkout):
+    checkout.write("src/allow.py", "class Gate:\n    def allow(self): pass\n")
+    for query, symbol in [("Throttle.allow", "Throttle.allow"), ("Gate::allow()", "Gate.allow")]:
+        assert results(checkout, query)[0]["symbol"] == symbol
+
+
 def test_words_match_across_spellings_and_endings(checkout):
     checkout.write("a.js", "function parseHTTPHeaders() {}\n")
     checkout.write("b.py", "def retry_connection(): pass\n")
@@ -64,6 +70,11 @@ def test_limit_is_met_from_many_files_or_from_one(new_checkout):
     assert scores == sorted(scores, reverse=True)
 
 
+def test_limit_is_met_when_most_matches_lie_in_one_file(new_checkout):
+    files = {f"m{n}.py": "value = 1\n" for n in range(5)} | {"big.py": functions(40, 100)}
+    assert len(results(new_checkout(files=files), "value", "--limit", 30)) == 30
+
+
 def test_odd_queries_are_plain_text(new_checkout):
     texts = [
         "POL-358",
@@ -82,6 +93,11 @@ def test_odd_queries_are_plain_text(new_checkout):
     for path, text in zip(files, texts, strict=True):
         assert paths(checkout, text)[0] == path
     assert paths(checkout, "缓冲区")[0] == "zh.txt"
+
+
+def test_a_word_of_an_unspaced_script_comes_before_its_scattered_characters(new_checkout):
+    checkout = new_checkout(files={"a.py": "# 保存得缓慢\n", "b.py": "# 清除所有缓存的内容\n"})
+    assert paths(checkout, "缓存")[0] == "b.py"
 
 
 @pytest.mark.parametrize("query", ['"', "*", "_", "-", "text:", "zebra OR", "😀", "\u0301"])
