@@ -58,7 +58,8 @@ def _seconds(root: Path, command: Sequence[str]) -> float:
 def _in_turns(rounds: int, yardstick: Callable[[], float], subject: Callable[[], float]) -> _Timing:
     """Medians. The two take turns, so that both meet the same noise."""
     pairs = [(subject(), yardstick()) for _ in range(rounds)]
-    return _Timing(*map(median, zip(*pairs, strict=True)), median(a / b for a, b in pairs))
+    own, other = zip(*pairs, strict=True)
+    return _Timing(median(own), median(other), median(a / b for a, b in pairs))
 
 
 def _forget(root: Path) -> None:

@@ -45,10 +45,13 @@ def candidates(work: Workspace, question: Question, within: str, wanted: int) ->
         first, *others = sorted(hits[path].values(), reverse=True)
         return -(first + sum(others[:2]) / 4) * (1 if roles[path] == "source" else 0.6), path
 
+    paths, each = sorted(hits, key=promise)[: max(_FILES, wanted)], _CHUNKS_OF_A_FILE
+    while each < wanted and sum(min(len(hits[path]), each) for path in paths) < wanted:
+        each *= 2
     found = []
-    for path in sorted(hits, key=promise)[: max(_FILES, wanted)]:
+    for path in paths:
         best = sorted(hits[path], key=hits[path].__getitem__, reverse=True)
-        chosen = best[: max(_CHUNKS_OF_A_FILE, wanted // len(hits) + 1)]
+        chosen = best[:each]
         passages = [_passage(ledger, serial, notes.get((serial, path), "")) for serial in chosen]
         text, tokens = ledger.run(
             "SELECT group_concat(text, ' '), SUM(tokens) FROM chunks"
@@ -66,7 +69,7 @@ def _hits(
     hits: dict[str, dict[int, float]] = defaultdict(dict)
     sql = _BY_TERMS.format("" if within == "." else _IN_FOLDER)
     asked = [" OR ".join(f'"{term}"' for term in question.shares)] if question.shares else []
-    if asked and question.symbol is None and question.phrase.count(" ") > 1:
+    if asked and question.may_be_quote and question.phrase.count(" ") > 1:
         asked.append(f'text: "{question.phrase}"')
     for expression in asked:
         for serial, path, score in ledger.run(sql, expression, within, most):

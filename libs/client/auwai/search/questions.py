@@ -22,6 +22,11 @@ class Question(NamedTuple):
     phrase: str  # all its terms, as a chunk would hold them
     symbol: str | None  # with dots between its parts, if the query is just a name
 
+    @property
+    def may_be_quote(self) -> bool:
+        """In a script without spaces, a whole phrase looks like one name."""
+        return not (self.symbol and self.symbol.isascii())
+
 
 def as_symbol(text: str) -> str | None:
     found = _SYMBOL.match(text.strip())

@@ -120,13 +120,13 @@ def _of_chunk(question: Question, passage: Passage) -> Match:
     for term, share in shares.items():
         count = passage.text.count(f" {term} ") + 2 * passage.names.count(f" {term} ")
         text += share * _saturated(count + (term in path), length, 1.2, 0.75)
-    best, symbol, top = [0.0, 0.0, 0.0], None, 0.0
+    best, symbol, top = [0.0, 0.0, 0.0], None, (0.0, 0.0)
     for defined in passage.definitions:
         values = _of_definition(question, defined)
         best = list(map(max, best, values))
-        if sum(values) > top:
-            top, symbol = sum(values), qualified_name(defined.text)
-    is_quoted = question.symbol is None and f" {question.phrase} " in passage.text
+        if (worth := (values[-1], sum(values))) > top:
+            top, symbol = worth, qualified_name(defined.text)
+    is_quoted = question.may_be_quote and f" {question.phrase} " in passage.text
     verbatim = is_quoted * min(question.phrase.count(" ") / 4, 1)
     return Match([text, *best, verbatim], symbol, passage.chunk)
 
