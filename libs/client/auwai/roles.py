@@ -21,7 +21,8 @@ _PATTERNS: dict[Role, str] = {
         | (?:/test_[^/]+|/tests\.\w+|/conftest\.py|[._](?:test|spec)\.\w+
             |[a-z0-9]Tests?\.(?:java|kt|cs|php))$""",
     "example": r"/_?(?:examples?|samples|demos|benchmarks|benches)/(?<!com/example/)",
-    "docs": r"/docs?/ | \.(?i:md|mdx|markdown|rst|adoc|txt|po)$",
+    "docs": r"""/docs?/ | \.(?i:md|mdx|markdown|rst|adoc|txt|po)$
+        | /(?:LICEN[CS]E|COPYING|NOTICE|AUTHORS|README|NEWS|CHANGE(?:S|LOG)|PKG-INFO)[-A-Z]*$""",
 }
 _BY_PATH = {role: re.compile(pattern, re.VERBOSE) for role, pattern in _PATTERNS.items()}
 _GENERATED_HEADER = re.compile(
@@ -30,13 +31,13 @@ _GENERATED_HEADER = re.compile(
 )
 _HEADER_LINES = 20
 _ATTRIBUTES: dict[str, Role] = {"linguist-vendored": "vendored", "linguist-generated": "generated"}
-_LINGUIST = (
-    "path: gitattribut AND text: linguist"  # asking git takes time, so only if it may matter
-)
+# Asking git takes time, so it is asked only if some `.gitattributes` has this word.
+_LINGUIST = "path: gitattribut AND text: linguist"
 
 
 def says_generated(lines: Sequence[str]) -> bool:
-    return any(map(_GENERATED_HEADER.match, lines[:_HEADER_LINES]))
+    suspects = (line for line in lines[:_HEADER_LINES] if "generated" in line.lower())
+    return any(map(_GENERATED_HEADER.match, suspects))
 
 
 def roles_of(root: Path, ledger: Ledger, paths: Iterable[str]) -> dict[str, Role]:

@@ -27,6 +27,8 @@ def _words(text: str) -> set[str]:
 
 def index_words(text: str) -> set[str]:
     """The words by which `text` can be found: for `getUserId`, also `userid` and `id`."""
+    if text.islower():
+        return _words(text)
     tails = (text[hump.start() : hump.start() + WORD_CHARS] for hump in _HUMP.finditer(text))
     return _words(text).union(*(_WORD.findall(_fold(tail)[:WORD_CHARS])[:1] for tail in tails))
 

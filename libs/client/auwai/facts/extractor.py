@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from auwai.indexing.outline import Definition, Mark, Outline
+from auwai.indexing.records import FactRow
 from auwai.ledger.chunks import Chunk
-from auwai.ledger.facts import Statement
+from auwai.ledger.facts import defined_name
 from auwai_protocol import ids, limits
 
 _LONGEST_SIGNATURE = 300
@@ -25,7 +26,7 @@ _LISTS = {
 _Sighting = tuple[int, int, str, str, str]
 
 
-def extract(outline: Outline, chunks: Sequence[Chunk]) -> list[list[Statement]]:
+def extract(outline: Outline, chunks: Sequence[Chunk]) -> list[list[FactRow]]:
     """The facts of each of a file's chunks. Every chunk gets at least one."""
     starts = [chunk.start_line - 1 for chunk in chunks]
     sightings: list[list[_Sighting]] = [[] for _ in chunks]
@@ -33,7 +34,7 @@ def extract(outline: Outline, chunks: Sequence[Chunk]) -> list[list[Statement]]:
         sightings[bisect_right(starts, sighting[0]) - 1].append(sighting)
 
     namesakes: dict[tuple[str, str], int] = {}
-    statements: list[list[Statement]] = []
+    statements: list[list[FactRow]] = []
     for chunk, above, seen in zip(chunks, starts, sightings, strict=True):
         statements.append([])
         if not seen or sum(kind == "key" for _, _, kind, _, _ in seen) > _MOST_KEYS:
@@ -41,8 +42,9 @@ def extract(outline: Outline, chunks: Sequence[Chunk]) -> list[list[Statement]]:
         for row, stop, kind, name, text in seen[: limits.FACTS_PER_CHUNK // 2]:
             namesakes[kind, name] = number = namesakes.get((kind, name), -1) + 1
             key = ids.fact_key(chunk.path, kind, name, number)
-            lines = row + 1 - above, min(stop, chunk.end_line) - above
-            statements[-1].append(Statement(key, kind, _clipped(text), *lines))
+            first, last = row + 1 - above, min(stop, chunk.end_line) - above
+            text = _clipped(text)
+            statements[-1].append((key, kind, text, first, last, defined_name(kind, text)))
     return statements
 
 

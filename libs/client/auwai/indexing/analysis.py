@@ -11,7 +11,7 @@ from auwai.indexing.languages import grammar_for
 from auwai.indexing.outline import Outline
 from auwai.indexing.records import Analysis, File, Links, Piece, Task, Terms
 from auwai.indexing.syntax import parse
-from auwai.ledger.facts import defined_name, words_in
+from auwai.ledger.facts import words_in
 from auwai.roles import says_generated
 from auwai.search.terms import terms_in
 from auwai_protocol import ids
@@ -54,10 +54,10 @@ def _pieces(path: str, lines: list[str], outline: Outline) -> list[Piece]:
 
     comments: list[list[tuple[int, int]]] = [[] for _ in chunks]
     for first, column, last in outline.comments:
+        indent = len(lines[first].encode()[:column].decode(errors="ignore"))
         for row in range(first, last + 1):
             at = bisect_right(starts, row) - 1
-            before = lines[row].encode()[:column].decode(errors="ignore") if row == first else ""
-            comments[at].append((row - starts[at], len(before)))
+            comments[at].append((row - starts[at], indent * (row == first)))
 
     path_terms = terms_in(path)
     return [
@@ -66,10 +66,8 @@ def _pieces(path: str, lines: list[str], outline: Outline) -> list[Piece]:
             text,
             Terms(path_terms, terms_in(" ".join(names[at]) or chunk.symbol or ""), terms_in(text)),
             Links("\n".join(imports[at]), "\n".join(uses[at]), json.dumps(comments[at])),
-            statements,
-            [(defined_name(each.kind, each.text), words_in(each.text)) for each in statements],
+            facts,
+            [words_in(fact[2]) for fact in facts],
         )
-        for at, ((chunk, text), statements) in enumerate(
-            zip(cut, extract(outline, chunks), strict=True)
-        )
+        for at, ((chunk, text), facts) in enumerate(zip(cut, extract(outline, chunks), strict=True))
     ]

@@ -67,11 +67,11 @@ class _Cuts:
     """The rows at which chunks start, and the end of the file."""
 
     def __init__(self, lines: Sequence[str]) -> None:
-        self._offsets = [0, *accumulate(len(line.encode()) + 1 for line in lines)]
+        self._offsets = [0, *accumulate(map(len, map(str.encode, lines)))]  # without line ends
         self.rows = sorted({0, len(lines)})
 
     def size(self, first: int, stop: int) -> int:
-        return self._offsets[stop] - self._offsets[first]
+        return self._offsets[stop] - self._offsets[first] + stop - first
 
     def force(self, rows: Iterable[int]) -> None:
         self.rows = sorted({*self.rows, *rows})

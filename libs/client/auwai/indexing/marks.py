@@ -16,6 +16,7 @@ _RECEIVER_BACKWARDS = re.compile(rb"(?:\.|::|>-)(\w{0,39}[A-Za-z_])(?![\w\x80-\x
 _SELVES = (b"self", b"this", b"cls", b"Self", b"super")
 _VERB = re.compile(r"get|post|put|patch|delete|head|options", re.IGNORECASE)
 _VERB_IN_PATH = re.compile(r"([A-Z]+) +(\S*/.*)")  # as Go's "GET /orders"
+_TODO_WORDS = (b"TODO", b"FIXME", b"XXX", b"HACK")
 _TODO = re.compile(r"^[^\w`'\"]*((?:TODO|FIXME|XXX|HACK)\b.*)|\b((?:TODO|FIXME)[:(].*)")
 _STRING = re.compile("string|heredoc|nowdoc|text_block")
 
@@ -34,7 +35,7 @@ def marks_in(
         marks.append(
             Mark("call", _callee(source.data, start, end), node.start_point.row, around(start))
         )
-    for node in marked["comment"]:
+    for node in marked["comment"] if any(word in source.data for word in _TODO_WORDS) else ():
         for row, text in todos(source.text(node).split("\n"), node.start_point.row):
             marks.append(Mark("todo", text, row, around(node.start_byte)))
     if routes:

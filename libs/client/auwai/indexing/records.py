@@ -3,7 +3,9 @@
 from typing import NamedTuple
 
 from auwai.ledger.chunks import Chunk
-from auwai.ledger.facts import Statement
+
+# A `Statement`, and the name that it defines. A plain tuple is pickled several times faster.
+FactRow = tuple[str, str, str, int, int, str]
 
 
 class Task(NamedTuple):
@@ -39,8 +41,8 @@ class Piece(NamedTuple):
     text: str
     terms: Terms
     links: Links
-    statements: list[Statement]
-    lookups: list[tuple[str, str]]  # the name and the words by which each is found
+    facts: list[FactRow]
+    fact_words: list[str]  # by which each is found
 
 
 class Analysis(NamedTuple):

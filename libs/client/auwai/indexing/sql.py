@@ -20,7 +20,11 @@ _STATEMENT = re.compile(
     """,
     re.VERBOSE,
 )
-_HINTS = (b"select", b"insert", b"update", b"delete", b" table", b"truncate", b"merge into")
+# One at a time, since a pattern that starts with a fixed word is found many times faster.
+_VERBS = [
+    re.compile(verb + rb"\s")
+    for verb in b"select insert update delete create alter drop truncate with replace merge".split()
+]
 _TABLE = re.compile(
     rf"""--[^\n]* | /\*(?s:.*?)(?:\*/|\Z) | '[^'\n]*+'
        | \b(?:extract|substring|trim)\s*\([^()]{{0,80}}\) | \bdistinct\s+from\b
@@ -39,11 +43,11 @@ _QUOTES = str.maketrans("", "", '`"[]')
 def statement_starts(source: bytes) -> Iterator[int]:
     """Offsets in code at which SQL may start: a verb at the start of a string or of a line."""
     lowered = source.lower()
-    if any(hint in lowered for hint in _HINTS):
-        for found in _STATEMENT.finditer(source):
-            before = source[max(found.start() - 80, 0) : found.start()].rstrip(b" \t(")
+    for start in sorted(found.start() for verb in _VERBS for found in verb.finditer(lowered)):
+        if _STATEMENT.match(source, start):
+            before = source[max(start - 80, 0) : start].rstrip(b" \t(")
             if before[-1:] in b"\"'`\n":
-                yield found.start()
+                yield start
 
 
 def tables(text: str) -> Iterator[tuple[int, str]]:

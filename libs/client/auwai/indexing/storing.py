@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count
 
-from auwai.indexing.records import Analysis, Piece
+from auwai.indexing.records import Analysis, FactRow, Piece
 from auwai.ledger import IN_LIST, Ledger, as_list, chunks, now
 from auwai.ledger.chunks import Chunk
 from auwai.ledger.facts import EXTRACTED_HERE, Statement
@@ -53,11 +53,11 @@ def store(ledger: Ledger, found: Sequence[Analysis], run: int) -> list[Chunk]:
 
 def _store_facts(ledger: Ledger, paths: str, pieces: list[Piece]) -> None:
     of_paths = f"chunk_id IN (SELECT chunk_id FROM chunks WHERE path {IN_LIST})"
-    earlier: dict[str, list[Statement]] = defaultdict(list)
-    columns = ", ".join(Statement._fields)
+    earlier: dict[str, list[FactRow]] = defaultdict(list)
+    columns = ", ".join([*Statement._fields, "name"])
     sql = f"SELECT chunk_id, {columns} FROM facts WHERE {EXTRACTED_HERE} AND {of_paths} ORDER BY id"
-    for chunk_id, *fields in ledger.run(sql, paths):
-        earlier[chunk_id].append(Statement(*fields))
+    for row in ledger.run(sql, paths):
+        earlier[row[0]].append(row[1:])
     history = ledger.run(
         f"SELECT fact_key, revision, text FROM known_facts WHERE owner = '' AND {of_paths}"
         " ORDER BY revision",
@@ -66,7 +66,7 @@ def _store_facts(ledger: Ledger, paths: str, pieces: list[Piece]) -> None:
     latest = {key: (revision, text) for key, revision, text in history}
 
     # A chunk's facts can change while its text does not, as when the class around it is renamed.
-    pieces = [piece for piece in pieces if earlier.get(piece.chunk.chunk_id) != piece.statements]
+    pieces = [piece for piece in pieces if earlier.get(piece.chunk.chunk_id) != piece.facts]
     outdated = [piece.chunk[:1] for piece in pieces if piece.chunk.chunk_id in earlier]
     ledger.run_many(f"DELETE FROM facts WHERE chunk_id = ? AND {EXTRACTED_HERE}", outdated)
     ledger.run_many("UPDATE chunks SET built_by = NULL WHERE chunk_id = ?", outdated)
@@ -75,17 +75,17 @@ def _store_facts(ledger: Ledger, paths: str, pieces: list[Piece]) -> None:
 
     def rows() -> Iterator[tuple[object, ...]]:
         numbers = count(first)
-        for (chunk_id, _, path, start, *_), _, _, _, statements, lookups in pieces:
-            for each, (name, _) in zip(statements, lookups, strict=True):
-                revision = next_revision(latest.get(each.fact_key), each.text) if latest else 1
-                yield next(numbers), chunk_id, path, start, revision, name, *each
+        for (chunk_id, _, path, start, *_), _, _, _, facts, _ in pieces:
+            for fact in facts:
+                revision = next_revision(latest.get(fact[0]), fact[2]) if latest else 1
+                yield next(numbers), chunk_id, path, start, revision, *fact
 
     ledger.run_many(
         f"""INSERT INTO facts (source, owner, author, id, chunk_id, path, chunk_start, revision,
-            name, {columns}) VALUES ('extractor', '', '', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+            {columns}) VALUES ('extractor', '', '', ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
         rows(),
     )
     ledger.run_many(
         "INSERT INTO fact_words (rowid, words) VALUES (?, ?)",
-        enumerate((words for piece in pieces for _, words in piece.lookups), first),
+        enumerate((words for piece in pieces for words in piece.fact_words), first),
     )

@@ -13,9 +13,12 @@ from auwai.indexing.storing import store
 from auwai.ledger import Ledger, outbox
 from auwai_protocol import ids
 
+_CACHE_KIB = 48 * 1024  # ids are hashes, so each batch writes all over their indexes
+
 
 def update(root: Path, ledger: Ledger, listing: Listing, progress: Progress | None) -> int:
     """Call this in a write transaction. Returns how many files have changed."""
+    ledger.run(f"PRAGMA cache_size = -{_CACHE_KIB}")
     is_first = not ledger.meta["index_runs"]
     before = _file_ids(ledger)
     if is_first:

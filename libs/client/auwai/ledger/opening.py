@@ -52,6 +52,7 @@ def _version(ledger: Ledger) -> int:
 
 def _upgrade(ledger: Ledger, place: str) -> None:
     with locked(ledger.path.with_name("write.lock")):
+        ledger.run("PRAGMA page_size = 16384")  # most chunks then fit a page, and need no overflow
         ledger.run("PRAGMA journal_mode = WAL")
     with ledger.writing():
         version = _version(ledger)  # another process may have been first

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from operator import mul
 from typing import NamedTuple
 
+from auwai.indexing.outline import TYPES
 from auwai.ledger.chunks import Chunk
 from auwai.ledger.facts import qualified_name
 from auwai.roles import Role
@@ -27,25 +28,14 @@ class Signals(NamedTuple):
     topic: float  # BM25 of the whole, slow to saturate
     file_name: float
     folder: float
-    other_folder: float  # it lies in folders that the question does not name
     aside: float  # it is a test, an example, docs, or not the project's own
 
 
-WEIGHTS = Signals(4.5, 1.8, 1.6, 6.1, 3.0, 3.2, 5.9, 1.7, 4.5, -0.6, -4.4)
+WEIGHTS = Signals(4.5, 1.8, 1.6, 6.1, 3.0, 3.2, 5.9, 1.7, 4.5, -4.4)
 _SAME_FILE = 4.0  # taken off for each better chunk of a file, so that other files get a turn
 
 _USUAL_CHUNK, _USUAL_FILE = 400, 2500  # in tokens
-_MAIN_KINDS = {
-    "class",
-    "struct",
-    "interface",
-    "trait",
-    "enum",
-    "function",
-    "type",
-    "macro",
-    "table",
-}
+_MAIN_KINDS = TYPES | {"function", "type", "macro", "table"}
 _INDEX_FILES = ("__init__", "index", "mod", "lib")
 
 
@@ -165,7 +155,6 @@ def _of_file(question: Question, candidate: Candidate, chunks: list[list[float]]
             topic,
             _mean([_asked(question, stem) for stem in in_name]),
             _mean(unnamed),
-            _mean([1 - _asked(question, stem) for stem in in_folders]),
             candidate.role != "source",
         ]
     )

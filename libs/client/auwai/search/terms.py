@@ -17,7 +17,8 @@ _stem = Stemmer("english", 0).stemWords
 
 def words_of(name: str) -> list[str]:
     """`parseHTTPHeaders` has `parse`, `http` and `headers`."""
-    return _WORD.findall(unicodedata.normalize("NFC", _HUMP.sub(" ", name).casefold()))
+    spaced = name if name.islower() else _HUMP.sub(" ", name)
+    return _WORD.findall(unicodedata.normalize("NFC", spaced.casefold()))
 
 
 def stems_of(name: str) -> list[str]:
