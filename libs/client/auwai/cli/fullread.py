@@ -9,11 +9,11 @@ import click
 from auwai.cli.command import TEXT, Group, command_line, given, workspace
 from auwai.cli.output import count, note, one_line, show
 from auwai.cli.pages import Printer, max_bytes_option
+from auwai.cli.runner import run
 from auwai.coverage import own_marks
 from auwai.errors import bounded
 from auwai.fullread import worker as working
-from auwai.fullread.board import Board, Job, counts
-from auwai.fullread.local import LocalBoard
+from auwai.fullread.board import Job, counts, open_board
 from auwai.fullread.plans import DEFAULT_CONTEXT_WINDOW, Plan, make_plan
 from auwai.reading.pages import Page
 from auwai.workspace import Workspace
@@ -34,14 +34,6 @@ def _lease_options(command: Callable[..., None]) -> Callable[..., None]:
     job = click.option("--job", "job_id", type=TEXT, metavar="ID", required=True)
     worker = click.option("--worker", type=TEXT, help="Whose lease, if several here have had it.")
     return _remote_option(job(worker(command)))
-
-
-def _board(work: Workspace, remote: bool) -> Board:
-    if not remote:
-        return LocalBoard(work)
-    from auwai.fullread.remote import RemoteBoard
-
-    return RemoteBoard(work)
 
 
 @click.group(cls=Group)
@@ -138,7 +130,7 @@ def claim(remote: bool, worker: str, lease_seconds: int, plan_id: str | None) ->
       auwai fullread claim --remote --worker w1
     """
     with workspace() as work:
-        job, reasons = working.claim(work, _board(work, remote), worker, lease_seconds, plan_id)
+        job, reasons = working.claim(work, open_board(work, remote), worker, lease_seconds, plan_id)
     for reason in reasons:
         note(f"A job was passed over: {reason}.")
     if job is None:
@@ -165,7 +157,7 @@ def read(remote: bool, job_id: str, worker: str | None, max_bytes: int) -> None:
             return _follow_up("read", lease.job_id, lease.worker, remote, *options)
 
         printer = Printer(max_bytes, command_for_rest)
-        page = working.next_page(work, _board(work, remote), lease, printer.budget)
+        page = working.next_page(work, open_board(work, remote), lease, printer.budget)
         printer.print(page)
         working.credit(work, lease, page)
     if not page.rest and not given("json"):
@@ -186,8 +178,11 @@ def done(remote: bool, job_id: str, worker: str | None, summary: str, failed: bo
     """
     with workspace() as work:
         lease = working.find_lease(work, job_id, worker, remote=remote)
-        job = working.finish(work, _board(work, remote), lease, summary, failed=failed)
+        job = working.finish(work, open_board(work, remote), lease, summary, failed=failed)
     show({"job": job}, [_row(job)])
+
+
+fullread.add_command(run)
 
 
 @fullread.command()
@@ -201,7 +196,7 @@ def status(remote: bool, plan_id: str | None) -> None:
       auwai fullread status --remote
     """
     with workspace(index=False) as work:
-        jobs = _board(work, remote).jobs(plan_id)
+        jobs = open_board(work, remote).jobs(plan_id)
     plan_id = next((job.payload.plan_id for job in jobs if job.payload), plan_id)
     tally = counts(jobs)
     progress = ", ".join(f"{number:,} {name}" for name, number in tally.items() if number)
@@ -218,11 +213,14 @@ def _follow_up(step: str, job_id: str, worker: str, remote: bool, *more: str) ->
 
 
 def _brief(job: Job) -> dict[str, Any]:
-    fields = {name: getattr(job, name) for name in ("job_id", "status", "worker", "lease_until")}
+    fields = {
+        name: getattr(job, name) for name in ("job_id", "status", "worker", "lease_until", "error")
+    }
     return {"segment": job.payload and job.payload.segment, **fields}
 
 
 def _row(job: Job) -> str:
     about = f"{job.payload.segment} ({count(job.payload.tokens, 'token')})" if job.payload else "-"
     lease = f" until {job.lease_until}" if job.lease_until else ""
-    return one_line(f"{job.job_id} {about}: {job.status}, {job.worker}{lease}")
+    why = f": {one_line(job.error, 400)}" if job.error else ""
+    return one_line(f"{job.job_id} {about}: {job.status}, {job.worker}{lease}{why}")

@@ -108,4 +108,6 @@ def _change(job_id: str, change: Literal["retry", "cancel"]) -> None:
 
 def _row(job: "Job") -> str:
     name = job.payload.get("segment", "") if isinstance(job.payload, dict) else ""
-    return f"{job.job_id}  {job.status:9}  " + one_line(f"{job.kind} {name} {job.worker or ''}")
+    failure = job.result if job.status == "failed" and isinstance(job.result, dict) else {}
+    about = f"{job.kind} {name} {job.worker or ''} {failure.get('error', '')}"
+    return f"{job.job_id}  {job.status:9}  {one_line(about, 400)}"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple, Protocol, get_args
 
 from auwai.fullread.plans import Plan, Segment
+from auwai.workspace import Workspace
 from auwai_protocol.terms import JobStatus
 
 JOB_KIND = "fullread"
@@ -41,6 +42,12 @@ class Job(NamedTuple):
     lease_until: str | None
     result: Any
 
+    @property
+    def error(self) -> str | None:
+        """Why it failed, if its worker said so."""
+        said = self.result.get("error") if isinstance(self.result, dict) else None
+        return str(said) if said and self.status == "failed" else None
+
 
 class Board(Protocol):
     remote: bool
@@ -54,11 +61,27 @@ class Board(Protocol):
 
     def release(self, job_id: str, token: str) -> None: ...
 
-    def complete(self, job_id: str, token: str, outcome: Outcome, finding_id: str) -> Job:
-        """End the job, once the finding that sums it up is safe."""
+    def publish(self) -> None:
+        """Hand over what the ledger has recorded, if the board is not the ledger itself."""
 
-    def jobs(self, plan_id: str | None) -> list[Job]:
+    def complete(self, job_id: str, token: str, outcome: Outcome, result: dict[str, str]) -> Job:
+        """End the job, once the finding that its result names is safe."""
+
+    def retry(self, job_id: str) -> None:
+        """Queue a failed job again, unless someone else has."""
+
+    def jobs(self, plan_id: str | None, status: JobStatus | None = None) -> list[Job]:
         """The jobs of a plan, by default of the latest."""
+
+
+def open_board(workspace: Workspace, remote: bool) -> Board:
+    if remote:
+        from auwai.fullread.remote import RemoteBoard  # slow to load
+
+        return RemoteBoard(workspace)
+    from auwai.fullread.local import LocalBoard
+
+    return LocalBoard(workspace)
 
 
 def counts(jobs: Sequence[Job]) -> dict[str, int]:

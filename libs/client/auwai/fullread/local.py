@@ -58,17 +58,26 @@ class LocalBoard:
             row = self._held(job_id, token)._replace(worker=None, lease_token=None, lease_until=0)
             self._save(row._replace(status="queued", attempts=row.attempts - 1))
 
-    def complete(self, job_id: str, token: str, outcome: Outcome, finding_id: str) -> Job:
+    def publish(self) -> None:
+        pass
+
+    def complete(self, job_id: str, token: str, outcome: Outcome, result: dict[str, str]) -> Job:
         with self._ledger.writing():
             row = self._held(job_id, token)
             if row.status == "leased":
-                result = json.dumps({"finding_id": finding_id})
-                row = self._save(row._replace(status=outcome, result=result))
+                row = self._save(row._replace(status=outcome, result=json.dumps(result)))
         return self._job(self._plan(row.plan_id), row)
 
-    def jobs(self, plan_id: str | None) -> list[Job]:
+    def retry(self, job_id: str) -> None:
+        with self._ledger.writing():
+            for row in self._rows("job_id = ? AND status = 'failed'", job_id):
+                unowned = row._replace(worker=None, lease_token=None, lease_until=0)
+                self._save(unowned._replace(status="queued"))
+
+    def jobs(self, plan_id: str | None, status: JobStatus | None = None) -> list[Job]:
         plan = self._plan(plan_id)
-        return [self._job(plan, row) for row in self._rows("plan_id = ?", plan.plan_id)]
+        rows = self._rows("plan_id = ?", plan.plan_id)
+        return [self._job(plan, row) for row in rows if status in (None, row.status)]
 
     def _plan(self, plan_id: str | None) -> Plan:
         plan = load_plan(self._ledger, plan_id or self._ledger.meta["latest_plan"])

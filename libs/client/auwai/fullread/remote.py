@@ -1,6 +1,7 @@
 """Jobs leased from the service, for a team."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -15,6 +16,7 @@ from auwai.workspace import Workspace
 from auwai_protocol import jobs as wire
 from auwai_protocol import limits, routes
 from auwai_protocol.slices import slices
+from auwai_protocol.terms import JobStatus
 
 _ASSIGNMENT = TypeAdapter(Assignment)
 _JOBS_PER_REQUEST = 200
@@ -50,17 +52,21 @@ class RemoteBoard:
     def release(self, job_id: str, token: str) -> None:
         self._service.call(routes.RELEASE_JOB, wire.HeldJob(job_id=job_id, lease_token=token))
 
-    def complete(self, job_id: str, token: str, outcome: Outcome, finding_id: str) -> Job:
+    def publish(self) -> None:
         push(self._workspace, self._service)
-        if outbox.holds(self._workspace.ledger, "finding", finding_id):
+
+    def complete(self, job_id: str, token: str, outcome: Outcome, result: dict[str, str]) -> Job:
+        self.publish()
+        if outbox.holds(self._workspace.ledger, "finding", result["finding_id"]):
             raise AuwaiError("the service rejected the summary; see `auwai sync --status`")
-        request = wire.CompleteJob(
-            job_id=job_id, lease_token=token, status=outcome, result={"finding_id": finding_id}
-        )
+        request = wire.CompleteJob(job_id=job_id, lease_token=token, status=outcome, result=result)
         return _job(self._service.call(routes.COMPLETE_JOB, request).job)
 
-    def jobs(self, plan_id: str | None) -> list[Job]:
-        listed = [_job(job) for job in list_jobs(self._service, kind=JOB_KIND, plan_id=plan_id)]
+    def retry(self, job_id: str) -> None:
+        self._change(job_id, "retry")
+
+    def jobs(self, plan_id: str | None, status: JobStatus | None = None) -> list[Job]:
+        listed = map(_job, list_jobs(self._service, status, JOB_KIND, plan_id))
         planned = [(job, job.payload.plan_id) for job in listed if job.payload]
         wanted = [plan for job, plan in planned if job.status != "cancelled"]
         latest = (wanted or [plan for _, plan in planned])[-1:]
@@ -90,11 +96,14 @@ class RemoteBoard:
 
     def cancel(self, jobs: Sequence[Job]) -> None:
         for job in jobs:
-            try:
-                self._service.call(routes.CANCEL_JOB, wire.NamedJob(job_id=job.job_id))
-            except Refused as refusal:
-                if refusal.code != "conflict":  # a worker has finished it meanwhile
-                    raise
+            self._change(job.job_id, "cancel")
+
+    def _change(self, job_id: str, change: Literal["retry", "cancel"]) -> None:
+        try:
+            change_job(self._service, job_id, change)
+        except Refused as refusal:
+            if refusal.code != "conflict":  # a worker has got there first
+                raise
 
     def _create(self, batch: list[wire.NewJob]) -> list[Job]:
         request = wire.CreateJobs(repo_id=self._service.repo_id, jobs=batch)

@@ -1,13 +1,14 @@
 """A worker's turn: claim a segment, read it page by page, and finish it."""
 
 import json
+from collections.abc import Collection
 from typing import NamedTuple
 
 from auwai.errors import AuwaiError, BadInput, NotFound, bounded
 from auwai.findings import add_finding
 from auwai.fullread.board import Board, Job
 from auwai.indexing.indexer import CHUNKER_VERSION
-from auwai.ledger import Ledger, chunks, now
+from auwai.ledger import IN_LIST, Ledger, as_list, chunks, now
 from auwai.ledger.chunks import Span
 from auwai.ledger.reads import Reader
 from auwai.reading import pages
@@ -29,6 +30,15 @@ class Lease(NamedTuple):
     session: str
     author: str
     claimed_at: int
+    piped: bool = False  # a command has taken the segment, and earns the credit if it succeeds
+
+    @property
+    def summary_id(self) -> str:
+        return ids.digest("summary", self.job_id, self.lease_token)
+
+
+class Changed(AuwaiError):
+    """A segment's text is no longer in the checkout."""
 
 
 class Claimed(NamedTuple):
@@ -37,14 +47,19 @@ class Claimed(NamedTuple):
 
 
 def claim(
-    workspace: Workspace, board: Board, worker: str, seconds: float, plan_id: str | None
+    workspace: Workspace,
+    board: Board,
+    worker: str,
+    seconds: float,
+    plan_id: str | None,
+    skip: Collection[str] = (),
 ) -> Claimed:
     ledger, snapshot = workspace.ledger, workspace.snapshot
     worker = bounded("--worker", worker, limits.ID_CHARS)
     remembered = "SELECT job_id, reason FROM unreadable_jobs WHERE snapshot = ?"
     unreadable: dict[str, str] = dict(ledger.run(remembered, snapshot))
     reasons: list[str] = []
-    while offer := board.claim(worker, seconds, plan_id, list(unreadable)):
+    while offer := board.claim(worker, seconds, plan_id, [*unreadable, *skip]):
         job, token = offer
         reason = _why_unreadable(ledger, job)
         if job.payload and not reason:
@@ -112,7 +127,7 @@ def next_page(workspace: Workspace, board: Board, lease: Lease, budget: pages.Bu
         if not changed:
             return pages.first_page(ledger, workspace.session.name, list(left.values()), budget)
     board.release(lease.job_id, lease.lease_token)
-    raise AuwaiError(f"{changed[0]} has changed since the claim, so the job has been released")
+    raise Changed(f"{changed[0]} has changed since the claim, so the job has been released")
 
 
 def credit(workspace: Workspace, lease: Lease, page: pages.Page) -> None:
@@ -124,8 +139,23 @@ def credit(workspace: Workspace, lease: Lease, page: pages.Page) -> None:
         )
 
 
+def mark_piped(ledger: Ledger, lease: Lease) -> None:
+    with ledger.writing():
+        ledger.run("UPDATE leases SET piped = 1 WHERE lease_token = ?", lease.lease_token)
+
+
+def summed_up(ledger: Ledger, job_ids: list[str]) -> list[Lease]:
+    """Leases whose command has succeeded, but whose job was never completed."""
+    where = f"piped AND delivered_lines AND NOT finished AND job_id {IN_LIST}"
+    return ledger.select(Lease, f"FROM leases WHERE {where}", as_list(job_ids))
+
+
+def has_summary(ledger: Ledger, lease: Lease) -> bool:
+    return any(each.lease_token == lease.lease_token for each in summed_up(ledger, [lease.job_id]))
+
+
 def finish(workspace: Workspace, board: Board, lease: Lease, summary: str, *, failed: bool) -> Job:
-    ledger, finding_id = workspace.ledger, ids.digest("summary", lease.job_id, lease.lease_token)
+    ledger = workspace.ledger
     left = sum(s.end_line - s.start_line + 1 for s in _undelivered(ledger, lease).values())
     if left and not (failed or lease.finished):
         raise AuwaiError(
@@ -133,18 +163,26 @@ def finish(workspace: Workspace, board: Board, lease: Lease, summary: str, *, fa
             "go on with `auwai fullread read`, or give it up with --failed"
         )
     if not lease.finished:
-        add_finding(workspace.as_author(lease.author), summary, finding_id=finding_id)
+        add_finding(workspace.as_author(lease.author), summary, finding_id=lease.summary_id)
     try:
-        job = board.complete(
-            lease.job_id, lease.lease_token, "failed" if failed else "done", finding_id
-        )
+        return complete(ledger, board, lease, summary if failed else None)
     except AuwaiError as error:
         then = "claim another job" if error.code == "lease_lost" else "run this again to finish"
         error.args = (f"{error}. The summary and the reads are saved; {then}",)
         raise
+
+
+def complete(ledger: Ledger, board: Board, lease: Lease, error: str | None) -> Job:
+    """End the job, as failed if there is an error. Its summary must be in the ledger."""
+    result = {"finding_id": lease.summary_id} | ({"error": error} if error else {})
+    job = board.complete(lease.job_id, lease.lease_token, "failed" if error else "done", result)
+    close(ledger, lease)
+    return job
+
+
+def close(ledger: Ledger, lease: Lease) -> None:
     with ledger.writing():
         ledger.run("UPDATE leases SET finished = 1 WHERE lease_token = ?", lease.lease_token)
-    return job
 
 
 def _undelivered(ledger: Ledger, lease: Lease) -> dict[str, Span]:

@@ -92,7 +92,7 @@ _INITIAL = (
         lease_token TEXT NOT NULL, lease_seconds REAL NOT NULL,
         segment TEXT NOT NULL, chunk_ids TEXT NOT NULL, delivered_lines INTEGER NOT NULL,
         finished INTEGER NOT NULL, session TEXT NOT NULL, author TEXT NOT NULL,
-        claimed_at INTEGER NOT NULL,
+        claimed_at INTEGER NOT NULL, piped INTEGER NOT NULL,
         PRIMARY KEY (job_id, worker)
     )""",
     """CREATE TABLE unreadable_jobs (

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from auwai.anchors import Anchor, anchor_at, locate
 from auwai.ledger import Ledger, chunks, reads
-from auwai.ledger.chunks import Span
+from auwai.ledger.chunks import Chunk, Span
 from auwai_protocol.terms import ClaimStatus
 
 
@@ -20,7 +20,7 @@ def examine(ledger: Ledger, session: str, span: Span) -> Evidence:
     if file is None or not 1 <= span.start_line <= span.end_line <= file.end_line:
         return Evidence("missing", span, None, seen=False)
     anchor = anchor_at(ledger, span)
-    if reads.has_seen(ledger, session, span):
+    if _was_given(ledger, session, span):
         return Evidence("verified", span, anchor, seen=True)
     status: ClaimStatus = "stale" if _read_before_change(ledger, session, span) else "unread"
     return Evidence(status, span, anchor, seen=False)
@@ -35,9 +35,26 @@ def examine_again(ledger: Ledger, session: str, earlier: Evidence) -> Evidence:
         if chunks.whole_file(ledger, span.path) is None:
             return earlier._replace(status="missing")
         return earlier._replace(status="stale") if earlier.seen else earlier
-    if earlier.seen or reads.has_seen(ledger, session, span):
+    if earlier.seen or _was_given(ledger, session, span):
         return earlier._replace(status="verified", span=span, seen=True)
     return earlier._replace(span=span)
+
+
+def _was_given(ledger: Ledger, session: str, span: Span) -> bool:
+    """A command of `fullread run` may cite its segment, though the reads wait for its success."""
+    if reads.has_seen(ledger, session, span):
+        return True
+    piped = ledger.column(
+        "SELECT value FROM leases, json_each(chunk_ids) WHERE session = ? AND piped", session
+    )
+    return bool(piped) and all(
+        chunk.chunk_id in piped or reads.has_seen(ledger, session, _part_in(chunk, span))
+        for chunk in chunks.overlapping(ledger, span)
+    )
+
+
+def _part_in(chunk: Chunk, span: Span) -> Span:
+    return reads.in_file(chunk, [reads.in_chunk(chunk, span)])[0]
 
 
 def _read_before_change(ledger: Ledger, session: str, span: Span) -> bool:
