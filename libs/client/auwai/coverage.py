@@ -29,8 +29,15 @@ def team_marks(ledger: Ledger) -> list[Mark]:
     return ledger.select(Mark, "FROM team_marks")
 
 
-def measure(ledger: Ledger, marks: list[Mark]) -> Coverage:
+def measure(ledger: Ledger, marks: list[Mark], changed: set[str] | None = None) -> Coverage:
+    """Of the whole snapshot, or of the chunks with the ids in `changed`."""
     snapshot = chunks.current(ledger)
     flags = credit({chunk.chunk_id: chunk.content_id for chunk in snapshot}, marks)
+    if changed is not None:
+        # New code has seldom had its facts built, and that is no fault of its reader.
+        snapshot = [chunk for chunk in snapshot if chunk.chunk_id in changed]
+        flags = {chunk.chunk_id: flags[chunk.chunk_id] | FACT for chunk in snapshot}
+        if not snapshot:
+            return Coverage(Tally(0, 0, 0, 0, 1.0), [])
     unread = [chunk for chunk in snapshot if not flags[chunk.chunk_id] & COMPLETE]
     return Coverage(tally(flags.values()), unread)

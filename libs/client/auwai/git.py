@@ -1,15 +1,21 @@
-"""What Auwai asks of git. Outside a checkout, or without git, every answer is None."""
+"""What Auwai asks of git. Outside a checkout, or without git, an optional answer is None."""
 
+import io
 import os
 import subprocess
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from auwai.errors import AuwaiError
+from auwai.errors import AuwaiError, NotFound
 
 # A git hook sets these for its own repository, and they would override the folder we ask about.
 _LOCATION_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
+# Each of these is spelt out because a user's config could set it otherwise.
+_BARE_PATCH = """
+    --unified=0 --inter-hunk-context=0 --find-renames -l0 --diff-filter=d --histogram --text
+    --no-color --no-ext-diff --no-textconv --dst-prefix= --output-indicator-new=>
+"""
 
 
 class Labels(NamedTuple):
@@ -105,3 +111,58 @@ def labels(root: Path) -> Labels:
     defaults = [origin_head.removeprefix("origin/")] if origin_head else ["main", "master"]
     changes = _ask(root, "status", "--porcelain", "--untracked-files=normal", "--", ".")
     return Labels(commit, int(committed_at), branch, changes != "", branch in defaults)
+
+
+def merge_base(root: Path, ref: str) -> str:
+    """The commit at which HEAD left `ref`."""
+    shallow = _ask(root, "rev-parse", "--is-shallow-repository")
+    if shallow is None:
+        raise NotFound(f"{root} is not a git checkout, so it has no {ref} to compare with")
+    named = None if ref.startswith("-") else _ask(root, "rev-parse", "-q", "--verify", ref)
+    commit = named and _ask(root, "rev-parse", "-q", "--verify", f"{named}^{{commit}}")
+    if not (commit and commit.isalnum()):
+        raise NotFound(f"git knows no commit called {ref!r}; check the name, or fetch it first")
+    if base := _ask(root, "merge-base", commit, "HEAD"):
+        return base
+    if shallow == "true":
+        raise NotFound(
+            f"this clone is too shallow to show where HEAD left {ref}; run `git fetch --unshallow`"
+        )
+    raise NotFound(f"HEAD and {ref} have no commit in common")
+
+
+def blobs(root: Path, commit: str) -> dict[str, str]:
+    """The ids of the commit's plain files below `root`, by path."""
+    listed = os.fsdecode(_output(root, "ls-tree", "-r", "-z", commit)).split("\0")[:-1]
+    entries = (entry.split("\t", 1) for entry in listed)
+    return {path: about.split()[2] for about, path in entries if about.startswith("100")}
+
+
+def changed_paths(root: Path, commit: str) -> list[str]:
+    """The tracked files that differ from the commit's, or may. Deleted ones are among them."""
+    listed = _output(root, "diff-index", "-z", "--name-only", "--relative", commit, "--")
+    return os.fsdecode(listed).split("\0")[:-1]
+
+
+def contents(root: Path, blob_ids: list[str]) -> Iterator[bytes]:
+    asked = "".join(f"{blob}\n" for blob in blob_ids).encode()
+    stream = io.BytesIO(_output(root, "cat-file", "--batch", given=asked))
+    for blob in blob_ids:
+        size = stream.readline().split()[-1]
+        if not size.isdigit():
+            raise NotFound(f"this clone lacks the object {blob}; run `git fetch`")
+        yield stream.read(int(size) + 1)[:-1]
+
+
+def compare(folder: Path, old: str, new: str) -> bytes:
+    """A patch between two of the folder's folders. It has no context, and follows renames."""
+    return _output(folder, "diff", "--no-index", *_BARE_PATCH.split(), old, new, fine=(0, 1))
+
+
+def _output(
+    folder: Path, *arguments: str, given: bytes = b"", fine: Container[int] = (0,)
+) -> bytes:
+    result = _run(folder, *arguments, given=given)
+    if result.returncode not in fine:
+        raise AuwaiError(f"git {arguments[0]} failed: {os.fsdecode(result.stderr).strip()}")
+    return result.stdout

@@ -4,7 +4,7 @@ import click
 
 from auwai import coverage as measuring
 from auwai.cli.checkout import chunk_rows
-from auwai.cli.command import Command, workspace
+from auwai.cli.command import TEXT, Command, workspace
 from auwai.cli.output import count, note, show
 from auwai.facts.building import files_without_facts
 from auwai.indexing.indexer import skipped_files
@@ -15,18 +15,26 @@ from auwai.ledger import outbox
 @click.option("--remote", is_flag=True, help="The team's coverage of this checkout's snapshot.")
 @click.option("--unread", is_flag=True, help="Also list the chunks that were not read whole.")
 @click.option(
+    "--diff",
+    "ref",
+    type=TEXT,
+    metavar="REF",
+    help="Only the chunks with lines that have changed since HEAD left REF, committed or not.",
+)
+@click.option("--whole", is_flag=True, help="With --fail-under, count only chunks read whole.")
+@click.option(
     "--fail-under",
     type=click.FloatRange(0, 1),
     default=0,
     metavar="RATIO",
     help="Exit 1 if semantic coverage is lower.",
 )
-def coverage(remote: bool, unread: bool, fail_under: float) -> None:
+def coverage(remote: bool, unread: bool, ref: str | None, whole: bool, fail_under: float) -> None:
     """Show how much of the checkout has been read.
 
     \b
     Example:
-      auwai coverage --remote --fail-under 0.9
+      auwai coverage --remote --diff origin/main --fail-under 0.9
     """
     with workspace() as work:
         if remote:
@@ -36,7 +44,12 @@ def coverage(remote: bool, unread: bool, fail_under: float) -> None:
         else:
             marks = measuring.own_marks(work.ledger)
         with work.ledger.reading():
-            snapshot, (counts, left) = work.snapshot, measuring.measure(work.ledger, marks)
+            base = changed = None
+            if ref is not None:
+                from auwai.changes import changes_since
+
+                base, changed = changes_since(work.root, work.ledger, ref)
+            snapshot, (counts, left) = work.snapshot, measuring.measure(work.ledger, marks, changed)
             skipped = len(skipped_files(work.ledger))
         if remote and (pending := outbox.pending(work.ledger)):
             note(f"The team has yet to hear of {count(pending, 'event')} here: auwai sync")
@@ -44,17 +57,21 @@ def coverage(remote: bool, unread: bool, fail_under: float) -> None:
             note("Some chunks were read but have no fact yet: auwai facts build")
     summary = (
         f"{'Team coverage' if remote else 'Coverage'} {_ratio(counts.semantic_coverage)}: "
-        f"of {count(counts.total_chunks, 'chunk')}, {counts.covered_chunks:,} covered, "
+        f"of {count(counts.total_chunks, 'chunk')}{f' changed since {ref}' if base else ''}, "
+        f"{counts.covered_chunks:,} covered, "
         f"{counts.read_chunks:,} read, {counts.complete_chunks:,} read whole."
     )
     if skipped:
         summary += f" It leaves out {count(skipped, 'skipped file')}; see `auwai index`."
-    listed = {"skipped_files": skipped, **({"unread": left} if unread else {})}
+    listed: dict[str, object] = {"skipped_files": skipped, **({"unread": left} if unread else {})}
+    listed |= {"merge_base": base} if base else {}
     show(
         {"snapshot": snapshot, **counts._asdict(), **listed}, [*chunk_rows(left * unread), summary]
     )
-    if counts.total_chunks and counts.semantic_coverage < fail_under:
-        note(f"auwai: coverage is under {fail_under}")
+    passing = counts.complete_chunks if whole else counts.covered_chunks
+    if counts.total_chunks and passing / counts.total_chunks < fail_under:
+        hint = "" if unread else "; --unread lists what is left to read"
+        note(f"auwai: coverage{' by whole chunks' * whole} is under {fail_under}{hint}")
         raise click.exceptions.Exit(1)
 
 
