@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import BinaryIO, get_args
+from typing import BinaryIO, NamedTuple, get_args
 
 import click
 
 from auwai import recap as recaps
-from auwai.checkout import as_typed
 from auwai.cli.command import Command, Group, command_line, workspace
 from auwai.cli.findings import finding_row
-from auwai.cli.output import count, note, one_line, place, show
+from auwai.cli.output import count, note, one_line, show
 from auwai.errors import BadInput
 from auwai.indexing.source import decode
 from auwai.verify.claims import Claim, list_claims
@@ -19,6 +18,11 @@ from auwai_protocol.terms import ClaimStatus
 
 _RECAP_ROWS = 40  # of each section; `--json` has them all
 _RECAP_WIDTH = 160
+
+
+class _Remedy(NamedTuple):
+    advice: str
+    command: str
 
 
 @click.command(cls=Command)
@@ -40,12 +44,18 @@ def verify(file: BinaryIO, strict: bool) -> None:
         raise BadInput(f"the answer is over {checking.LARGEST_ANSWER:,} bytes")
     with workspace() as work:
         verdict = checking.verify(work, decode(data), strict=strict)
-        show(verdict, (line for claim in verdict.claims for line in _explained(work, claim)))
+        judged = list(zip(verdict.claims, _remedies(work, verdict.claims), strict=True))
+        show(
+            verdict._asdict() | {"claims": [c._asdict() | {"remedies": r} for c, r in judged]},
+            (line for claim, mends in judged for line in _explained(work, claim, mends)),
+        )
     verified = sum(claim.status == "verified" for claim in verdict.claims)
     if all(claim.status == "uncited" for claim in verdict.claims):
         note("The answer cites nothing. Cite lines as PATH:LINE or PATH:A-B.")
     else:
         note(f"{verified:,} of {count(len(verdict.claims), 'claim')} verified.")
+        if strict and any(claim.status == "uncited" for claim in verdict.claims):
+            note("Give each uncited statement a citation, as PATH:LINE or PATH:A-B, or drop it.")
     raise click.exceptions.Exit(not verdict.ok)
 
 
@@ -90,16 +100,21 @@ def _row(claim: Claim, width: int = 20_000) -> str:
     return f"{claim.status:9}  {one_line(claim.text, width)}"
 
 
-def _explained(work: Workspace, claim: Claim) -> Iterator[str]:
+def _remedies(work: Workspace, claims: list[Claim]) -> list[list[_Remedy]]:
+    from auwai.verify.names import Names
+    from auwai.verify.remedies import remedies
+
+    names = Names(work)
+    return [
+        [_Remedy(advice, command_line(*words)) for advice, words in remedies(work, claim, names)]
+        for claim in claims
+    ]
+
+
+def _explained(work: Workspace, claim: Claim, mends: list[_Remedy] | None = None) -> Iterator[str]:
     yield _row(claim)
-    for path, first, last, status, _ in claim.citations:
-        if status == "missing":
-            yield f"           {place(path, first, last)}: no such file or lines"
-        elif status in ("unread", "stale"):
-            target = place(as_typed(work.root, path), first, last)
-            yield f"           read it: {command_line('read', target)}"
-    for quote in claim.misquotes:
-        yield f"           not in the cited lines: {one_line(quote, _RECAP_WIDTH)}"
+    for advice, command in _remedies(work, [claim])[0] if mends is None else mends:
+        yield f"           {one_line(advice)}: {command}"
 
 
 def _recap_lines(summary: recaps.Recap) -> Iterator[str]:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
@@ -11,17 +10,23 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from auwai.ledger.chunks import Span
-from auwai.verify.citations import citations_in, starts_with_lines, whole_citation
+from auwai.verify.citations import Cited, citations_in, starts_with_lines
+from auwai.verify.names import Names
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)\s+(?![a-z(\[\s])")
+_LINES_HEADING = re.compile(r"\W*lines?(?:\(s\)| numbers?| range| no)?\W*", re.IGNORECASE)
+_CURSOR_FENCE = re.compile(r"(\d+):(\d+):(.+)")
+_CAPTION = re.compile(r"\s*(?:#|//|--|/\*|<!--|==) ?(?:[Ff]ile: |[Ff]rom )?")
+_NOT_QUOTES = ("console", "diff", "mermaid", "suggestion")  # kinds of block
+_CODE = "\ufffc"  # stands for quoted code, in which nothing is cited
 
 
 class Piece(NamedTuple):
-    kind: Literal["prose", "code"]
+    kind: Literal["prose", "code", "hint"]  # a hint is not shown, but bears on what is cited
     text: str
 
     def __str__(self) -> str:
-        return f"`{self.text}`" if self.kind == "code" else self.text
+        return {"prose": self.text, "code": f"`{self.text}`", "hint": ""}[self.kind]
 
 
 @dataclass
@@ -35,92 +40,147 @@ class Statement:
         return " ".join("".join(map(show, self.pieces)).split())
 
 
-def statements(markdown: str, names_a_file: Callable[[str], bool]) -> list[Statement]:
+class _Parser(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        return True  # nothing is rendered, and `file:` links cite files
+
+
+def statements(markdown: str, names: Names) -> list[Statement]:
     """A statement is a sentence or a table's row. A heading is one only if it cites something."""
     # Without emphasis, so that `pkg/__init__.py` keeps its underscores.
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("emphasis")
-    reader = _Reader(names_a_file)
-    found: list[Statement] = []
-    in_row = is_title = False
-    for token in parser.parse(markdown):
-        if token.type in ("heading_open", "thead_open", "heading_close", "thead_close"):
-            is_title = token.nesting > 0
-        elif token.type in ("fence", "code_block") and found:
-            found[-1].quotes.append(token.content)
-        elif token.type == "inline":
-            reader.read(token, as_cell=in_row)
-        if token.type in ("tr_open", "tr_close"):
-            in_row = token.nesting > 0
-        if not in_row:
-            for statement in reader.take():
-                if found and statement.cited and not statement.has_words:
-                    _attach(found[-1], statement)  # as in "It does. (a.py:3)"
-                elif statement.cited or (statement.has_words and not is_title):
-                    found.append(statement)
+    parser = _Parser("commonmark", {"html": False}).enable("table").disable("emphasis")
+    tokens = parser.parse(markdown)
+    if len(tokens) == 1 and tokens[0].info.strip() in ("markdown", "md"):
+        tokens = parser.parse(tokens[0].content)
+    answer = _Answer(names)
+    for token in tokens:
+        answer.read(token)
+    return answer.found
+
+
+class _Answer:
+    def __init__(self, names: Names) -> None:
+        self._names = names
+        self.found: list[Statement] = []
+        self._last: Statement | None = None  # to which a block or a lone citation would belong
+        self._in_title = False
+        self._headings: list[str] = []  # of the table
+        self._cells: list[list[Piece]] | None = None  # of the row
+
+    def read(self, token: Token) -> None:
+        match token.type:
+            case "heading_open" | "heading_close" | "thead_open" | "thead_close":
+                self._in_title = token.nesting > 0
+            case "tr_open":
+                self._cells = []
+            case "tr_close":
+                self._add(self._row(self._cells or []))
+                self._cells = None
+            case "inline" if self._cells is not None:
+                self._cells.append([piece for each in _sentences(token) for piece in each])
+            case "inline":
+                for sentence in _sentences(token):
+                    self._add(sentence)
+            case "fence" | "code_block":
+                self._block(token.info.strip(), token.content)
+
+    def _row(self, cells: list[list[Piece]]) -> list[Piece]:
+        if self._in_title:
+            self._headings = ["".join(map(str, cell)) for cell in cells]
+        row: list[Piece] = []
+        for heading, cell in zip(self._headings, cells, strict=False):
+            row += [Piece("prose", " | ")] * bool(row)
+            numbers = "".join(piece.text for piece in cell if piece.kind != "hint")
+            if _LINES_HEADING.fullmatch(heading) and starts_with_lines(f"lines {numbers}"):
+                cell = [Piece("hint", "lines "), Piece("prose", numbers)]
+            row += cell
+        return row
+
+    def _add(self, pieces: list[Piece]) -> None:
+        statement = _statement(pieces, self._names)
+        if self._last and statement.cited and not statement.has_words and not self._in_title:
+            self._last.pieces += [Piece("prose", " "), *statement.pieces]  # "It does. (a.py:3)"
+            self._last.cited += statement.cited
+        elif statement.cited or (statement.has_words and not self._in_title):
+            self.found.append(statement)
+            self._last = statement
+        elif self._in_title:
+            self._last = None
+
+    def _block(self, info: str, code: str) -> None:
+        """It may say where it is from, after its fence or in a comment on its first line."""
+        if info in _NOT_QUOTES:
+            return
+        if place := _CURSOR_FENCE.fullmatch(info):
+            info = f"`{place[3]}:{place[1]}-{place[2]}`"
+        cited = citations_in(info, self._names)
+        first, _, rest = code.partition("\n")
+        if caption := _CAPTION.match(first):
+            own = citations_in(first[caption.end() :], self._names)
+            if own and not own[0].start:
+                cited, code = cited + own, rest
+            elif self._names.is_file(first[caption.end() :].strip()):
+                code = rest
+        spans = [span for each in cited for span in each.spans]
+        if spans and (self._last is None or self._last.cited):
+            self._last = Statement()
+            self.found.append(self._last)
+        if self._last:
+            self._last.pieces += [Piece("prose", f" ({span})") for span in spans if span.end_line]
+            self._last.cited += spans
+            self._last.quotes.append(code)
+
+
+def _sentences(inline: Token) -> list[list[Piece]]:
+    found: list[list[Piece]] = [[]]
+    for token in inline.children or []:
+        if token.type == "code_inline":
+            found[-1].append(Piece("code", token.content))
+        elif token.type == "link_open":
+            found[-1].append(Piece("hint", f" `{unquote(str(token.attrs['href']))}` "))
+        elif token.type in ("softbreak", "hardbreak", "text"):
+            first, *others = _SENTENCE_END.split(token.content or " ")
+            if token.type != "text" and found[-1] and str(found[-1][-1]).endswith((".", "!", "?")):
+                others = [""]
+            found[-1].append(Piece("prose", first + " " * bool(others)))
+            found += [[Piece("prose", sentence)] for sentence in others]
     return found
 
 
-def _attach(statement: Statement, citations: Statement) -> None:
-    statement.pieces += [Piece("prose", " "), *citations.pieces]
-    statement.cited += citations.cited
-
-
-class _Reader:
-    def __init__(self, names_a_file: Callable[[str], bool]) -> None:
-        self._names_a_file = names_a_file
-        self._statements = [Statement()]
-
-    def take(self) -> list[Statement]:
-        taken, self._statements = self._statements, [Statement()]
-        return taken
-
-    def read(self, inline: Token, *, as_cell: bool) -> None:
-        if as_cell and self._statements[-1].pieces:
-            self._prose(" | ")
-        tokens = inline.children or []
-        for code, after in pairwise(tokens):
-            lines = starts_with_lines(after.content) if after.type == "text" else ""
-            if code.type == "code_inline" and whole_citation(
-                code.content + lines, self._names_a_file
-            ):
-                code.content, after.content = code.content + lines, after.content[len(lines) :]
-        for token in tokens:
-            if token.type == "code_inline":
-                self._code(token.content)
-            elif token.type == "link_open":
-                target = unquote(str(token.attrs["href"]))
-                self._statements[-1].cited += whole_citation(target, self._names_a_file)
-            elif token.type in ("softbreak", "hardbreak"):
-                self._break(ends_sentence=not as_cell)
-            elif token.type == "text":
-                first, *others = [token.content] if as_cell else _SENTENCE_END.split(token.content)
-                self._prose(first)
-                for sentence in others:
-                    self._statements.append(Statement())
-                    self._prose(sentence)
-
-    def _break(self, *, ends_sentence: bool) -> None:
-        pieces = self._statements[-1].pieces
-        if ends_sentence and pieces and str(pieces[-1]).endswith((".", "!", "?")):
-            self._statements.append(Statement())
+def _statement(pieces: list[Piece], names: Names) -> Statement:
+    statement, text = Statement(), ""
+    for piece, after in zip(pieces, [*pieces[1:], Piece("prose", "")], strict=False):
+        if piece.kind != "code":
+            text += piece.text
+        elif _is_a_reference(piece.text, text, after.text, names):
+            piece = Piece("prose", str(piece))
+            text += piece.text
         else:
-            self._prose(" ")
+            lead = next((c for c in citations_in(piece.text, names) if not c.start), None)
+            stop = lead.stop if lead else 0  # as in `a.py:12: return None`
+            text += f"`{piece.text[:stop]}`{_CODE}" if stop else _CODE
+            statement.quotes.append(
+                piece.text[stop:].lstrip(" :—(").rstrip(")") if stop else piece.text
+            )
+        statement.pieces.append(piece)
+    cited = citations_in(text, names)
+    statement.cited = [span for each in cited for span in each.spans]
+    statement.has_words = _has_words(text, cited)
+    return statement
 
-    def _prose(self, text: str) -> None:
-        statement = self._statements[-1]
-        statement.pieces.append(Piece("prose", text))
-        letters = sum(map(str.isalpha, text))
-        for written, spans in citations_in(text, self._names_a_file):
-            statement.cited += spans
-            letters -= sum(map(str.isalpha, written))
-        statement.has_words |= letters > 0
 
-    def _code(self, text: str) -> None:
-        statement = self._statements[-1]
-        statement.pieces.append(Piece("code", text))
-        if cited := whole_citation(text, self._names_a_file):
-            statement.cited += cited
-            statement.pieces[-1] = Piece("prose", f"`{text}`")
-        else:
-            statement.quotes.append(text)
-            statement.has_words = True
+def _is_a_reference(code: str, before: str, after: str, names: Names) -> bool:
+    """Whether text in backticks is no code, but a path, a citation or a part of one."""
+    if names.candidates(code) or names.is_folder(code) or re.fullmatch(r"[:L]\d[\dL\W]*", code):
+        return True
+    if names.looks_like_a_file(code):
+        return starts_with_lines(after) or bool(re.search(r"\d (?:of|in) $", before[-8:]))
+    context = "chunk " * before[-6:].lower().endswith("chunk ")
+    cited = citations_in(context + code, names)
+    return bool(cited) and not _has_words(context + code, cited)
+
+
+def _has_words(text: str, cited: list[Cited]) -> bool:
+    stops, starts = [0, *(each.stop for each in cited)], [*(each.start for each in cited), None]
+    rest = "".join(text[stop:start] for stop, start in zip(stops, starts, strict=True))
+    return _CODE in rest or any(map(str.isalpha, rest.replace("file://", "").replace("F:", "")))

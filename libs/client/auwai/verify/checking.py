@@ -1,33 +1,23 @@
 """`auwai verify`: judges each statement of an answer, and records it as a claim."""
 
 import json
-import re
-from functools import cache, lru_cache, partial
-from pathlib import PurePosixPath
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from auwai.checkout import canonical, spellings
 from auwai.errors import BadInput
 from auwai.facts.search import search_facts
-from auwai.ledger import chunks, now
-from auwai.ledger.chunks import Span
+from auwai.ledger import Ledger, chunks, now, reads
+from auwai.ledger.chunks import Chunk, Span
 from auwai.verify import claims, quotes
 from auwai.verify.answers import Piece, Statement, statements
+from auwai.verify.citations import is_chunk_id
 from auwai.verify.claims import Claim, StoredClaim
-from auwai.verify.evidence import examine
+from auwai.verify.evidence import Evidence, examine
+from auwai.verify.names import Names
 from auwai.workspace import Workspace
 from auwai_protocol import ids, limits
 
 LARGEST_ANSWER = 256 * 1024
-
-# `nothing.py:3` cites a file that is missing, while `example.com:80` cites nothing.
-_SOURCE_SUFFIXES = """
-    .c .cc .cfg .cjs .cpp .cs .css .go .h .hpp .html .ini .java .js .json .jsx .kt .lua .md .mjs
-    .php .proto .py .rb .rs .rst .scala .sh .sql .swift .tf .toml .ts .tsx .txt .vue
-    .xml .yaml .yml
-"""
-_BARE_NAMES = ("Dockerfile", "Gemfile", "Jenkinsfile", "Makefile")
-_PLAIN_PATH = re.compile(r"[\w./\\@~+-]+\.[A-Za-z]\w{0,9}")
 
 
 class Verdict(NamedTuple):
@@ -40,7 +30,7 @@ def verify(workspace: Workspace, markdown: str, *, strict: bool) -> Verdict:
     ledger, session = workspace.ledger, workspace.session.name
     answer_id = ids.digest(ledger.meta["ledger_id"], session, workspace.author, markdown.strip())
     checker, recorded_at = _Checker(workspace), now()
-    found = statements(markdown, checker.names_a_file)
+    found = statements(markdown, checker.names)
     with ledger.reading():
         recorded = [
             checker.claim(answer_id, position, statement, recorded_at)
@@ -54,31 +44,25 @@ def verify(workspace: Workspace, markdown: str, *, strict: bool) -> Verdict:
     return Verdict(answer_id, ok, [claims.shown(ledger, claim) for claim in recorded])
 
 
+def _present_form(ledger: Ledger, chunk: Chunk) -> Chunk | None:
+    """The chunk, or the one with its text that has taken over from it at another path."""
+    same_text = chunks.current(ledger, "content_id = ?", chunk.content_id)
+    itself = [each for each in same_text if each.chunk_id == chunk.chunk_id]
+    found = itself or same_text
+    return found[0] if len(found) == 1 else None
+
+
 class _Checker:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._ledger = workspace, workspace.ledger
-        self._paths = set(self._ledger.column("SELECT path FROM files"))
-        self._by_name: dict[str, list[str]] = {}
-        for path in self._paths:
-            self._by_name.setdefault(path.rpartition("/")[2], []).append(path)
-        self._suffixes = {PurePosixPath(name).suffix for name in self._by_name}
-        self._suffixes.update(_SOURCE_SUFFIXES.split())
-        self._path_of = cache(self._find_path)
+        self.names = Names(workspace)
         self._words_of = cache(self._file_words)
-        self._examine = cache(partial(examine, self._ledger, workspace.session.name))
+        self._examine = cache(self._evidence)
         self._code_at = lru_cache(maxsize=64)(self._squeezed_lines)
-
-    def names_a_file(self, typed: str) -> bool:
-        if self._path_of(typed) or typed.rpartition("/")[2] in _BARE_NAMES:
-            return True
-        looks_like_one = (
-            "/" in typed or "\\" in typed or PurePosixPath(typed).suffix in self._suffixes
-        )
-        return looks_like_one and bool(_PLAIN_PATH.fullmatch(typed))
 
     def claim(self, answer_id: str, position: int, said: Statement, at: int) -> StoredClaim:
         session = self._workspace.session.name
-        spans = dict.fromkeys(s._replace(path=self._path_of(s.path) or s.path) for s in said.cited)
+        spans = self._resolved(said.cited)
         if len(spans) > limits.CITATIONS_PER_CLAIM:
             raise BadInput(f"one statement has over {limits.CITATIONS_PER_CLAIM} citations")
         evidence = list(map(self._examine, spans))
@@ -98,15 +82,25 @@ class _Checker:
             created_at=at,
         )
 
-    def _find_path(self, typed: str) -> str | None:
-        """The file that is meant: by its path, or by an ending that no other path has."""
-        ending = "/" + canonical(typed).replace("\\", "/")
-        namesakes = self._by_name.get(ending.rpartition("/")[2], [])
-        if not namesakes:
-            return None
-        exact = [path for path in spellings(self._workspace.root, typed) if path in self._paths]
-        found = exact[:1] or [path for path in namesakes if path.endswith(ending)]
-        return found[0] if len(found) == 1 else None
+    def _resolved(self, cited: list[Span]) -> list[Span]:
+        """With each file's own path, and each chunk's lines if it is still in the tree."""
+        lines = [s._replace(path=self.names.path_of(s.path) or s.path) for s in cited]
+        spans = [span for span in lines if not is_chunk_id(span)]
+        for span in filter(is_chunk_id, cited):
+            chunk = self.names.chunk(span.path)
+            now = chunk and _present_form(self._ledger, chunk)
+            # `read` prints the id beside the lines, and then it only labels them.
+            if not (now and any(now in chunks.overlapping(self._ledger, s) for s in spans)):
+                spans.append(Span(now.path, now.start_line, now.end_line) if now else span)
+        return list(dict.fromkeys(spans))
+
+    def _evidence(self, span: Span) -> Evidence:
+        session = self._workspace.session.name
+        if not is_chunk_id(span):
+            return examine(self._ledger, session, span)
+        old = self.names.chunk(span.path)
+        was_read = old and reads.seen(self._ledger, session, old)
+        return Evidence("stale" if was_read else "missing", span, None, seen=False)
 
     def _file_words(self, path: str) -> frozenset[str]:
         file = chunks.whole_file(self._ledger, path)
@@ -118,7 +112,7 @@ class _Checker:
         return quotes.squeezed("".join(chunks.lines_at(self._ledger, span)))
 
     def _misquotes(self, quoted: list[str], spans: list[Span]) -> list[str]:
-        code = [quote.strip() for quote in quoted if not self._path_of(quote.strip())]
+        code = [quote.strip() for quote in quoted if quote.strip()]
         if not (code and spans):
             return []
         orders = {"".join(map(self._code_at, order)) for order in (spans, sorted(spans))}
@@ -133,7 +127,7 @@ class _Checker:
 
     def _without_quote(self, piece: Piece) -> str:
         """Code stays on this machine. A path may leave it, and so may a name that a fact has."""
-        if piece.kind == "prose" or self._path_of(piece.text):
+        if piece.kind != "code":
             return str(piece)
         name = quotes.name_in(piece.text[: limits.QUERY_CHARS])
         known = name and search_facts(self._ledger, name, None, 1, include_stale=False)

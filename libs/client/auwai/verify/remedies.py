@@ -1,0 +1,91 @@
+"""What to do about a claim that has failed."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from auwai.checkout import as_typed
+from auwai.ledger import chunks
+from auwai.ledger.chunks import Span
+from auwai.verify import quotes
+from auwai.verify.citations import is_chunk_id
+from auwai.verify.claims import Claim
+from auwai.verify.names import Names
+from auwai.workspace import Workspace
+
+_MOST_FILES = 5
+_QUOTE_CHARS = 160
+_QUERY_CHARS = 200
+
+
+class Remedy(NamedTuple):
+    advice: str
+    arguments: list[str]  # of the auwai command that mends it, or shows what to cite
+
+
+def remedies(workspace: Workspace, claim: Claim, names: Names) -> Iterator[Remedy]:
+    adviser = _Adviser(workspace, claim, names)
+    for citation in claim.citations:
+        span = Span(*citation[:3])
+        if is_chunk_id(span):
+            yield adviser.for_chunk(span.path)
+        elif citation.status == "missing":
+            yield adviser.for_missing(span)
+        elif citation.status in ("unread", "stale"):
+            yield adviser.reading("read it", span)
+    yield from map(adviser.for_misquote, claim.misquotes)
+
+
+class _Adviser:
+    def __init__(self, workspace: Workspace, claim: Claim, names: Names) -> None:
+        self._root, self._ledger = workspace.root, workspace.ledger
+        self._claim, self._names = claim, names
+
+    def reading(self, advice: str, *spans: Span) -> Remedy:
+        typed = (str(span._replace(path=as_typed(self._root, span.path))) for span in spans)
+        return Remedy(advice, ["read", *typed])
+
+    def for_chunk(self, prefix: str) -> Remedy:
+        old = self._names.chunk(prefix)
+        if old and (now := self._nearest(Span(old.path, old.start_line, old.end_line))):
+            return self.reading(f"chunk {prefix} has changed; cite what is there now", now)
+        return self._searching(f"there is no chunk {prefix}")
+
+    def for_missing(self, span: Span) -> Remedy:
+        ledger = self._ledger
+        if (file := chunks.whole_file(ledger, span.path)) and (near := self._nearest(span)):
+            return self.reading(f"{span} is not among its {file.end_line:,} lines; cite from", near)
+        for reason in ledger.column("SELECT skipped FROM files WHERE path = ?", span.path):
+            return self._searching(f"{span.path} has no lines to cite: it is {reason or 'empty'}")
+        several = self._names.candidates(span.path)
+        paths = (several or self._names.namesakes(span.path))[:_MOST_FILES]
+        problem = f"{len(several):,} files are called" if several else "there is no file"
+        places = [place for path in paths if (place := self._nearest(span._replace(path=path)))]
+        if places:
+            return self.reading(f"{problem} {span.path}; cite the right one by its path", *places)
+        return self._searching(f"{problem} {span.path}")
+
+    def for_misquote(self, quote: str) -> Remedy:
+        ledger, shown = self._ledger, " ".join(quote.split())[:_QUOTE_CHARS]
+        if name := quotes.name_in(quote):
+            advice = f"not in the cited files: {shown}; drop its backticks, or cite it"
+            return Remedy(advice, ["refs", name])
+        problem = f"not in the cited lines: {shown}"
+        cited = [Span(*each[:3]) for each in self._claim.citations if each.chunk_ids]
+        for file in filter(None, (chunks.whole_file(ledger, span.path) for span in cited)):
+            if lines := quotes.lines_holding(quote, chunks.lines_at(ledger, file)):
+                span = Span(file.path, *lines)
+                return self.reading(f"{problem}; cite {span}, which has it", span)
+        return self.reading(f"{problem}; drop it, or copy it exactly from", *cited)
+
+    def _nearest(self, span: Span) -> Span | None:
+        """Those of the lines that the file has, or else all of it."""
+        file = chunks.whole_file(self._ledger, span.path)
+        if file is None or not file.end_line:
+            return None
+        first, last = sorted(max(line, 1) for line in (span.start_line, span.end_line))
+        return Span(span.path, first, min(last, file.end_line)) if first <= file.end_line else file
+
+    def _searching(self, problem: str) -> Remedy:
+        words = " ".join(re.findall(r"\w+", self._claim.text))[:_QUERY_CHARS]
+        return Remedy(f"{problem}; find the code to cite", ["search", words or "."])
