@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.checkout import SAMPLE, functions
 
 
@@ -23,6 +25,49 @@ def test_after_one_edit_the_team_has_one_chunk_left_to_read(member, api):
     assert (coverage["covered_chunks"], coverage["total_chunks"]) == (len(before) - 1, len(before))
     assert coverage.pop("skipped_files") == 0
     assert coverage.items() <= api.get("/v1/coverage", snapshot=plan["snapshot"]).items()
+
+
+@pytest.mark.parametrize("remote", [False, True], ids=["local", "team"])
+def test_after_a_rename_and_ten_edits_only_those_ten_are_left_to_read(member, api, remote):
+    files = {f"old/m{n}.py": functions(20, prefix=f"m{n}") for n in range(12)}
+    files |= {f"old/{name}/__init__.py": "# The same text twice.\n" for name in "ab"}
+    reader = member("reader", files=files)
+    reader.run("fullread", "plan", *["--jobs"] * remote)
+    reader.run("fullread", "run", "--exec", "wc -l", *["--remote"] * remote)
+
+    editor = member("editor", files=files) if remote else reader
+    editor.git("switch", "-qc", "work")
+    editor.git("mv", "old", "new")
+    for n in range(10):
+        editor.edit(f"new/m{n}.py", f"value * {n} + 2", f"value * {n} - 2")
+    edited = {
+        chunk["chunk_id"]
+        for chunk in editor.json("chunks")["chunks"]
+        for n in range(10)
+        if chunk["path"] == f"new/m{n}.py"
+        and chunk["start_line"] <= 10 * n + 4 <= chunk["end_line"]
+    }
+    assert len(edited) == 10
+
+    gate = "coverage", *["--remote"] * remote, "--diff", "main", "--fail-under", 1
+    assert {c["chunk_id"] for c in editor.json(*gate, "--unread", status=1)["unread"]} == edited
+    plan = editor.json("fullread", "plan", "--unread", *["--jobs"] * remote)
+    assert {each for segment in plan["segments"] for each in segment["chunk_ids"]} == edited
+    editor.run("fullread", "run", "--exec", "wc -l", *["--remote"] * remote)
+    assert editor.json(*gate)["total_chunks"] == 10
+    editor.run("sync")
+    assert api.get("/v1/coverage", snapshot=plan["snapshot"])["semantic_coverage"] == 1
+
+
+def test_the_gate_passes_on_a_teammates_reads_with_a_token_that_may_only_read(member):
+    reviewer, pipeline = member("reviewer"), member("pipeline", token="reader")
+    for each in (reviewer, pipeline):
+        each.edit("src/auth.py", "sha256", "md5")
+    gate = "coverage", "--remote", "--diff", "HEAD", "--fail-under", 1
+    pipeline.run(*gate, status=1)
+    reviewer.run("read", "src/auth.py")
+    reviewer.run("sync")
+    assert pipeline.json(*gate)["covered_chunks"] == 1
 
 
 def test_sharing_a_plan_twice_from_two_checkouts_creates_nothing_twice(member, api):

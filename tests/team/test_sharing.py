@@ -69,6 +69,37 @@ def test_conflicting_statuses_converge(member, api):
     assert [(f["status"], f["author"]) for f in everywhere] == [("resolved", "alice")] * 3
 
 
+def test_a_change_of_status_travels_both_ways_and_the_later_one_wins(member, api):
+    alice, bob = member("alice"), member("bob")
+    finding_id = alice.json("findings", "add", "No salt")["finding"]["finding_id"]
+    alice.run("sync")
+    bob.run("sync", "--pull")
+    for actor, other, verb in [(bob, alice, "resolve"), (alice, bob, "dismiss")]:
+        status = actor.json("findings", verb, finding_id)["finding"]["status"]
+        actor.run("sync")
+        other.run("sync", "--pull", "--resend")
+        everywhere = alice.findings() + bob.findings() + api.rows("findings")
+        assert [(f["status"], f["text"]) for f in everywhere] == [(status, "No salt")] * 3
+
+
+def test_a_claim_syncs_each_status_that_it_passes_through(member, api):
+    alice = member("alice")
+
+    def shared():
+        alice.run("sync")
+        (claim,) = api.rows("claims")
+        return claim["status"], claim["citations"][0]["status"]
+
+    alice.run("verify", "-", stdin="It clears (src/auth.py:18).", status=1)
+    assert shared() == ("unread", "unread")
+    alice.run("read", "src/auth.py:18")
+    assert shared() == ("verified", "verified")
+    alice.edit("src/auth.py", "tokens.clear", "tokens.pop")
+    assert shared() == ("stale", "stale")
+    alice.git("checkout", ".")
+    assert shared() == ("verified", "verified")
+
+
 def test_a_fact_removed_at_the_service_is_removed_by_the_next_pull(member, api):
     bob = member("bob")
     (chunk_id,) = bob.chunk_ids("README.md")

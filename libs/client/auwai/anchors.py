@@ -1,13 +1,13 @@
 """An anchor names some lines so that they can be found again after edits, in any checkout."""
 
 import re
-import zlib
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
 from auwai.ledger import Ledger, chunks, reads
 from auwai.ledger.chunks import Chunk, Span
+from auwai.successors import OPENING_CHARS, chunks_with_line, definition_at, opening, renamed_to
 from auwai_protocol import ids
 
 Freshness = Literal["fresh", "moved", "changed", "gone"]
@@ -57,13 +57,9 @@ def locate(ledger: Ledger, anchor: Anchor) -> Sighting:
     return _Search(ledger, anchor).result()
 
 
-def _opening(line: str) -> str:
-    return f"{zlib.crc32(line.encode()):08x}"
-
-
 def _hash(lines: Sequence[str]) -> str:
     """It starts with a cheap hash of the first line, which lets a search pass over most places."""
-    return _opening(lines[0]) + ids.digest(*lines) if lines else ""
+    return opening(lines[0]) + ids.digest(*lines) if lines else ""
 
 
 def _holds(ledger: Ledger, anchor: Anchor, span: Span) -> bool:
@@ -74,7 +70,8 @@ class _Search:
     """For the lines of a chunk that has left the tree.
 
     Only chunks that arrived after it can have inherited them: the same lines in an older chunk are
-    other code that happens to look alike.
+    other code that happens to look alike. A pulled finding's chunk may never have been here, and
+    then the name of the definition around its lines, from the team's facts, tells the two apart.
     """
 
     def __init__(self, ledger: Ledger, anchor: Anchor) -> None:
@@ -83,26 +80,41 @@ class _Search:
         self._old = chunks.lines_of(ledger, self._origin) if self._origin else []
         arrived = ledger.column("SELECT since FROM chunks WHERE chunk_id = ?", anchor.chunk_id)
         self._since = max(arrived, default=0)
+        self._definition = definition_at(ledger, anchor.chunk_id, anchor.start_line)
 
     def result(self) -> Sighting:
         ledger, anchor = self._ledger, self._anchor
-        file = chunks.whole_file(ledger, anchor.path)
-        nearby = self._successors("path = ?", anchor.path)
+        path = anchor.path
+        if chunks.whole_file(ledger, path) is None:
+            path = renamed_to(ledger, path, self._since, self._definition) or path
+        file, nearby = chunks.whole_file(ledger, path), self._successors("path = ?", path)
         traced, deleted = self._trace(nearby)
         if traced and _holds(ledger, anchor, traced):
-            return Sighting("fresh", traced)
+            return self._found(traced)
         for chunk in self._successors("content_id = ?", anchor.content_id):
             if _holds(ledger, anchor, span := anchor.span_in(chunk)):
-                return Sighting("fresh" if span.path == anchor.path else "moved", span)
-        for span in self._matches(nearby):
-            return Sighting("fresh", span)
+                return self._found(span)
         gone = file is None or deleted or self._lost_its_symbol(file)
-        if gone or anchor.end_line - anchor.start_line + 1 >= _DISTINCTIVE_LINES:
-            for span in self._matches(self._successors("path != ?", anchor.path)):
-                return Sighting("moved", span)
+        is_distinctive = anchor.end_line - anchor.start_line + 1 >= _DISTINCTIVE_LINES
+        if gone and is_distinctive:
+            self._definition = None  # it may have been renamed, and the lines speak for themselves
+        if same := self._match(nearby):
+            return self._found(same)
+        stayed = not (self._origin or gone) and self._definition
+        if (gone or is_distinctive) and not stayed and (same := self._match(self._beyond(path))):
+            return self._found(same)
         if gone:
             return Sighting("gone", anchor.recorded)
-        return Sighting("changed", traced or anchor.recorded)
+        return Sighting("changed", traced or anchor.recorded._replace(path=path))
+
+    def _found(self, span: Span) -> Sighting:
+        return Sighting("fresh" if span.path == self._anchor.path else "moved", span)
+
+    def _beyond(self, path: str) -> list[Chunk]:
+        if self._origin:
+            return self._successors("path != ?", path)
+        first_line = (self._anchor.lines_hash or "")[:OPENING_CHARS]
+        return [chunk for chunk in chunks_with_line(self._ledger, first_line) if chunk.path != path]
 
     def _successors(self, where: str, value: object) -> list[Chunk]:
         return chunks.current(self._ledger, f"since > ? AND {where}", self._since, value)
@@ -125,6 +137,20 @@ class _Search:
                 return self._anchor.span_from(path, number), False
         return None, False
 
+    def _match(self, candidates: list[Chunk]) -> Span | None:
+        """Without the old text, one of several places with the same lines would be a guess."""
+        places = self._matches(candidates)
+        if self._origin:
+            return next(places, None)
+        fitting = [span for span in places if self._definition in (None, self._around(span))]
+        if self._anchor.recorded in fitting:
+            return self._anchor.recorded
+        return fitting[0] if len(fitting) == 1 else None
+
+    def _around(self, span: Span) -> str | None:
+        chunk = chunks.overlapping(self._ledger, span)[0]
+        return definition_at(self._ledger, chunk.chunk_id, reads.in_chunk(chunk, span)[0])
+
     def _matches(self, candidates: list[Chunk]) -> Iterator[Span]:
         """Places with the same lines. There are none if the old chunk had those lines twice."""
         anchor = self._anchor
@@ -133,16 +159,19 @@ class _Search:
         if not anchor.lines_hash or sum(self._old[r : r + len(own)] == own for r in starts) > 1:
             return
         for path, number, line in self._numbered(candidates):
-            if anchor.lines_hash.startswith(_opening(line)):
+            if anchor.lines_hash.startswith(opening(line)):
                 span = anchor.span_from(path, number)
                 if _holds(self._ledger, anchor, span):
                     yield span
 
     def _lost_its_symbol(self, file: Span) -> bool:
-        """Whether the file has neither the old chunk's symbol nor the first of the lines."""
-        if self._origin is None or self._origin.symbol is None:
+        """Whether the file has neither the old lines' symbol nor the first of them."""
+        symbol = self._definition or (self._origin and self._origin.symbol)
+        if not symbol:
             return False
         now = "\n".join(chunks.lines_at(self._ledger, file))
-        own = self._old[self._anchor.start_line - 1 : self._anchor.end_line]
-        name = re.escape(self._origin.symbol.rpartition(".")[2])
-        return not re.search(rf"(?<!\w){name}(?!\w)", now) and own[0] not in now.split("\n")
+        first = self._old[self._anchor.start_line - 1 : self._anchor.start_line]
+        name = re.escape(symbol.rpartition(".")[2])
+        return not re.search(rf"(?<!\w){name}(?!\w)", now) and set(first).isdisjoint(
+            now.split("\n")
+        )

@@ -5,8 +5,9 @@ from typing import NamedTuple, get_args
 
 from auwai.anchors import Anchor, Freshness, anchor_at, locate
 from auwai.errors import BadInput, NotFound, bounded
-from auwai.ledger import IN_LIST, Ledger, as_list, now, outbox
+from auwai.ledger import Ledger, chunks, now, outbox
 from auwai.ledger.chunks import Chunk, Span
+from auwai.successors import OPENING_CHARS, opening
 from auwai.workspace import Workspace
 from auwai_protocol import limits
 from auwai_protocol.terms import FindingStatus, Severity
@@ -86,10 +87,21 @@ def list_findings(
 
 def open_findings_near(ledger: Ledger, near: list[Chunk]) -> list[Finding]:
     """Those in the chunks' files, the gravest first. They may have moved there with their code."""
-    where = f"status = 'open' AND (path {IN_LIST} OR content_id {IN_LIST})"
-    values = as_list(c.path for c in near), as_list(c.content_id for c in near)
-    judged = (_judged(ledger, finding) for finding in stored(ledger, where, *values))
-    live = (finding for finding in judged if finding.freshness != "gone")
+    paths = {chunk.path for chunk in near}
+    lines = (line for chunk in near for line in chunks.lines_of(ledger, chunk))
+    openings, names = set(map(opening, lines)), {_name(path) for path in paths}
+    contents = {chunk.content_id for chunk in near}
+
+    def may_be_near(finding: StoredFinding) -> bool:
+        if finding.path in paths or finding.content_id in contents:
+            return True
+        has_first_line = (finding.lines_hash or "")[:OPENING_CHARS] in openings
+        is_alike = has_first_line or _name(finding.path or "") in names
+        return is_alike and not chunks.by_id(ledger, [finding.chunk_id or ""])
+
+    located = stored(ledger, "status = 'open' AND coalesce(path, content_id) IS NOT NULL")
+    judged = (_judged(ledger, finding) for finding in filter(may_be_near, located))
+    live = (finding for finding in judged if finding.freshness != "gone" and finding.path in paths)
     return sorted(live, key=lambda finding: -get_args(Severity).index(finding.severity))
 
 
@@ -107,6 +119,10 @@ def set_status(ledger: Ledger, prefix: str, status: FindingStatus) -> Finding:
             finding = finding._replace(status=status, status_version=finding.status_version + 1)
             _save(ledger, finding)
     return _judged(ledger, finding)
+
+
+def _name(path: str) -> str:
+    return path.rpartition("/")[2]
 
 
 def _save(ledger: Ledger, finding: StoredFinding) -> None:
