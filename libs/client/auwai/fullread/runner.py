@@ -185,8 +185,8 @@ class Runner:
         with ledger.writing():
             ledger.put("leases", lease)
         self._is_waiting = False
-        self._observer.started(lease)
         self._start(lease)
+        self._observer.started(lease)
         return True
 
     def _start(self, lease: Lease) -> None:

@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from auwai.ledger.chunks import Span
+from auwai.printable import stripped
 from auwai.verify.citations import Cited, citations_in, starts_with_lines
 from auwai.verify.names import Names
 
@@ -49,7 +50,8 @@ def statements(markdown: str, names: Names) -> list[Statement]:
     """A statement is a sentence or a table's row. A heading is one only if it cites something."""
     # Without emphasis, so that `pkg/__init__.py` keeps its underscores.
     parser = _Parser("commonmark", {"html": False}).enable("table").disable("emphasis")
-    tokens = parser.parse(markdown)
+    # An answer may be piped from a terminal program, or pasted from a web page.
+    tokens = parser.parse(stripped(re.sub(r"\r\n?", "\n", markdown)).replace("\u00a0", " "))
     if len(tokens) == 1 and tokens[0].info.strip() in ("markdown", "md"):
         tokens = parser.parse(tokens[0].content)
     answer = _Answer(names)

@@ -56,6 +56,7 @@ class _Checker:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._ledger = workspace, workspace.ledger
         self.names = Names(workspace)
+        self._shared_form = cache(self._without_quote)
         self._words_of = cache(self._file_words)
         self._examine = cache(self._evidence)
         self._code_at = lru_cache(maxsize=64)(self._squeezed_lines)
@@ -72,7 +73,7 @@ class _Checker:
             answer_id=answer_id,
             position=position,
             text=said.wording()[: limits.NOTE_CHARS],
-            shared_text=said.wording(self._without_quote)[: limits.NOTE_CHARS],
+            shared_text=said.wording(self._shared_form)[: limits.NOTE_CHARS],
             status=claims.verdict(evidence, misquotes),
             evidence=json.dumps(evidence),
             misquotes=json.dumps(misquotes),

@@ -31,6 +31,7 @@ _WORD = re.compile(rf"`([^`]+)`|([^{_BREAKS}]+)")
 _OWNER = re.compile(rf"\)? (?:of|in) +(?:the file |file )?\**(?:{_WORD.pattern})")
 _CONNECTOR = re.compile(r"`?(?:,? and |,? or |, ?| ?/ ?)`?")
 _MOST_SPACES = 3  # in a path that has no backticks around it
+_MOST_WORDS = 40  # between a file's name and the lines that belong to it
 
 
 class Cited(NamedTuple):
@@ -52,6 +53,9 @@ def citations_in(text: str, names: Names) -> list[Cited]:
             path = _file_in_question(before, _OWNER.match(text, lines.end()), names)
         elif found and _CONNECTOR.fullmatch(text, found[-1].stop, start):  # "a.py:3 and :9"
             path = found[-1].spans[0].path
+        elif found and before.endswith((" `", "(`")):  # another line of that file, or else a port
+            path = found[-1].spans[0].path
+            path = path if names.has_line(path, ranges[0][0]) else None
         elif path := _file_just_before(before, ranges[0][0], names):
             start -= len(before) - before.rindex(path)
             path = _made_definite(path, before, names)
@@ -119,7 +123,7 @@ def _made_definite(typed: str, before: str, names: Names) -> str:
 
 
 def _words_backwards(text: str) -> Iterator[str]:
-    words = (_trimmed(quoted or plain) for quoted, plain in reversed(_WORD.findall(text)))
+    words = (_trimmed(quoted or plain) for quoted, plain in _WORD.findall(text)[:-_MOST_WORDS:-1])
     return filter(None, words)
 
 

@@ -49,11 +49,14 @@ class Names:
 
     def is_file(self, typed: str, line: int = 1) -> bool:
         """A plain word must fit more than a name: `web:8080` is a host, even beside `bin/web`."""
-        found = self.candidates(typed)
-        if re.search(r"[./\\]", typed) or typed in _BARE_NAMES:
-            return bool(found)
-        files = (chunks.whole_file(self._ledger, path) for path in found)
-        return not typed.isdigit() and any(file and line <= file.end_line for file in files)
+        if not self.candidates(typed) or typed.isdigit():
+            return False
+        is_plain = not re.search(r"[./\\]", typed) and typed not in _BARE_NAMES
+        return not is_plain or self.has_line(typed, line)
+
+    def has_line(self, typed: str, line: int) -> bool:
+        files = (chunks.whole_file(self._ledger, path) for path in self.candidates(typed))
+        return any(file and line <= file.end_line for file in files)
 
     def looks_like_a_file(self, typed: str) -> bool:
         suffix = PurePosixPath(typed).suffix

@@ -58,7 +58,10 @@ class _Adviser:
         for reason in ledger.column("SELECT skipped FROM files WHERE path = ?", span.path):
             return self._searching(f"{span.path} has no lines to cite: it is {reason or 'empty'}")
         several = self._names.candidates(span.path)
-        paths = (several or self._names.namesakes(span.path))[:_MOST_FILES]
+        paths = several or self._names.namesakes(span.path)
+        read = "SELECT path FROM reads JOIN chunks USING (chunk_id) WHERE session = ?"
+        known = set(ledger.column(read, self._claim.session))  # it most likely meant one of these
+        paths = ([path for path in paths if path in known] or paths)[:_MOST_FILES]
         problem = f"{len(several):,} files are called" if several else "there is no file"
         places = [place for path in paths if (place := self._nearest(span._replace(path=path)))]
         if places:
