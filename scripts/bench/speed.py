@@ -1,6 +1,7 @@
 """How long the local commands take on Django, each against a yardstick from the same minute."""
 
 import compileall
+import json
 import os
 import shutil
 import subprocess
@@ -49,9 +50,9 @@ class _Timing(NamedTuple):
         return Figure(name, self.ratio, "x", detail, at_most=at_most)
 
 
-def _seconds(root: Path, command: Sequence[str]) -> float:
+def _seconds(root: Path, command: Sequence[str], stdin: str = "") -> float:
     start = time.perf_counter()
-    subprocess.run(command, cwd=root, capture_output=True, check=True)
+    subprocess.run(command, cwd=root, input=stdin.encode(), capture_output=True, check=True)
     return time.perf_counter() - start
 
 
@@ -93,12 +94,27 @@ def measure(scratch: Path) -> Iterator[Figure]:
 
     for target, arguments in _QUICK:
         yield against_floor(arguments).figure(" ".join(arguments), target)
+    yield _hook_against_read(root).figure("A hook for a read of 200 lines, against `read`", 1)
     code, edits = (root / _EDITED).read_text(), count()
     timing = against_floor(
         ["index"],
         lambda: (root / _EDITED).write_text(code.replace("salt = ", f"salt{next(edits)} = ", 1)),
     )
     yield timing.figure("index, with one file changed", 4)
+
+
+def _hook_against_read(root: Path) -> _Timing:
+    """Each round is a new session, so both have a read to record."""
+    lines, sessions = (root / _EDITED).read_text().split("\n")[:200], map(str, count())
+    text = {"filePath": _EDITED, "content": "\n".join(lines), "startLine": 1, "numLines": 200}
+    event = {"hook_event_name": "PostToolUse", "tool_name": "Read", "cwd": str(root)}
+    payload = event | {"tool_response": {"type": "text", "file": text}}
+    read, hook = [_AUWAI, "read", f"{_EDITED}:1-200"], [_AUWAI, "hook", "claude-code"]
+    return _in_turns(
+        21,
+        lambda: _seconds(root, [*read, "--session", next(sessions)]),
+        lambda: _seconds(root, hook, json.dumps(payload | {"session_id": next(sessions)})),
+    )
 
 
 def measure_scale(scratch: Path) -> Iterator[Figure]:

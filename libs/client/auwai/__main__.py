@@ -1,3 +1,3 @@
-from auwai.cli import main
+from auwai.start import main
 
-main(prog_name="auwai")
+main()

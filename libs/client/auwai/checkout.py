@@ -19,9 +19,12 @@ def find_root(given: Path | None) -> Path:
         if not given.is_dir():
             raise NotFound(f"--repo {given}: no such folder")
         return given.resolve()
-    here = Path.cwd()
-    marked = (f for f in (here, *here.parents) if (f / ".git").exists() or (f / HOME).is_dir())
-    return next(marked, here)
+    return checkout_around(Path.cwd()) or Path.cwd()
+
+
+def checkout_around(folder: Path) -> Path | None:
+    marked = (f for f in (folder, *folder.parents) if (f / ".git").exists() or (f / HOME).is_dir())
+    return next(marked, None)
 
 
 def make_home(root: Path) -> Path:

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from auwai import mishaps
 from auwai.checkout import find_root
 from auwai.config import config_of
 from auwai.errors import AuwaiError, LedgerError, Refused
@@ -40,7 +41,10 @@ def examine(repo: Path | None) -> Iterator[Check]:
     step = "config"
     try:
         with ExitStack() as stack:
-            config = config_of(find_root(repo))
+            root = find_root(repo)
+            if mishap := mishaps.latest(root):
+                yield Check("agents", "warning", f"{mishap}; see {mishaps.log_of(root)}")
+            config = config_of(root)
             yield Check(step, "ok", f"team mode, {config.url}" if config.is_team else "local mode")
             step = "ledger"
             work = stack.enter_context(open_workspace(repo))

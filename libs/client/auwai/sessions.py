@@ -3,11 +3,12 @@
 import json
 import os
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from auwai.checkout import HOME
 from auwai.errors import bounded
-from auwai.files import replace_text
+from auwai.files import locked, replace_text
 from auwai_protocol import ids, limits
 
 
@@ -38,3 +39,21 @@ class Session:
     def entitle(self, title: str | None) -> None:
         self._file.parent.mkdir(exist_ok=True)
         replace_text(self._file, json.dumps({"session": self.name, "title": title}) + "\n")
+
+    def tell(self, subjects: Iterable[str], most: int = 1) -> list[str]:
+        """Up to `most` of the subjects that are news to the session. They will not be again."""
+        file = self._file.with_suffix(".told")
+        with locked(file):
+            told = json.loads(file.read_bytes() or b"[]")
+            news = [subject for subject in subjects if subject not in told][:most]
+            if news:
+                file.write_text(json.dumps(told + news))
+        return news
+
+    def forget_told(self) -> None:
+        self._file.with_suffix(".told").unlink(missing_ok=True)
+
+    @property
+    def draft(self) -> Path:
+        """Holds the last thing that the agent said, if its last hook is not given that."""
+        return self._file.with_suffix(".md")

@@ -24,6 +24,7 @@ _MODULES = {
     "coverage": "coverage",
     "fullread": "fullread",
     **dict.fromkeys(["sync", "jobs"], "team"),
+    **dict.fromkeys(["install", "mcp", "hook"], "agents"),
     **dict.fromkeys(["doctor", "healthcheck"], "health"),
     "serve": "serve",
     "admin": "admin",

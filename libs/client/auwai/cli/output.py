@@ -26,7 +26,23 @@ def rendered(data: object, lines: Iterable[str]) -> bytes:
     return escaped("".join(f"{line}\n" for line in lines)).encode()
 
 
+class Capture:
+    """Takes the place of both streams while a command runs for a tool call or a hook."""
+
+    def __init__(self) -> None:
+        self.output = bytearray()
+        self.failed = False
+
+
+def capture() -> Capture | None:
+    context = click.get_current_context(silent=True)
+    return context.find_object(Capture) if context else None
+
+
 def write(output: bytes) -> None:
+    if captured := capture():
+        captured.output += output
+        return
     sys.stdout.buffer.write(output)
     sys.stdout.buffer.flush()
 
@@ -36,11 +52,16 @@ def show(data: object, lines: Iterable[str]) -> None:
 
 
 def note(message: str) -> None:
-    click.echo(escaped(message), err=True)
+    if capture():
+        write(f"{escaped(message)}\n".encode())
+    else:
+        click.echo(escaped(message), err=True)
 
 
 def fail(code: str, message: str, status: int = 1) -> NoReturn:
     note(f"auwai: {message}")
+    if captured := capture():
+        captured.failed = True
     if given("json"):
         show({"error": {"code": code, "message": message}}, [])
     raise click.exceptions.Exit(status)

@@ -11,7 +11,8 @@ from collections.abc import Callable, Iterator
 
 import click
 
-from auwai.cli.output import place, rendered, write
+from auwai.cli.output import capture, place, rendered, write
+from auwai.errors import AuwaiError
 from auwai.reading.pages import DEFAULT_MAX_BYTES, Budget, Page
 
 _DRAIN_POLLS, _POLL_MILLISECONDS = 250, 2
@@ -33,8 +34,15 @@ class Printer:
 
     def print(self, page: Page) -> None:
         """Raises `BrokenPipeError` if the reader left before the end."""
-        write(self._render(page))
-        _wait_until_taken(sys.stdout.fileno())
+        output = self._render(page)
+        if not capture():
+            write(output)
+            _wait_until_taken(sys.stdout.fileno())
+        elif len(output) <= self.budget.max_bytes:
+            write(output)
+        else:  # a tool's result would be cut, and the part that was cut would count as read
+            path, line, _ = page.excerpts[0].span
+            raise AuwaiError(f"{path}:{line} does not fit a page; run the command in a shell")
 
     def _render(self, page: Page) -> bytes:
         command = self._command_for_rest(page, self._option) if page.rest else None

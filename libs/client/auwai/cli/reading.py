@@ -4,7 +4,7 @@ import click
 
 from auwai.checkout import as_typed
 from auwai.cli.command import TEXT, Command, command_line, workspace
-from auwai.cli.output import show
+from auwai.cli.output import capture, show, write
 from auwai.cli.pages import Printer, max_bytes_option
 from auwai.errors import bounded
 from auwai.ledger.reads import Reader
@@ -55,3 +55,8 @@ def read(targets: tuple[str, ...], max_bytes: int) -> None:
             page = pages.first_page(work.ledger, reader.session, spans, printer.budget)
         printer.print(page)
         pages.credit(work.ledger, reader, page)
+        if capture():  # as a hook does after the agent's own tools
+            from auwai.cli.notices import notice
+            from auwai.reading.notices import new_findings
+
+            write(notice(new_findings(work, [each.span for each in page.excerpts])).encode())

@@ -84,6 +84,9 @@ class Ledger:
     @contextmanager
     def reading(self) -> Iterator[None]:
         """Queries in this block see one state, whatever others commit. It must not write."""
+        if self._link.in_transaction:
+            yield
+            return
         with self._link:
             self.run("BEGIN")
             yield

@@ -1,0 +1,40 @@
+"""Codex. Its hooks follow Claude Code's, and it reads files through its shell alone."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from auwai.agents.claude_code import caller_in, hooks, turn_in, worded
+from auwai.hooks.events import INHERITED, Caller, Event, Payload, Printed
+from auwai.install.parts import Instructions, Part, Setup, TomlServer
+
+__all__ = ["NEXT_STEP", "caller_in", "event_in", "parts", "session_in", "worded"]
+
+NEXT_STEP = "Start `codex` here, trust the project, and approve its hooks under /hooks."
+
+# Codex gives a server none of the environment that is not named.
+_VARIABLES = [
+    *("AUWAI_AGENT_ID", "AUWAI_SESSION_ID", INHERITED, "AUWAI_KNOWLEDGE_URL", "AUWAI_REPO_ID"),
+    *("HTTPS_PROXY", "NO_PROXY", "SSL_CERT_FILE", "XDG_STATE_HOME"),
+]
+
+
+def event_in(payload: Payload) -> Event | None:
+    if payload["hook_event_name"] == "PostToolUse" and payload["tool_name"] == "Bash":
+        return Printed(payload["tool_input"]["command"], payload["tool_response"])
+    return turn_in(payload)
+
+
+def session_in(meta: Mapping[str, Any]) -> str:
+    """Codex names the thread in each tool call, by the id that its hooks are given."""
+    thread = str(meta.get("threadId", ""))
+    conversation = str(meta.get("sessionId", thread))
+    return thread and Caller(conversation, None if thread == conversation else thread, "").session
+
+
+def parts(setup: Setup) -> list[Part]:
+    server = {"command": "auwai", "args": ["mcp"], "env_vars": [setup.token_env, *_VARIABLES]}
+    return [
+        TomlServer(".codex/config.toml", server),
+        hooks(".codex/hooks.json", setup, {"PostToolUse": "Bash"}),
+        Instructions("AGENTS.md"),
+    ]

@@ -1,0 +1,84 @@
+"""The processes that run commands, each with one thread and one command at a time.
+
+The indexer forks and a SQLite connection belongs to its thread, so neither may live in the server,
+which has several. A process can also be ended: a cancelled read stops before it is credited.
+"""
+
+import json
+import os
+import subprocess
+import sys
+from contextlib import suppress
+
+import anyio
+import anyio.to_thread
+
+from auwai.cli.embedded import Invocation, Outcome
+
+# With -P, a file in the checkout cannot pass itself off as one of Python's modules.
+PYTHON = [sys.executable, "-P", "-m"]
+
+_MOST_WORKERS = 4
+
+
+class _Worker:
+    def __init__(self) -> None:
+        ours, theirs = os.pipe()
+        self._replies = os.fdopen(ours, "rb")
+        self.process = subprocess.Popen(
+            [*PYTHON, "auwai.mcp.worker", str(theirs)],
+            stdin=subprocess.PIPE,
+            stdout=sys.stderr,
+            pass_fds=[theirs],
+        )
+        os.close(theirs)
+
+    def ask(self, invocation: Invocation) -> bytes:
+        """Empty if the process has ended."""
+        assert self.process.stdin
+        with suppress(OSError, ValueError):
+            self.process.stdin.write(f"{json.dumps(invocation)}\n".encode())
+            self.process.stdin.flush()
+            return self._replies.readline()
+        return b""
+
+    def end(self) -> None:
+        self.process.kill()
+        with suppress(BrokenPipeError), self.process, self._replies:
+            pass
+
+
+class Pool:
+    def __init__(self) -> None:
+        self._idle: list[_Worker] = []
+        self._busy: set[_Worker] = set()
+        self._places = anyio.Semaphore(_MOST_WORKERS)
+
+    async def run(self, invocation: Invocation) -> Outcome:
+        async with self._places:
+            worker, reply = self._take(), b""
+            self._busy.add(worker)
+            try:
+                reply = await anyio.to_thread.run_sync(
+                    worker.ask, invocation, abandon_on_cancel=True
+                )
+            finally:
+                self._busy.remove(worker)
+                if reply.endswith(b"\n"):
+                    self._idle.append(worker)
+                else:
+                    worker.end()
+        if not reply.endswith(b"\n"):
+            return Outcome("auwai: the process that ran this call died; try again\n", failed=True)
+        return Outcome(*json.loads(reply))
+
+    def close(self) -> None:
+        for worker in (*self._idle, *self._busy):
+            worker.end()
+
+    def _take(self) -> _Worker:
+        while self._idle:
+            if (worker := self._idle.pop()).process.poll() is None:
+                return worker
+            worker.end()
+        return _Worker()

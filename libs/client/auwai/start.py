@@ -1,0 +1,21 @@
+"""Where `auwai` starts. A hook runs after each command of an agent's, so it skips loading click."""
+
+import atexit
+import gc
+import sys
+
+
+def main() -> None:
+    # Imports make many objects and little garbage, and a collection on the way out is wasted.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+    match sys.argv[1:]:
+        case ["hook", agent, *flags] if flags in ([], ["--gate"]) and not agent.startswith("-"):
+            from auwai.hooks.events import Options
+            from auwai.hooks.running import run_hook
+
+            run_hook(agent, Options(gate=bool(flags)))
+        case _:
+            from auwai import cli
+
+            cli.main(prog_name="auwai")
