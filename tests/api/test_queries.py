@@ -97,3 +97,21 @@ def test_a_cursor_from_another_history_restarts_the_feed(api, deployment):
         each.sync(events.finding("f1"))
     page = api.get("/v1/changes", cursor=follow(other)[1])
     assert (page["reset"], len(page["changes"])) == (True, 1)
+
+
+def test_those_who_ask_for_a_chunks_facts_at_once_each_get_what_a_scan_gives(api):
+    old, new = {"a.py": ["c1", "c2"]}, {"a.py": ["c0", "c1"]}
+    api.sync(events.snapshot(old), events.snapshot(new))
+    api.sync(*(events.facts(c, {f"{c}-{n}": f"{c} {n}" for n in range(3)}) for c in ("c1", "c2")))
+    options = [{}, {"limit": 2}, {"limit": 3}, {"include_stale": "true"}]
+    options += [{"snapshot": events.snapshot_id(old)}, {"snapshot": "unknown"}]
+    queries = [{"chunk_id": chunk} | more for chunk in ("c0", "c1", "c2") for more in options]
+
+    def answer(query):
+        reply = api.try_get("/v1/facts", **query)
+        return reply.status, reply.body
+
+    with ThreadPoolExecutor(len(queries)) as pool:
+        together = list(pool.map(answer, queries))
+    assert together == [answer(query | {"kind": "function"}) for query in queries]
+    assert [fact["start_line"] for fact in together[len(options)][1]["facts"]] == [13] * 3

@@ -3,7 +3,7 @@ import itertools
 
 import pytest
 
-from auwai_adapters.database import DatabaseError, driver_for, open_database, owner
+from auwai_adapters.database import DatabaseError, driver_for, open_database, owner, sqlite
 from auwai_protocol.errors import ApiError
 
 
@@ -60,3 +60,20 @@ def test_no_error_of_a_driver_ends_the_owner(tmp_path, monkeypatch):
             return await database.read(lambda db: db.fetch("SELECT 1"))
 
     assert asyncio.run(scenario()) == [(1,)]
+
+
+def test_a_long_query_leaves_the_event_loop_free_and_its_transaction_whole(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite, "_LOOP_SECONDS", 0)
+    counting = "WITH c(n) AS (SELECT 1 UNION SELECT n+1 FROM c LIMIT 99999) SELECT MAX(n) FROM c"
+
+    async def scenario():
+        db, order = await driver_for(f"sqlite://{tmp_path}/db").connect(), []
+        async with db.transaction():
+            await db.execute("CREATE TABLE t (n)")
+            asyncio.get_running_loop().call_soon(order.append, "other work")
+            order += await db.fetch(counting)
+        order.append(await db.has_table("t"))
+        await db.close()
+        return order
+
+    assert asyncio.run(scenario()) == ["other work", (99999,), True]

@@ -65,7 +65,7 @@ class _Process:
         settings = self._settings
         if settings.role in ("ingest", "jobs"):
             token = self._internal_token()
-            return internal_app(await self._local(settings.role), token, self._stopping)
+            return internal_app(await self._local(settings.role), settings, token, self._stopping)
         gateway = Gateway(settings, self._registry, self._stopping)
         reach = self._remote if settings.role == "gateway" else self._local
         return gateway.app(await reach("ingest"), await reach("jobs"))

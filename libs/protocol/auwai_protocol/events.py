@@ -10,7 +10,6 @@ from pydantic import (
     Field,
     ValidationError,
     ValidatorFunctionWrapHandler,
-    WrapValidator,
     field_validator,
     model_validator,
 )
@@ -194,12 +193,12 @@ class InvalidEvent(Model):
     message: str
 
 
-def _or_invalid(value: Any, parse: ValidatorFunctionWrapHandler) -> Any:
+def _or_invalid(value: Any, parse_list: ValidatorFunctionWrapHandler) -> Any:
     try:
-        return parse(value)
+        return parse_list([value])[0]
     except ValidationError as error:
-        if error.errors()[0]["loc"]:
-            message = explain(error).partition(".")[2]  # the path starts with the event's type
+        if error.errors()[0]["loc"][1:]:
+            message = explain(error).split(".", 2)[2]  # the path starts with its place and type
         else:
             message = "type: must be snapshot, facts, read, finding, claim or plan"
         event_id = value.get("event_id") if isinstance(value, dict) else None
@@ -209,16 +208,19 @@ def _or_invalid(value: Any, parse: ValidatorFunctionWrapHandler) -> Any:
 
 class SyncRequest(Model):
     repo_id: RepoId
-    events: list[
-        Annotated[Event | InvalidEvent, Field(discriminator="type"), WrapValidator(_or_invalid)]
-    ]
+    events: list[Annotated[Event | InvalidEvent, Field(discriminator="type")]]
 
-    @field_validator("events", mode="before")
+    @field_validator("events", mode="wrap")
     @classmethod
-    def _not_too_many(cls, events: object) -> object:
-        if isinstance(events, list) and len(events) > limits.EVENTS_PER_SYNC:
+    def _each_stands_alone(cls, events: object, parse: ValidatorFunctionWrapHandler) -> object:
+        if not isinstance(events, list):
+            return parse(events)
+        if len(events) > limits.EVENTS_PER_SYNC:
             raise ApiError("too_large", f"events: at most {limits.EVENTS_PER_SYNC} in one request")
-        return events
+        try:
+            return parse(events)
+        except ValidationError:
+            return [_or_invalid(event, parse) for event in events]
 
 
 class Rejection(Model):

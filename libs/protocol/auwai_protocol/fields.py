@@ -24,6 +24,7 @@ from auwai_protocol.redaction import REDACTED, names_a_secret, redact
 
 # PostgreSQL refuses NUL and UTF-8 has no lone surrogates. Settling both here keeps databases equal.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+WITHOUT_NUL = r"^[^\x00]*$"
 
 
 class Model(BaseModel):
@@ -34,18 +35,14 @@ def explain(error: ValidationError) -> str:
     """The first problem, by field name. Never the value, which may be a secret."""
     problem = error.errors(include_url=False, include_input=False)[0]
     message = problem["msg"].removeprefix("Value error, ")
+    if problem.get("ctx", {}).get("pattern") == WITHOUT_NUL:
+        message = "must not hold a NUL character"
     field = ".".join(map(str, problem["loc"]))
     return f"{field}: {message}" if field else message
 
 
 def omitted_if_none() -> Any:
     return Field(default=None, exclude_if=lambda value: value is None)
-
-
-def _no_nul(value: str) -> str:
-    if "\x00" in value:
-        raise ValueError("must not hold a NUL character")
-    return value
 
 
 @dataclass
@@ -105,7 +102,7 @@ def _is_secret(key: str, value: object) -> bool:
     return type(value) in (str, int, float) and value != "" and names_a_secret(key)
 
 
-_NO_NUL = AfterValidator(_no_nul)
+_NO_NUL = Field(pattern=WITHOUT_NUL)
 
 Id = Annotated[str, Field(min_length=1, max_length=limits.ID_CHARS), _NO_NUL]
 RepoId = Annotated[str, Field(min_length=1, max_length=limits.REPO_ID_CHARS), _NO_NUL]

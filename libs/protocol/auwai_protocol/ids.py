@@ -9,11 +9,8 @@ SLOTS = 256
 
 def digest(*parts: object) -> str:
     """Hash `parts` to 32 hex digits. Each is prefixed by its length, so none runs into the next."""
-    state = hashlib.sha256()
-    for part in parts:
-        encoded = str(part).encode()
-        state.update(b"%d:%b" % (len(encoded), encoded))
-    return state.hexdigest()[:32]
+    encoded = [str(part).encode() for part in parts]
+    return hashlib.sha256(b"".join([b"%d:%b" % (len(e), e) for e in encoded])).hexdigest()[:32]
 
 
 def chunk_id(path: str, text: str, repeat: int) -> str:

@@ -51,7 +51,7 @@ class ClaimJob(Model):
     repo_id: RepoId | None = None
     kind: Kind | None = None
     plan_id: Id | None = None
-    skip_jobs: list[Id] = Field(default=[], max_length=limits.JOBS_PER_REQUEST)
+    skip_jobs: list[Id] = Field(default_factory=list, max_length=limits.JOBS_PER_REQUEST)
     lease_seconds: LeaseSeconds = limits.DEFAULT_LEASE_SECONDS
     wait_seconds: float = Field(default=0, ge=0, le=limits.WAIT_SECONDS)
 

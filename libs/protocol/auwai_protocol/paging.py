@@ -7,11 +7,11 @@ from pydantic import AfterValidator, Field, TypeAdapter
 
 from auwai_protocol import limits
 from auwai_protocol.errors import ApiError
-from auwai_protocol.fields import Model, RepoId
+from auwai_protocol.fields import WITHOUT_NUL, Model, RepoId
 
 Key = TypeVar("Key")
 Serial = Annotated[int, Field(ge=0, lt=2**63)]
-KeyText = Annotated[str, Field(pattern=r"^[^\x00]*$")]
+KeyText = Annotated[str, Field(pattern=WITHOUT_NUL)]
 
 
 class PageQuery(Model):

@@ -1,6 +1,7 @@
 """The closed vocabularies, and the rules by which ledgers and the service agree on them."""
 
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Literal, get_args
 
 FactSource = Literal["extractor", "agent"]
@@ -26,5 +27,10 @@ def next_revision(latest: tuple[int, str] | None, text: str) -> int:
 
 
 def rfc3339(milliseconds: int) -> str:
-    moment = datetime.fromtimestamp(milliseconds / 1000, UTC)
-    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    seconds, rest = divmod(milliseconds, 1000)
+    return f"{_to_the_second(seconds)}.{rest:03}Z"
+
+
+@lru_cache(maxsize=1024)  # an answer's rows tend to share their times
+def _to_the_second(seconds: int) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat().removesuffix("+00:00")

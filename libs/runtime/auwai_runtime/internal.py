@@ -22,9 +22,10 @@ from auwai_protocol.errors import ApiError
 from auwai_protocol.fields import Model, explain
 from auwai_protocol.routes import Caller, ErrorAnswer, Route
 from auwai_runtime.http import bearer_token, encode, json_errors, json_response
-from auwai_runtime.logs import PROBES, REQUEST_ID_HEADER, logged, request_id
+from auwai_runtime.logs import PROBES, REQUEST_ID_HEADER, logging_requests, request_id
 from auwai_runtime.part import LocalPart, health_of
 from auwai_runtime.process import add_probes
+from auwai_runtime.settings import Settings
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +36,9 @@ def _path(route: Route[Any, Any]) -> str:
     return f"/internal/{route.method}{route.path.replace('{job_id}', 'job')}"
 
 
-def internal_app(part: LocalPart, token: str, stopping: asyncio.Event) -> web.Application:
+def internal_app(
+    part: LocalPart, settings: Settings, token: str, stopping: asyncio.Event
+) -> web.Application:
     @web.middleware
     async def gateway_only(request: web.Request, handler: Handler) -> web.StreamResponse:
         if request.path in PROBES or hmac.compare_digest(bearer_token(request), token.encode()):
@@ -51,7 +54,7 @@ def internal_app(part: LocalPart, token: str, stopping: asyncio.Event) -> web.Ap
             raise ApiError("bad_request", explain(error)) from None
         return json_response(await part.call(route, *call))
 
-    app = web.Application(middlewares=[logged, json_errors, gateway_only])
+    app = web.Application(middlewares=[logging_requests(settings), json_errors, gateway_only])
     app.add_routes(web.post(_path(route), partial(answer, route)) for route in part.handlers)
     add_probes(app, partial(health_of, part), stopping)
     return app

@@ -2,14 +2,16 @@
 
 import json
 import logging
+import random
 import re
-import secrets
 import sys
 import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from contextvars import ContextVar
 
 from aiohttp import web
-from aiohttp.typedefs import Handler
+from aiohttp.typedefs import Handler, Middleware
 
 from auwai_protocol.terms import rfc3339
 from auwai_runtime.settings import Settings
@@ -23,24 +25,30 @@ request_id: ContextVar[str] = ContextVar("request_id", default="")
 
 _GIVEN_ID = re.compile(r"[A-Za-z0-9_.-]{1,64}")
 
-log = logging.getLogger("auwai.requests")
+# Told each request's route, status and seconds.
+Observer = Callable[[str, int, float], None]
 
 
 class _Formatter(logging.Formatter):
-    def __init__(self, role: str, *, as_json: bool) -> None:
+    def __init__(self, settings: Settings) -> None:
         super().__init__()
-        self._role, self._as_json = role, as_json
+        chosen = settings.log_format or ("text" if sys.stderr.isatty() else "json")
+        self._role, self._as_json = settings.role, chosen == "json"
 
     def format(self, record: logging.LogRecord) -> str:
-        time, message = rfc3339(int(record.created * 1000)), record.getMessage()
-        fields = {"request_id": request_id.get(), **getattr(record, "fields", {})}
-        fields = {name: value for name, value in fields.items() if value != ""}
+        fields = {"request_id": request_id.get()} if request_id.get() else {}
         trace = self.formatException(record.exc_info) if record.exc_info else ""
+        return self.line(record.created, record.levelname, record.getMessage(), fields, trace)
+
+    def line(
+        self, at: float, level: str, message: str, fields: Mapping[str, object], trace: str = ""
+    ) -> str:
+        time = rfc3339(int(at * 1000))
         if self._as_json:
-            line = {"time": time, "level": record.levelname, "role": self._role, "message": message}
-            return json.dumps(line | fields | ({"exception": trace} if trace else {}))
+            line = {"time": time, "level": level, "role": self._role, "message": message, **fields}
+            return json.dumps(line | {"exception": trace} if trace else line)
         details = "".join(f" {name}={json.dumps(value)}" for name, value in fields.items())
-        return f"{time} {record.levelname} {message}{details}\n{trace}".rstrip()
+        return f"{time} {level} {message}{details}\n{trace}".rstrip()
 
 
 def _without_request_bytes(record: logging.LogRecord) -> bool:
@@ -52,9 +60,8 @@ def _without_request_bytes(record: logging.LogRecord) -> bool:
 
 
 def start_logging(settings: Settings) -> None:
-    chosen = settings.log_format or ("text" if sys.stderr.isatty() else "json")
     handler = logging.StreamHandler()
-    handler.setFormatter(_Formatter(settings.role, as_json=chosen == "json"))
+    handler.setFormatter(_Formatter(settings))
     logging.basicConfig(level=settings.log_level.upper(), handlers=[handler])
     logging.getLogger("aiohttp.server").addFilter(_without_request_bytes)
 
@@ -65,23 +72,34 @@ def route_of(request: web.Request) -> str:
     return f"{request.method} {resource.canonical}" if resource else "unknown"
 
 
-@web.middleware
-async def logged(request: web.Request, handler: Handler) -> web.StreamResponse:
-    if request.path in PROBES:
-        return await handler(request)
-    given, started = request.headers.get(REQUEST_ID_HEADER, ""), time.perf_counter()
-    with_id = request_id.set(given if _GIVEN_ID.fullmatch(given) else secrets.token_hex(8))
-    status = CALLER_LEFT
-    try:
-        response = await handler(request)
-        response.headers[REQUEST_ID_HEADER] = request_id.get()
-        status = response.status
-        return response
-    finally:
-        fields = {
-            "status": status,
-            "millis": round((time.perf_counter() - started) * 1000, 1),
-            "principal": request.get(PRINCIPAL, ""),
-        }
-        log.info(route_of(request), extra={"fields": fields})
-        request_id.reset(with_id)
+def logging_requests(settings: Settings, observe: Observer | None = None) -> Middleware:
+    """It writes its own lines: through `logging`, they took a tenth of the service's time."""
+    formatter, is_on = _Formatter(settings), logging.getLogger().isEnabledFor(logging.INFO)
+
+    @web.middleware
+    async def logged(request: web.Request, handler: Handler) -> web.StreamResponse:
+        given, started = request.headers.get(REQUEST_ID_HEADER), time.perf_counter()
+        own_id = given if given and _GIVEN_ID.fullmatch(given) else random.randbytes(8).hex()
+        with_id, status = request_id.set(own_id), CALLER_LEFT
+        try:
+            response = await handler(request)
+            response.headers[REQUEST_ID_HEADER] = own_id
+            status = response.status
+            return response
+        finally:
+            request_id.reset(with_id)
+            route, seconds = route_of(request), time.perf_counter() - started
+            if observe:
+                observe(route, status, seconds)
+            if is_on and request.path not in PROBES:
+                fields = {
+                    "request_id": own_id,
+                    "status": status,
+                    "millis": round(seconds * 1000, 1),
+                }
+                if principal := request.get(PRINCIPAL):
+                    fields["principal"] = principal
+                with suppress(OSError):  # a full disk must not fail the request
+                    sys.stderr.write(formatter.line(time.time(), "INFO", route, fields) + "\n")
+
+    return logged

@@ -18,7 +18,7 @@ from auwai_protocol.jobs import ClaimJob, MaybeJob
 from auwai_protocol.routes import Caller, Health, PartHealth, Route
 from auwai_protocol.terms import Scope
 from auwai_runtime.http import bearer_token, encode, json_errors, json_response
-from auwai_runtime.logs import PRINCIPAL, logged
+from auwai_runtime.logs import PRINCIPAL, logging_requests
 from auwai_runtime.metrics import report
 from auwai_runtime.part import Part, health_of
 from auwai_runtime.process import add_probes
@@ -37,7 +37,7 @@ class Gateway:
 
     def app(self, ingest: Part, jobs: Part) -> web.Application:
         app = web.Application(
-            middlewares=[logged, measuring(self._registry), json_errors],
+            middlewares=[logging_requests(self._settings, measuring(self._registry)), json_errors],
             client_max_size=self._settings.max_body_bytes,
         )
         check_parts = partial(_health_of_both, ingest, jobs)

@@ -1,6 +1,7 @@
 """What a caller may do, once its token is known to be good."""
 
 from collections.abc import Collection
+from functools import lru_cache
 from typing import Literal, NamedTuple, get_args
 
 from auwai_protocol.errors import ApiError
@@ -31,6 +32,7 @@ class Grant(NamedTuple):
     principal: str
     rights: tuple[Right, ...]
 
+    @lru_cache(maxsize=1024)  # noqa: B019
     def caller_for(self, scopes: tuple[Scope, ...]) -> Caller:
         """The caller, with the repositories on which it has any of the scopes, if any are named."""
         held = [right.repos for right in self.rights if not scopes or right.scopes & set(scopes)]

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from contextlib import nullcontext
 from typing import Any
 
 from aiohttp import web
@@ -38,16 +39,15 @@ async def parse(
 
 
 async def _body(request: web.Request, patience: float) -> dict[str, Any]:
-    too_large = ApiError("too_large", f"the body is over {request.client_max_size} bytes")
-    if (request.content_length or 0) > request.client_max_size:
-        raise too_large
     try:
-        async with asyncio.timeout(patience):
+        if (request.content_length or 0) > request.client_max_size:
+            raise web.HTTPRequestEntityTooLarge(request.client_max_size, 0)
+        async with nullcontext() if request.content.is_eof() else asyncio.timeout(patience):
             raw = await request.read()  # stops at the limit, counted after decompression
     except TimeoutError:
         raise ApiError("too_slow", f"the body did not arrive in {patience:g} seconds") from None
     except web.HTTPRequestEntityTooLarge:
-        raise too_large from None
+        raise ApiError("too_large", f"the body is over {request.client_max_size} bytes") from None
     except web.RequestPayloadError:
         raise ApiError("bad_request", "body: it does not match its Content-Encoding") from None
     try:

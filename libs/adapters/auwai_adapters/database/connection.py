@@ -24,6 +24,12 @@ class DatabaseConflict(DatabaseError):
     """The transaction lost a deadlock or waited too long for a lock. It may be run again."""
 
 
+def on_conflict(key: Sequence[str], replace: Sequence[str]) -> str:
+    """The end of an upsert, in SQLite and PostgreSQL."""
+    changes = ", ".join(f"{column} = excluded.{column}" for column in replace)
+    return f"ON CONFLICT ({', '.join(key)}) DO {f'UPDATE SET {changes}' if replace else 'NOTHING'}"
+
+
 class Connection(ABC):
     types: ClassVar[Mapping[str, str]]  # the SQL for each placeholder in `schema.py`
     for_update: ClassVar[str]  # ends a SELECT whose rows stay locked until the commit
@@ -48,11 +54,9 @@ class Connection(ABC):
         replace: Sequence[str],
     ) -> None:
         """Where a row has the same key already, it only gets the new values of `replace`."""
-        changes = ", ".join(f"{column} = excluded.{column}" for column in replace)
-        action = f"UPDATE SET {changes}" if replace else "NOTHING"
         await self.execute_many(
             f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
-            f" ON CONFLICT ({', '.join(key)}) DO {action}",
+            f" {on_conflict(key, replace)}",
             rows,
         )
 

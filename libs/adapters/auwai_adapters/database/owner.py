@@ -5,7 +5,7 @@ import logging
 import random
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Any, NamedTuple, TypeVar
 
@@ -21,9 +21,9 @@ from auwai_protocol.errors import ApiError
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# Applies many callers' items with set-based statements, and returns one outcome for each. It may
+# Serves many callers' items with set-based statements, and returns one outcome for each. It may
 # be run again after a rollback. To refuse one item, it returns an error and writes nothing for it.
-BatchWrite = Callable[[Connection, Sequence[Item]], Awaitable[Sequence[Result | ApiError]]]
+Batch = Callable[[Connection, Sequence[Item]], Awaitable[Sequence[Result | ApiError]]]
 
 QUEUE_LIMIT = 10_000
 ROUND_WEIGHT = 2000  # how much waiting work one commit takes, so that no round runs long
@@ -63,10 +63,17 @@ class Database:
         self._used_at = 0.0
 
     async def read(self, query: Callable[[Connection], Awaitable[Result]]) -> Result:
-        result: Result = await self._submit(query, None, 1, is_write=False)
+        async def alone(connection: Connection, _: object) -> list[Result]:
+            return [await query(connection)]
+
+        return await self.read_together(alone, None)
+
+    async def read_together(self, look_up: Batch[Item, Result], item: Item) -> Result:
+        """Look `item` up, with all that wait for the same `look_up`."""
+        result: Result = await self._submit(look_up, item, 1, is_write=False)
         return result
 
-    async def write(self, apply: BatchWrite[Item, Result], item: Item, weight: int = 1) -> Result:
+    async def write(self, apply: Batch[Item, Result], item: Item, weight: int = 1) -> Result:
         """Apply `item`, with all that wait for the same `apply`, and return once it is durable."""
         result: Result = await self._submit(apply, item, weight, is_write=True)
         return result
@@ -97,9 +104,8 @@ class Database:
             if writes := [request for request in requests if request.is_write]:
                 await _commit(connection, writes)
                 self.on_commit(len(writes))
-            for request in requests:
-                if not request.is_write:
-                    await _query(connection, request)
+            for batch in _batches(request for request in requests if not request.is_write):
+                await _query(connection, batch)
             self._used_at = time.monotonic()
         except Exception as error:  # whatever a driver raises, this task must go on
             is_expected = isinstance(error, DatabaseError)
@@ -133,15 +139,29 @@ class Database:
                 await connection.close()
 
 
-async def _query(connection: Connection, request: _Request) -> None:
+def _batches(requests: Iterable[_Request]) -> Iterable[list[_Request]]:
+    by_work = defaultdict(list)
+    for request in requests:
+        by_work[request.work].append(request)
+    return by_work.values()
+
+
+async def _run(connection: Connection, batch: list[_Request]) -> list[tuple[_Request, Any]]:
+    outcomes = await batch[0].work(connection, [request.item for request in batch])
+    return list(zip(batch, outcomes, strict=True))
+
+
+async def _query(connection: Connection, batch: list[_Request]) -> None:
     try:
-        request.settle(await request.work(connection))
+        for request, outcome in await _run(connection, batch):
+            request.settle(outcome)
     except DatabaseUnavailable:
         raise
     except DatabaseConflict as error:  # a migration holds the table
         raise DatabaseUnavailable(str(error)) from error
     except Exception as error:
-        request.settle(error)
+        for request in batch:
+            request.settle(error)
 
 
 async def _commit(connection: Connection, writes: list[_Request]) -> None:
@@ -162,17 +182,13 @@ async def _commit(connection: Connection, writes: list[_Request]) -> None:
 
 
 async def _transact(connection: Connection, writes: list[_Request]) -> list[tuple[_Request, Any]]:
-    batches: dict[Callable[..., Awaitable[Any]], list[_Request]] = defaultdict(list)
-    for request in writes:
-        batches[request.work].append(request)
     deadline = time.monotonic() + _CONFLICT_SECONDS
     while True:
         outcomes: list[tuple[_Request, Any]] = []
         try:
             async with connection.transaction():
-                for apply, batch in batches.items():
-                    results = await apply(connection, [request.item for request in batch])
-                    outcomes.extend(zip(batch, results, strict=True))
+                for batch in _batches(writes):
+                    outcomes += await _run(connection, batch)
             return outcomes
         except DatabaseConflict as error:
             if time.monotonic() > deadline:

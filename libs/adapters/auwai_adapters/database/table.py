@@ -23,7 +23,7 @@ class Table(Generic[Record]):
 
     async def select(self, connection: Connection, clauses: str, values: Row) -> list[Record]:
         rows = await connection.fetch(f"SELECT {self.columns} FROM {self.name} {clauses}", values)
-        return [self.record._make(row) for row in rows]
+        return list(map(self.record._make, rows))
 
     async def find(
         self, connection: Connection, column: str, wanted: Iterable[Any], **equal: Any

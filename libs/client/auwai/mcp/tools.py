@@ -10,11 +10,12 @@ from pydantic.json_schema import GenerateJsonSchema, SkipJsonSchema
 
 from auwai.errors import BadInput
 from auwai_protocol import limits
+from auwai_protocol.fields import WITHOUT_NUL
 from auwai_protocol.terms import FindingStatus, Severity
 
 _MOST_TARGETS = 100
 
-Target = Annotated[str, Field(max_length=limits.PATH_CHARS + 30, pattern=r"^[^\x00]*$")]
+Target = Annotated[str, Field(max_length=limits.PATH_CHARS + 30, pattern=WITHOUT_NUL)]
 
 
 def options(**values: object) -> list[str]:

@@ -46,7 +46,7 @@ async def merge_facts(merge: Merge, sent: list[Sent[FactsEvent]]) -> None:
                 principal=principal,
                 first_seen=earlier.first_seen if earlier else merge.now,
                 last_seen=merge.now,
-                **dict(fact),
+                **vars(fact),
             )
         held[data.chunk_id][owner] = new
         if old.keys() != new.keys() or any(_substance(old[k]) != _substance(new[k]) for k in new):

@@ -17,7 +17,7 @@ async def merge_findings(merge: Merge, sent: list[Sent[FindingEvent]]) -> None:
     for event, principal in sent:
         if event.data.finding_id in purged:
             continue
-        new = FindingRow(**merge.origin(event, principal), **dict(event.data))
+        new = FindingRow(**merge.origin(event, principal), **vars(event.data))
         old = rows.get(new.finding_id)
         rows[new.finding_id] = _merged(old, new) if old else new
 

@@ -12,17 +12,9 @@ async def merge_reads(merge: Merge, sent: list[Sent[ReadEvent]]) -> None:
     for event, principal in sent:
         read = event.data
         key = ids.digest(merge.repo_id, read.chunk_id, principal, event.author, read.session)
-        (complete if read.complete else partial)[key] = ReadRow(
-            read_key=key,
-            repo_id=merge.repo_id,
-            chunk_id=read.chunk_id,
-            complete=int(read.complete),
-            session=read.session,
-            snapshot=event.snapshot,
-            author=event.author,
-            principal=principal,
-            read_at=merge.now,
-        )
+        origin = read.session, event.snapshot, event.author, principal, merge.now
+        row = ReadRow(key, merge.repo_id, read.chunk_id, int(read.complete), *origin)
+        (complete if read.complete else partial)[key] = row
         gain = coverage.READ | (coverage.COMPLETE if read.complete else 0)
         merge.mark(read.chunk_id, read.content_id, gain=gain)
     await READS.add(merge.db, partial.values())  # never in place of a complete one

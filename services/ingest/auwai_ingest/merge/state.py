@@ -86,7 +86,7 @@ class Merge:
         for chunk_id, content_id, gain, lose in self._marks:
             row = rows.get(chunk_id) or CoverageRow(keys[chunk_id], self.repo_id, chunk_id, None, 0)
             flags = row.flags & ~lose | gain
-            rows[chunk_id] = row._replace(content_id=row.content_id or content_id, flags=flags)
+            rows[chunk_id] = CoverageRow(*row[:3], row.content_id or content_id, flags)
         changed = [row for row in rows.values() if row != stored.get(row.chunk_id)]
         await COVERAGE.put(self.db, changed)
         for row in changed:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from auwai_adapters.database import Connection, Database
@@ -15,10 +16,7 @@ from auwai_ingest.merge.state import Merge, Sent, merging
 from auwai_ingest.tables import SEEN_EVENTS, SeenEventRow
 from auwai_protocol.events import (
     Event,
-    FactsEvent,
-    InvalidEvent,
     Rejection,
-    SnapshotEvent,
     SyncAnswer,
     SyncRequest,
 )
@@ -41,11 +39,21 @@ class _Slice(NamedTuple):
     events: list[Event]
 
 
+@dataclass
+class _Tally:
+    """A `SyncAnswer` in the making. A model's fields are slow to set."""
+
+    accepted: int = 0
+    duplicates: int = 0
+    rejected: list[Rejection] = field(default_factory=list)
+    history: str = ""
+
+
 async def sync(database: Database, caller: Caller, request: SyncRequest) -> SyncAnswer:
-    total = SyncAnswer(accepted=0, duplicates=0, rejected=[])
+    total = _Tally()
     events = []
     for event in request.events:
-        if isinstance(event, InvalidEvent):
+        if event.type == "invalid":
             invalid = Rejection(
                 event_id=event.event_id, code="invalid_event", message=event.message
             )
@@ -59,7 +67,7 @@ async def sync(database: Database, caller: Caller, request: SyncRequest) -> Sync
         total.duplicates += answer.duplicates
         total.rejected += answer.rejected
         total.history = answer.history
-    return total
+    return SyncAnswer(**vars(total))
 
 
 def _sliced(events: list[Event]) -> Iterator[tuple[list[Event], int]]:
@@ -67,9 +75,9 @@ def _sliced(events: list[Event]) -> Iterator[tuple[list[Event], int]]:
     for event in events:
         piece.append(event)
         weight += 1
-        if isinstance(event, FactsEvent):
+        if event.type == "facts":
             weight += len(event.data.facts)
-        elif isinstance(event, SnapshotEvent):
+        elif event.type == "snapshot":
             weight += len(event.data.files)
         if weight >= _SLICE_WEIGHT:
             yield piece, weight
@@ -78,8 +86,8 @@ def _sliced(events: list[Event]) -> Iterator[tuple[list[Event], int]]:
         yield piece, weight
 
 
-async def _merge_slices(db: Connection, pieces: Sequence[_Slice]) -> list[SyncAnswer]:
-    answers = [SyncAnswer(accepted=0, duplicates=0, rejected=[]) for _ in pieces]
+async def _merge_slices(db: Connection, pieces: Sequence[_Slice]) -> list[_Tally]:
+    answers = [_Tally() for _ in pieces]
     by_repo = defaultdict(list)
     for piece, answer in zip(pieces, answers, strict=True):
         by_repo[piece.repo_id].append((piece, answer))
@@ -89,7 +97,7 @@ async def _merge_slices(db: Connection, pieces: Sequence[_Slice]) -> list[SyncAn
     return answers
 
 
-async def _merge_repo(merge: Merge, pieces: list[tuple[_Slice, SyncAnswer]]) -> None:
+async def _merge_repo(merge: Merge, pieces: list[tuple[_Slice, _Tally]]) -> None:
     event_ids = (event.event_id for piece, _ in pieces for event in piece.events)
     earlier = await SEEN_EVENTS.find(merge.db, "event_id", event_ids, repo_id=merge.repo_id)
     seen = {row.event_id for row in earlier}
@@ -101,7 +109,7 @@ async def _merge_repo(merge: Merge, pieces: list[tuple[_Slice, SyncAnswer]]) -> 
             if event.event_id in seen:
                 answer.duplicates += 1
                 continue
-            if not isinstance(event, SnapshotEvent):
+            if event.type != "snapshot":
                 by_type[event.type].append(Sent(event, piece.principal))
             elif rejection := await merge_snapshot(merge, event, piece.principal):
                 answer.rejected.append(rejection)

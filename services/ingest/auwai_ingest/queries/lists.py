@@ -1,7 +1,8 @@
 """The list routes: which rows each one scans, and how it shows them."""
 
 import json
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -20,6 +21,7 @@ from auwai_protocol.routes import Caller
 from auwai_protocol.terms import rfc3339
 from auwai_protocol.words import Query
 
+_MOST_SHARED_ROWS = 5000
 _CITATIONS = TypeAdapter(list[CitationData])
 _REPO_CURSOR: TypeAdapter[str] = TypeAdapter(KeyText)
 _CITES_CHUNK = (
@@ -29,6 +31,12 @@ _CITES_CHUNK = (
 
 
 async def facts(database: Database, caller: Caller, query: knowledge.FactsQuery) -> knowledge.Facts:
+    is_plain = not (query.query or query.kind or query.cursor)
+    if query.repo_id and query.chunk_id and is_plain:
+        whole = await database.read_together(_facts_of_chunks, query)
+        if whole is not None:
+            return whole
+
     async def show(db: Connection, repo_id: str, rows: list[FactRow]) -> list[Fact | None]:
         layout = await _layout(db, repo_id, query, (row.chunk_id for row in rows))
         if query.snapshot and not layout.snapshot and await default_snapshot(db, repo_id):
@@ -44,6 +52,34 @@ async def facts(database: Database, caller: Caller, query: knowledge.FactsQuery)
     scan = Scan(tables.FACTS, show, conditions, Search(Query.parse(query.query), tables.FACT_WORDS))
     page, cursor = await page_of(database, caller, query, scan)
     return knowledge.Facts(facts=page, next_cursor=cursor)
+
+
+async def _facts_of_chunks(
+    db: Connection, queries: Sequence[knowledge.FactsQuery]
+) -> list[knowledge.Facts | None]:
+    """Agents ask this after each read, so those who wait share three statements.
+
+    None leaves a query to the scan: it needs more than a page, or names an unknown snapshot.
+    """
+    answers: list[knowledge.Facts | None] = [None] * len(queries)
+    groups = defaultdict(list)
+    for place, query in enumerate(queries):
+        groups[query.repo_id or "", query.snapshot].append((place, query))
+    for (repo_id, wanted), group in groups.items():
+        chunk_ids = {query.chunk_id or "" for _, query in group}
+        layout = await _layout(db, repo_id, group[0][1], chunk_ids)
+        clauses = f"WHERE repo_id = ? AND chunk_id IN ? LIMIT {_MOST_SHARED_ROWS}"
+        rows = await tables.FACTS.select(db, clauses, [repo_id, list(chunk_ids)])
+        if len(rows) == _MOST_SHARED_ROWS or (wanted and not layout.snapshot):
+            continue
+        held: dict[str | None, list[Fact]] = defaultdict(list)
+        for row in sorted(rows):
+            held[row.chunk_id].append(_fact(row, layout))
+        for place, query in group:
+            is_hidden = layout.is_stale(query.chunk_id) and not query.include_stale
+            if len(shown := [] if is_hidden else held[query.chunk_id]) <= query.limit:
+                answers[place] = knowledge.Facts(facts=shown)
+    return answers
 
 
 async def findings(
@@ -132,14 +168,19 @@ def _concerns(
 
 
 def _timed(fields: dict[str, Any], *times: str) -> dict[str, Any]:
-    return fields | {name: rfc3339(fields[name]) for name in times}
+    for name in times:
+        fields[name] = rfc3339(fields[name])
+    return fields
 
 
 def _placed(fields: dict[str, Any], layout: Layout) -> dict[str, Any]:
-    """The fields with lines of the file in place of lines of the chunk."""
+    """Puts lines of the file in place of lines of the chunk."""
     offset = layout.offset(fields["chunk_id"], fields["chunk_start"])
-    lines = {name: fields[name] + offset for name in ("start_line", "end_line") if fields[name]}
-    return fields | lines | {"stale": layout.is_stale(fields["chunk_id"])}
+    for name in ("start_line", "end_line"):
+        if fields[name]:
+            fields[name] += offset
+    fields["stale"] = layout.is_stale(fields["chunk_id"])
+    return fields
 
 
 def _fact(row: FactRow, layout: Layout) -> Fact:

@@ -60,7 +60,9 @@ async def page_of(
     """One page, and the cursor of the next if there is more."""
     last = read_cursor(_CURSOR, query.cursor) if query.cursor else Position("")
     page: list[Shown] = []
-    for repo_id in await visible_repos(database, caller, query.repo_id):
+    for repo_id in (
+        [query.repo_id] if query.repo_id else await visible_repos(database, caller, None)
+    ):
         if repo_id < last.repo_id:
             continue
         start = last if repo_id == last.repo_id else Position(repo_id)
@@ -126,9 +128,9 @@ async def _turn(
         values = [after.repo_id, after.serial_no, *conditions.values(), limit]
         seen = [("", row) for row in await table.select(db, clauses, values)]
 
-    rows = {after._replace(word=word, serial_no=row.serial_no): row for word, row in seen}
+    rows = {Position(*after[:2], word, row.serial_no): row for word, row in seen}
     resume = next(reversed(rows)) if len(rows) == limit else None
-    if scan.search:
+    if scan.search and scan.search.query.terms:
         query = scan.search.query
         rows = {at: row for at, row in rows.items() if _is_hit(query, at, row.text)}
     shown = await scan.show(db, after.repo_id, list(rows.values()))
