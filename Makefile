@@ -16,7 +16,7 @@ test: $(VENV)/.tools
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup $(ARGS)
 
 # ONLY="speed scale" picks some. QUERIES=folder has the labelled queries for `relevance`.
-bench: $(VENV)/.product
+bench: $(VENV)/.tools
 	$(BIN)/python -m scripts.bench $(if $(ONLY),--only $(ONLY)) $(if $(QUERIES),--queries "$(QUERIES)")
 
 # The demo's full read, on each of the 16 pairs of database and queue.

@@ -7,15 +7,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from deploy.backends.brokers import Kafka, Rabbitmq, Redis
 from deploy.backends.cluster import Kubernetes
-from deploy.backends.databases import Mariadb, Mysql, Postgres
 from deploy.backends.home import make_home
+from deploy.backends.kinds import DATABASES, QUEUES
 from deploy.backends.programs import BackendError
 from deploy.backends.server import Server
 
-STORES = (Postgres, Mysql, Mariadb, Redis, Rabbitmq, Kafka)
-KINDS: dict[str, type[Server]] = {kind.name: kind for kind in (*STORES, Kubernetes)}
+STORES = [kind for kind in (DATABASES | QUEUES).values() if kind]
+KINDS = {kind.name: kind for kind in STORES} | {Kubernetes.name: Kubernetes}
 STATE = Path(__file__).parents[2] / ".backends"
 HOME = STATE / "servers"  # a link to a temporary folder, as `nobody` may not reach the checkout
 

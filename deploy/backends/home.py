@@ -1,5 +1,9 @@
 """The folder that the servers share: their password, and a certificate with its authority."""
 
+import secrets
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from deploy.backends.programs import run
@@ -23,3 +27,11 @@ def make_home(home: Path, password: str) -> None:
     )
     for path in (home, *home.iterdir()):
         hand_over(path)
+
+
+@contextmanager
+def temporary_home() -> Iterator[Path]:
+    """In the system's temporary folder, which a server's unprivileged user can reach."""
+    with tempfile.TemporaryDirectory(prefix="auwai-") as folder:
+        make_home(Path(folder), secrets.token_hex(8))
+        yield Path(folder)

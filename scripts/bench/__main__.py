@@ -4,9 +4,11 @@ import sys
 import tempfile
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
-from scripts.bench import relevance, speed
+from deploy.backends.kinds import DATABASES
+from scripts.bench import growth, jobs, load, relevance, speed, syncing
 from scripts.bench.report import Figure
 
 
@@ -15,6 +17,11 @@ def main() -> int:
         "relevance": lambda scratch: relevance.measure(options.queries, scratch),
         "speed": speed.measure,
         "scale": speed.measure_scale,
+        "load": load.measure,
+        "sync": syncing.measure,
+        "backends": load.measure_backends,
+        "jobs": jobs.measure,
+        **{f"growth-{name}": partial(growth.measure, database=name) for name in DATABASES},
     }
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=suites, default=suites)

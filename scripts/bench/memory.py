@@ -24,3 +24,9 @@ def _resident_kilobytes(pid: int) -> int:
         children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
         return sum(map(int, own)) + sum(_resident_kilobytes(int(child)) for child in children)
     return 0
+
+
+def high_water_megabytes(pid: int) -> float:
+    """The most that a running process has had resident."""
+    (kilobytes,) = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return int(kilobytes) * 1024 / 1e6
