@@ -20,8 +20,10 @@ from auwai_protocol import ids, routes
 from auwai_protocol.events import Event, Rejection, SyncRequest
 from auwai_protocol.fields import explain
 
+# The gateway answers nobody else while it parses a request, so these keep one short.
 _EVENTS_PER_BATCH = 500
-_CHUNKS_PER_PART = 2000
+_FACTS_PER_BATCH = 800
+_CHUNKS_PER_PART = 500
 
 
 class Pushed(NamedTuple):
@@ -64,8 +66,8 @@ class _Pusher:
         self._publish_snapshot()
         after = 0
         while entries := outbox.waiting(self._ledger, after, self._batch_size):
-            if self._send_entries(entries):
-                after = entries[-1].serial
+            if sent := self._send_first(entries):
+                after = sent[-1].serial
         if not self._has_called:
             self._send([])  # with nothing to say, still find out that the service knows us
 
@@ -84,13 +86,18 @@ class _Pusher:
         self.found_another_history |= known not in ("", answer.history)
         return answer.rejected
 
-    def _send_entries(self, entries: list[Entry]) -> bool:
-        """False if they have to go in smaller batches."""
-        events: list[Event] = []
+    def _send_first(self, waiting: list[Entry]) -> list[Entry]:
+        """Those that went. None, if they have to go in smaller batches."""
+        entries, events, facts = list[Entry](), list[Event](), 0
         failures = {}
-        for entry in entries:
+        for entry in waiting:
+            if facts >= _FACTS_PER_BATCH:
+                break
+            entries.append(entry)
             try:
-                events += filter(None, [event_for(self._ledger, entry)])
+                if event := event_for(self._ledger, entry):
+                    events.append(event)
+                    facts += len(event.data.facts) if event.type == "facts" else 0
             except ValidationError as error:
                 failures[entry.event_id] = "invalid_event", explain(error)
         try:
@@ -100,7 +107,7 @@ class _Pusher:
                 raise
             if len(entries) > 1:
                 self._batch_size = len(entries) // 2
-                return False
+                return []
             failures[entries[0].event_id] = refusal.code, str(refusal)
         self._batch_size = min(self._batch_size + self._batch_size // 8 + 1, _EVENTS_PER_BATCH)
         with self._ledger.writing():
@@ -108,7 +115,7 @@ class _Pusher:
             for entry in entries:
                 if entry.event_id in failures:
                     outbox.set_aside(self._ledger, entry, *failures[entry.event_id])
-        return True
+        return entries
 
     def _publish_snapshot(self) -> None:
         """A commit changes the labels and not the tree, so it leaves no entry of its own."""

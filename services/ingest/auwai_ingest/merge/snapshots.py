@@ -52,7 +52,7 @@ async def _store_files(merge: Merge, data: SnapshotData) -> FileChanges:
     for file in data.files:
         file_id = ids.file_id(file.path, (chunk.chunk_id for chunk in file.chunks))
         changes[file.path], slot = file_id, ids.slot(file.path)
-        rows += [FileChunkRow(merge.repo_id, file_id, slot=slot, **dict(c)) for c in file.chunks]
+        rows += [FileChunkRow(merge.repo_id, file_id, slot=slot, **vars(c)) for c in file.chunks]
     await FILE_CHUNKS.add(merge.db, rows)
     return changes
 

@@ -22,7 +22,7 @@ from auwai_protocol.events import (
 )
 from auwai_protocol.routes import Caller
 
-_SLICE_WEIGHT = 500  # a long request takes many turns at the database, so that others pass
+_SLICE_WEIGHT = 200  # a long request takes many turns at the database, so that others pass
 
 _MERGERS: dict[str, Callable[[Merge, list[Sent[Any]]], Awaitable[None]]] = {
     "facts": merge_facts,
