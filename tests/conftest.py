@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from tests.support import backends
@@ -13,9 +15,12 @@ def pytest_addoption(parser):
 
 
 def pytest_runtest_setup(item):
+    refuse = pytest.fail if item.config.getoption("--require-backends") else pytest.skip
+    for program in (name for mark in item.iter_markers("runs") for name in mark.args):
+        if not shutil.which(program):
+            refuse(f"{program} is not installed")
     needed = {name for mark in item.iter_markers("needs") for name in mark.args}
     if missing := sorted(needed - backends.VARIABLES.keys()):
-        refuse = pytest.fail if item.config.getoption("--require-backends") else pytest.skip
         refuse(f"{', '.join(missing)} is not set; see `make backends` and `make cluster`")
 
 

@@ -22,6 +22,7 @@ _MODULES = {
     "findings": "findings",
     **dict.fromkeys(["verify", "claims", "recap"], "claims"),
     "coverage": "coverage",
+    "report": "report",
     "fullread": "fullread",
     **dict.fromkeys(["sync", "jobs"], "team"),
     **dict.fromkeys(["install", "mcp", "hook"], "agents"),

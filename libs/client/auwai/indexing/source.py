@@ -32,7 +32,7 @@ class Skipped(Exception):
 def read_bytes(path: str, location: str) -> bytes:
     if _SECRET_NAME.search(path):
         raise Skipped("secret")
-    limit = LARGEST_NOTEBOOK if _is_notebook(path) else LARGEST_FILE
+    limit = LARGEST_NOTEBOOK if is_notebook(path) else LARGEST_FILE
     try:
         with Path(location).open("rb") as file:
             data = file.read(min(os.fstat(file.fileno()).st_size, limit) + 1)
@@ -51,7 +51,7 @@ def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:32]
 
 
-def _is_notebook(path: str) -> bool:
+def is_notebook(path: str) -> bool:
     return path.lower().endswith(".ipynb")
 
 
@@ -68,7 +68,7 @@ def decode(data: bytes) -> str:
 
 def lines_in(path: str, data: bytes) -> list[str]:
     text = decode(data)
-    if text and _is_notebook(path):
+    if text and is_notebook(path):
         try:
             text = cell_sources(text)
         except ValueError:
