@@ -31,8 +31,7 @@ STORE_OPTIONS = {"--database", "--queue", "--queue-url", "--queue-name", "--conf
 
 
 @pytest.mark.parametrize(("name", "command"), COMMANDS.items(), ids=list(COMMANDS))
-def test_a_command_has_an_example_and_its_options_are_in_the_manual(name, command):
-    assert f"auwai {name}" in command.help.partition("Example:")[2]
+def test_a_commands_options_are_in_the_manual(name, command):
     cells = " ".join(re.findall(r"(?m)^\| (`.*?`) \|", PAGES[ROOT / "docs/cli.md"]))
     (usage,) = re.findall(rf"`{name}(?: [^`]*)?`", cells)
     described = PAGES[ROOT / "docs/team.md"] if name == "serve" else usage

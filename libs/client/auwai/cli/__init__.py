@@ -14,22 +14,38 @@ from auwai_protocol import VERSION
 from auwai_protocol.errors import SetupError
 
 # Each command's module. Agents run hundreds of commands, so only the one asked for is imported.
-_MODULES = {
-    **dict.fromkeys(["init", "index", "chunks", "gc"], "checkout"),
-    **dict.fromkeys(["search", "refs", "map"], "searching"),
-    **dict.fromkeys(["begin", "read"], "reading"),
-    "facts": "facts",
-    "findings": "findings",
-    **dict.fromkeys(["verify", "claims", "recap"], "claims"),
-    "coverage": "coverage",
-    "report": "report",
-    "fullread": "fullread",
-    **dict.fromkeys(["sync", "jobs"], "team"),
-    **dict.fromkeys(["install", "mcp", "hook"], "agents"),
-    **dict.fromkeys(["doctor", "healthcheck"], "health"),
-    "serve": "serve",
-    "admin": "admin",
+_SECTIONS = {
+    "Find and read code": {
+        **dict.fromkeys(["search", "refs", "map"], "searching"),
+        **dict.fromkeys(["begin", "read"], "reading"),
+        "fullread": "fullread",
+    },
+    "Record and check what was learnt": {
+        "facts": "facts",
+        "findings": "findings",
+        **dict.fromkeys(["verify", "claims", "recap"], "claims"),
+        "coverage": "coverage",
+        "report": "report",
+    },
+    "Set up a checkout and its agents": {
+        **dict.fromkeys(["init", "index", "chunks", "gc"], "checkout"),
+        **dict.fromkeys(["install", "mcp", "hook"], "agents"),
+        "doctor": "health",
+        "completion": "completion",
+    },
+    "Work as a team": {
+        **dict.fromkeys(["sync", "jobs"], "team"),
+        "serve": "serve",
+        "healthcheck": "health",
+        "admin": "admin",
+    },
 }
+_MODULES = {name: module for section in _SECTIONS.values() for name, module in section.items()}
+
+
+def _load(name: str) -> click.Command:
+    members = vars(import_module(f"auwai.cli.{_MODULES[name]}")).values()
+    return next(m for m in members if isinstance(m, click.Command) and m.name == name)
 
 
 class _Auwai(click.Group):
@@ -37,10 +53,20 @@ class _Auwai(click.Group):
         return list(_MODULES)
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
-        if name not in _MODULES:
-            return None
-        members = vars(import_module(f"auwai.cli.{_MODULES[name]}")).values()
-        return next(m for m in members if isinstance(m, click.Command) and m.name == name)
+        if name in _MODULES:
+            return _load(name)
+        if not ctx.resilient_parsing:  # click would suggest only commands that it has loaded
+            from difflib import get_close_matches
+
+            for close in get_close_matches(name, _MODULES, n=1):
+                ctx.fail(f"No such command {name!r}. Did you mean {close!r}?")
+        return None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, _MODULES))
+        for title, names in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(n.ljust(width), _load(n).get_short_help_str()) for n in names])
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

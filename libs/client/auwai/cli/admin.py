@@ -30,14 +30,20 @@ def admin() -> None:
 @admin.command()
 @click.argument("principal", type=TEXT)
 @click.option(
-    "--repo-id", "repos", type=TEXT, multiple=True, required=True, help="Or '*'. Repeatable."
+    "--repo-id",
+    "repos",
+    type=TEXT,
+    multiple=True,
+    required=True,
+    metavar="ID",
+    help="A repository that it may use, or '*'. Repeatable.",
 )
 @click.option(
     "--scope",
     "scopes",
     type=click.Choice([*get_args(Scope), "*"], case_sensitive=False),
     multiple=True,
-    help="Repeatable. [default: all]",
+    help="What it may do. Repeatable. [default: all]",
 )
 def token(principal: str, repos: tuple[str, ...], scopes: tuple[str, ...]) -> None:
     """Make a token, and the entry for the auth file that holds only its hash.
@@ -101,7 +107,12 @@ def import_(file: IO[bytes], **options: Any) -> None:
 
 @admin.command()
 @click.option(
-    "--older-than", type=click.IntRange(0, 36500), default=30, metavar="DAYS", show_default=True
+    "--older-than",
+    type=click.IntRange(0, 36500),
+    default=30,
+    metavar="DAYS",
+    show_default=True,
+    help="Keep what is newer than this.",
 )
 @store_options
 def prune(older_than: int, **options: Any) -> None:

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 import click
 
 from auwai.checkout import find_root
-from auwai.cli.command import TEXT, Command, repo, workspace
-from auwai.cli.output import count, note, one_line, place, show
+from auwai.cli.command import PATH, TEXT, Command, repo, workspace
+from auwai.cli.output import Table, count, note, one_line, place, show
 from auwai.indexing import collecting, indexer
 from auwai.ledger.chunks import Chunk, under
 from auwai.reading.targets import file_or_folder
@@ -15,7 +15,12 @@ from auwai.reading.targets import file_or_folder
 
 @click.command(cls=Command)
 @click.option("--url", type=TEXT, metavar="URL", help="The team's service. Turns team mode on.")
-@click.option("--repo-id", type=TEXT, metavar="ID", help="[default: from the git remote]")
+@click.option(
+    "--repo-id",
+    type=TEXT,
+    metavar="ID",
+    help="Its name at the service. [default: from the git remote]",
+)
 @click.option("--trust", is_flag=True, help="Accept a config that came with the clone.")
 @click.option("--adopt", is_flag=True, help="Accept the ledger of a checkout that has moved here.")
 def init(url: str | None, repo_id: str | None, trust: bool, adopt: bool) -> None:
@@ -58,7 +63,7 @@ def index(dry_run: bool) -> None:
 
 
 @click.command(cls=Command)
-@click.argument("path", type=TEXT, required=False)
+@click.argument("path", type=PATH, required=False)
 def chunks(path: str | None) -> None:
     """List the chunks of a file, a folder or the whole checkout.
 
@@ -68,7 +73,7 @@ def chunks(path: str | None) -> None:
     """
     with workspace() as work:
         found = under(work.ledger, file_or_folder(work, path))
-    show({"chunks": found}, chunk_rows(found))
+    show({"chunks": found}, chunk_rows(found), chunk_table(found))
 
 
 @click.command(cls=Command)
@@ -78,6 +83,7 @@ def chunks(path: str | None) -> None:
     default=collecting.KEPT_DAYS,
     show_default=True,
     metavar="DAYS",
+    help="Keep chunks that left more recently than this.",
 )
 def gc(older_than: int) -> None:
     """Forget chunks that have left the tree and that nothing needs. Indexing does so daily.
@@ -89,6 +95,11 @@ def gc(older_than: int) -> None:
     with workspace() as work:
         collected = collecting.collect(work.ledger, older_than)
     show({"collected_chunks": collected}, [f"Collected {count(collected, 'chunk')}."])
+
+
+def chunk_table(found: Iterable[Chunk], *footer: str) -> Table:
+    rows = ((c.chunk_id[:12], c.tokens, place(*c[2:5]), one_line(c.symbol or "")) for c in found)
+    return Table(("ID", "Tokens", "Where", "Symbol"), rows, footer)
 
 
 def chunk_rows(found: Iterable[Chunk]) -> Iterator[str]:

@@ -9,7 +9,7 @@ import click
 from auwai import recap as recaps
 from auwai.cli.command import Command, Group, command_line, workspace
 from auwai.cli.findings import finding_row
-from auwai.cli.output import count, note, one_line, show
+from auwai.cli.output import Table, count, note, one_line, show
 from auwai.errors import BadInput
 from auwai.indexing.source import decode
 from auwai.verify.claims import Claim, list_claims
@@ -70,7 +70,11 @@ def claims() -> None:
 
 
 @claims.command("list")
-@click.option("--status", type=click.Choice(get_args(ClaimStatus), case_sensitive=False))
+@click.option(
+    "--status",
+    type=click.Choice(get_args(ClaimStatus), case_sensitive=False),
+    help="Only claims that now have this status.",
+)
 def list_all(status: ClaimStatus | None) -> None:
     """List claims, each judged against the code as it is now.
 
@@ -80,7 +84,9 @@ def list_all(status: ClaimStatus | None) -> None:
     """
     with workspace() as work:
         found = list_claims(work.ledger, status)
-    show({"claims": found}, map(_row, found))
+    rows = ((c.status, one_line(c.session), one_line(c.text, 20_000)) for c in found)
+    table = Table(("Status", "Session", "Claim"), rows, if_empty="No claims.")
+    show({"claims": found}, map(_row, found), table)
 
 
 @click.command(cls=Command)

@@ -5,12 +5,15 @@ import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from auwai.cli.progress import indexing_progress
 from auwai.workspace import Workspace, open_workspace
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 
 class _Text(click.ParamType[str]):
@@ -22,7 +25,16 @@ class _Text(click.ParamType[str]):
         return os.fsencode(value).decode(errors="replace")
 
 
-TEXT = _Text()
+class _Path(_Text):
+    """Text that a shell completes as the name of a file."""
+
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> "list[CompletionItem]":
+        return click.Path().shell_complete(ctx, param, incomplete)
+
+
+TEXT, PATH = _Text(), _Path()
 
 
 def _remember(ctx: click.Context, option: click.Parameter, value: object) -> None:
@@ -32,7 +44,11 @@ def _remember(ctx: click.Context, option: click.Parameter, value: object) -> Non
 
 def shared_options() -> list[click.Parameter]:
     options: dict[str, dict[str, Any]] = {
-        "--repo": {"metavar": "PATH", "help": "The checkout. [default: the nearest one above]"},
+        "--repo": {
+            "shell_complete": click.Path(file_okay=False).shell_complete,
+            "metavar": "PATH",
+            "help": "The checkout. [default: the nearest one above]",
+        },
         "--session": {
             "type": TEXT,
             "metavar": "NAME",
@@ -50,6 +66,10 @@ class Command(click.Command):
     def __init__(self, *arguments: Any, **settings: Any) -> None:
         super().__init__(*arguments, **settings)
         self.params += shared_options()
+
+    def get_short_help_str(self, limit: int = 0) -> str:
+        """The whole first sentence, to be wrapped and not cut."""
+        return super().get_short_help_str(len(self.help or ""))
 
 
 class Group(Command, click.Group):

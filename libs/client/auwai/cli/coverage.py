@@ -3,7 +3,7 @@
 import click
 
 from auwai import coverage as measuring
-from auwai.cli.checkout import chunk_rows
+from auwai.cli.checkout import chunk_rows, chunk_table
 from auwai.cli.command import TEXT, Command, workspace
 from auwai.cli.output import count, note, show
 from auwai.facts.building import files_without_facts
@@ -66,7 +66,9 @@ def coverage(remote: bool, unread: bool, ref: str | None, whole: bool, fail_unde
     listed: dict[str, object] = {"skipped_files": skipped, **({"unread": left} if unread else {})}
     listed |= {"merge_base": base} if base else {}
     show(
-        {"snapshot": snapshot, **counts._asdict(), **listed}, [*chunk_rows(left * unread), summary]
+        {"snapshot": snapshot, **counts._asdict(), **listed},
+        [*chunk_rows(left * unread), summary],
+        chunk_table(left * unread, summary),
     )
     passing = counts.complete_chunks if whole else counts.covered_chunks
     if counts.total_chunks and passing / counts.total_chunks < fail_under:

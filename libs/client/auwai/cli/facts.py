@@ -2,8 +2,8 @@
 
 import click
 
-from auwai.cli.command import TEXT, Group, workspace
-from auwai.cli.output import count, note, one_line, place, show, signature
+from auwai.cli.command import PATH, TEXT, Group, workspace
+from auwai.cli.output import Table, count, note, one_line, place, show, signature
 from auwai.facts.building import add_fact, build_and_count, files_without_facts, keep_facts_built
 from auwai.facts.search import Fact, search_facts
 from auwai.reading.targets import resolve
@@ -35,7 +35,13 @@ def build() -> None:
 @facts.command()
 @click.argument("query", type=TEXT)
 @click.option("--kind", type=TEXT, help="Only facts of this kind, such as function or class.")
-@click.option("--limit", type=click.IntRange(1, 10**9), default=20, show_default=True)
+@click.option(
+    "--limit",
+    type=click.IntRange(1, 10**9),
+    default=20,
+    show_default=True,
+    help="The most facts to list.",
+)
 @click.option("--include-stale", is_flag=True, help="Also facts about code that is not here.")
 def search(query: str, kind: str | None, limit: int, include_stale: bool) -> None:
     """Search this ledger's facts and those pulled from the team.
@@ -48,7 +54,7 @@ def search(query: str, kind: str | None, limit: int, include_stale: bool) -> Non
         keep_facts_built(work)
         found = search_facts(work.ledger, query, kind, limit, include_stale=include_stale)
         unbuilt = files_without_facts(work)
-    show({"facts": found}, map(_row, found))
+    show({"facts": found}, map(_row, found), Table(("Kind", "Where", "Fact"), map(_cells, found)))
     if unbuilt:
         note(f"Facts are yet to be built here for {count(unbuilt, 'file')}: auwai facts build")
     elif not found:
@@ -57,8 +63,15 @@ def search(query: str, kind: str | None, limit: int, include_stale: bool) -> Non
 
 @facts.command()
 @click.argument("text", type=TEXT)
-@click.option("--at", "target", type=TEXT, metavar="PATH:A-B", required=True)
-@click.option("--kind", type=TEXT, default="note", show_default=True)
+@click.option(
+    "--at",
+    "target",
+    type=PATH,
+    metavar="PATH:A-B",
+    required=True,
+    help="The lines that it is about.",
+)
+@click.option("--kind", type=TEXT, default="note", show_default=True, help="A word to search by.")
 def add(text: str, target: str, kind: str) -> None:
     """Record a fact of your own about some lines.
 
@@ -71,9 +84,14 @@ def add(text: str, target: str, kind: str) -> None:
     show({"fact": fact}, [_row(fact)])
 
 
-def _row(fact: Fact) -> str:
-    row = f"{place(fact.path, fact.start_line, fact.end_line)}  {one_line(fact.kind)}"
-    row += f"{' (stale)' * fact.stale}  {one_line(fact.text)}"
+def _cells(fact: Fact) -> tuple[str, str, str]:
+    text = one_line(fact.text)
     if fact.principal or fact.source == "agent":
-        row += f"  [{fact.source}: {signature(fact.author, fact.principal)}]"
-    return row
+        text += f"  [{fact.source}: {signature(fact.author, fact.principal)}]"
+    where = place(fact.path, fact.start_line, fact.end_line)
+    return one_line(fact.kind) + " (stale)" * fact.stale, where, text
+
+
+def _row(fact: Fact) -> str:
+    kind, where, text = _cells(fact)
+    return f"{where}  {kind}  {text}"

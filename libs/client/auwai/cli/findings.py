@@ -4,8 +4,8 @@ from typing import get_args
 
 import click
 
-from auwai.cli.command import TEXT, Group, workspace
-from auwai.cli.output import one_line, place, show, signature
+from auwai.cli.command import PATH, TEXT, Group, workspace
+from auwai.cli.output import Table, one_line, place, show, signature
 from auwai.findings import Finding, add_finding, list_findings, set_status
 from auwai.reading import targets
 from auwai_protocol.terms import FindingStatus, Severity
@@ -23,12 +23,13 @@ def findings() -> None:
 
 @findings.command()
 @click.argument("text", type=TEXT)
-@click.option("--at", "target", type=TEXT, metavar="PATH:A-B", help="The lines that it is about.")
+@click.option("--at", "target", type=PATH, metavar="PATH:A-B", help="The lines that it is about.")
 @click.option(
     "--severity",
     type=click.Choice(get_args(Severity), case_sensitive=False),
     default="info",
     show_default=True,
+    help="How grave it is.",
 )
 def add(text: str, target: str | None, severity: Severity) -> None:
     """Record a finding.
@@ -43,7 +44,11 @@ def add(text: str, target: str | None, severity: Severity) -> None:
 
 
 @findings.command("list")
-@click.option("--status", type=click.Choice(get_args(FindingStatus), case_sensitive=False))
+@click.option(
+    "--status",
+    type=click.Choice(get_args(FindingStatus), case_sensitive=False),
+    help="Only findings with this status.",
+)
 def list_all(status: FindingStatus | None) -> None:
     """List findings, each judged against the code as it is now.
 
@@ -53,7 +58,9 @@ def list_all(status: FindingStatus | None) -> None:
     """
     with workspace() as work:
         found = list_findings(work.ledger, status)
-    show({"findings": found}, map(finding_row, found))
+    headings = "ID", "Severity", "Status", "Code", "Where", "Finding"
+    table = Table(headings, map(_cells, found), if_empty="No findings.")
+    show({"findings": found}, map(finding_row, found), table)
 
 
 @findings.command()
@@ -89,9 +96,12 @@ def _show(finding: Finding) -> None:
     show({"finding": finding}, [finding_row(finding)])
 
 
+def _cells(finding: Finding, width: int = 20_000) -> tuple[str, ...]:
+    where = place(finding.path, finding.start_line, finding.end_line)
+    text = f"{one_line(finding.text, width)}  [{signature(finding.author, finding.principal)}]"
+    state = finding.severity, finding.status, finding.freshness
+    return one_line(finding.finding_id)[:12], *state, where, text
+
+
 def finding_row(finding: Finding, width: int = 20_000) -> str:
-    return (
-        f"{one_line(finding.finding_id)[:12]}  {finding.severity:8}  {finding.status:9}  "
-        f"{finding.freshness:7}  {place(finding.path, finding.start_line, finding.end_line)}  "
-        f"{one_line(finding.text, width)}  [{signature(finding.author, finding.principal)}]"
-    )
+    return "{}  {:8}  {:9}  {:7}  {}  {}".format(*_cells(finding, width))

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from auwai.cli.command import TEXT, Group, command_line, given, workspace
-from auwai.cli.output import count, note, one_line, show
+from auwai.cli.output import Table, count, note, one_line, show
 from auwai.cli.pages import Printer, max_bytes_option
 from auwai.cli.runner import run
 from auwai.coverage import own_marks
@@ -31,7 +31,9 @@ _plan_option = click.option(
 
 
 def _lease_options(command: Callable[..., None]) -> Callable[..., None]:
-    job = click.option("--job", "job_id", type=TEXT, metavar="ID", required=True)
+    job = click.option(
+        "--job", "job_id", type=TEXT, metavar="ID", required=True, help="The job that was claimed."
+    )
     worker = click.option("--worker", type=TEXT, help="Whose lease, if several here have had it.")
     return _remote_option(job(worker(command)))
 
@@ -79,7 +81,11 @@ def plan(
             shared = _create_jobs(work, made, cancel_older) if jobs else {}
         else:
             made = make_plan(work, pack, context_window, own_marks(work.ledger) if unread else None)
-    show(made._asdict() | shared, _plan_lines(made, shared))
+    rows = [(name, tokens, count(len(ids), "chunk")) for name, tokens, ids in made.segments]
+    lines = [f"{name:9} {tokens:9,} tokens  {chunks}" for name, tokens, chunks in rows]
+    footer = list(_plan_summary(made, shared))
+    table = Table(("Segment", "Tokens", "Holds"), rows, footer)
+    show(made._asdict() | shared, [*lines, *footer], table)
 
 
 def _create_jobs(work: Workspace, made: Plan, cancel_older: bool) -> dict[str, Any]:
@@ -101,9 +107,7 @@ def _create_jobs(work: Workspace, made: Plan, cancel_older: bool) -> dict[str, A
     }
 
 
-def _plan_lines(made: Plan, shared: dict[str, Any]) -> Iterator[str]:
-    for name, tokens, chunk_ids in made.segments:
-        yield f"{name:9} {tokens:9,} tokens  {count(len(chunk_ids), 'chunk')}"
+def _plan_summary(made: Plan, shared: dict[str, Any]) -> Iterator[str]:
     total = sum(segment.tokens for segment in made.segments)
     yield f"Plan {made.plan_id}: {count(len(made.segments), 'segment')}, {count(total, 'token')}."
     if shared:
@@ -113,7 +117,7 @@ def _plan_lines(made: Plan, shared: dict[str, Any]) -> Iterator[str]:
 
 @fullread.command()
 @_remote_option
-@click.option("--worker", type=TEXT, metavar="NAME", required=True)
+@click.option("--worker", type=TEXT, metavar="NAME", required=True, help="Who holds the lease.")
 @click.option(
     "--lease-seconds",
     type=click.IntRange(1, limits.LEASE_SECONDS),
@@ -201,9 +205,11 @@ def status(remote: bool, plan_id: str | None) -> None:
     tally = counts(jobs)
     progress = ", ".join(f"{number:,} {name}" for name, number in tally.items() if number)
     summary = f"Plan {plan_id}: {progress}." if jobs else "There are no jobs."
+    notable = [job for job in jobs if job.status in ("leased", "failed")]
     show(
         {"plan_id": plan_id, "total": len(jobs), **tally, "jobs": list(map(_brief, jobs))},
-        [*(_row(job) for job in jobs if job.status in ("leased", "failed")), summary],
+        [*map(_row, notable), summary],
+        Table(("ID", "Segment", "Status", "Worker"), map(_cells, notable), [summary]),
     )
 
 
@@ -219,8 +225,17 @@ def _brief(job: Job) -> dict[str, Any]:
     return {"segment": job.payload and job.payload.segment, **fields}
 
 
-def _row(job: Job) -> str:
-    about = f"{job.payload.segment} ({count(job.payload.tokens, 'token')})" if job.payload else "-"
+def _holder(job: Job) -> str:
     lease = f" until {job.lease_until}" if job.lease_until else ""
     why = f": {one_line(job.error, 400)}" if job.error else ""
-    return one_line(f"{job.job_id} {about}: {job.status}, {job.worker}{lease}{why}")
+    return one_line(f"{job.worker}{lease}{why}")
+
+
+def _cells(job: Job) -> tuple[str, ...]:
+    segment = one_line(job.payload.segment) if job.payload else "-"
+    return job.job_id, segment, job.status, _holder(job)
+
+
+def _row(job: Job) -> str:
+    about = f"{job.payload.segment} ({count(job.payload.tokens, 'token')})" if job.payload else "-"
+    return one_line(f"{job.job_id} {about}: {job.status}, {_holder(job)}")

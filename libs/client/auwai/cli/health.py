@@ -8,7 +8,7 @@ from contextlib import closing
 import click
 
 from auwai.cli.command import Command, repo
-from auwai.cli.output import fail, one_line, show
+from auwai.cli.output import Table, fail, one_line, show
 
 
 @click.command(cls=Command)
@@ -23,15 +23,18 @@ def doctor() -> None:
 
     checks = list(examine(repo()))
     ok = all(check.status != "failed" for check in checks)
-    rows = (f"{check.status:8} {check.name:9} {one_line(check.detail)}" for check in checks)
-    show({"ok": ok, "checks": checks}, rows)
+    rows = [(check.status, check.name, one_line(check.detail)) for check in checks]
+    lines = (f"{status:8} {name:9} {detail}" for status, name, detail in rows)
+    show({"ok": ok, "checks": checks}, lines, Table(("Status", "Check", "Detail"), rows))
     if not ok:
         raise click.exceptions.Exit(1)
 
 
 @click.command(cls=Command)
-@click.option("--port", type=click.IntRange(1, 65535), help="[default: $AUWAI_PORT, else 8765]")
-@click.option("--tls", is_flag=True, help="[default: if $AUWAI_TLS_CERT is set]")
+@click.option(
+    "--port", type=click.IntRange(1, 65535), help="Its port. [default: $AUWAI_PORT, else 8765]"
+)
+@click.option("--tls", is_flag=True, help="Use HTTPS. [default: if $AUWAI_TLS_CERT is set]")
 def healthcheck(port: int | None, tls: bool) -> None:
     """Exit 0 if the service on this machine is ready. For a container's health check.
 

@@ -2,13 +2,22 @@
 
 import json
 import sys
-from collections.abc import Iterable, Mapping
-from typing import Any, NoReturn
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, NoReturn
 
 import click
 
 from auwai.cli.command import given
 from auwai.printable import escaped
+
+
+class Table(NamedTuple):
+    """What a terminal is shown in place of plain lines."""
+
+    headings: Sequence[str]
+    rows: Iterable[Sequence[str | int]]
+    footer: Sequence[str] = ()
+    if_empty: str = ""
 
 
 def _plain(value: Any) -> Any:
@@ -47,7 +56,15 @@ def write(output: bytes) -> None:
     sys.stdout.buffer.flush()
 
 
-def show(data: object, lines: Iterable[str]) -> None:
+def show(data: object, lines: Iterable[str], table: Table | None = None) -> None:
+    if table and sys.stdout.isatty() and not (given("json") or capture()):
+        from auwai.cli.drawing import draw
+
+        if rows := list(table.rows):
+            write(draw(table.headings, rows).encode())
+        elif table.if_empty:
+            note(table.if_empty)
+        lines = table.footer
     write(rendered(data, lines))
 
 

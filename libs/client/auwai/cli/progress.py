@@ -18,11 +18,11 @@ def indexing_progress() -> Progress:
         nonlocal due
         if total < _FEWEST_FILES:
             return
+        line = f"Indexing: {done:,} of {total:,} files"
         if done == total:
-            print("\r\x1b[K" * is_terminal, end="", file=sys.stderr, flush=True)
+            print(f"{' ' * len(line)}\r" * is_terminal, end="", file=sys.stderr, flush=True)
         elif time.monotonic() >= due:
             due = time.monotonic() + pause
-            line = f"Indexing: {done:,} of {total:,} files"
             print(line, end="\r" if is_terminal else "\n", file=sys.stderr, flush=True)
 
     return report

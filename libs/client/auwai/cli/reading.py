@@ -3,7 +3,7 @@
 import click
 
 from auwai.checkout import as_typed
-from auwai.cli.command import TEXT, Command, command_line, workspace
+from auwai.cli.command import PATH, TEXT, Command, command_line, workspace
 from auwai.cli.output import capture, show, write
 from auwai.cli.pages import Printer, max_bytes_option
 from auwai.errors import bounded
@@ -30,7 +30,7 @@ def begin(title: str) -> None:
 
 
 @click.command(cls=Command)
-@click.argument("targets", metavar="TARGET...", type=TEXT, nargs=-1, required=True)
+@click.argument("targets", metavar="TARGET...", type=PATH, nargs=-1, required=True)
 @max_bytes_option
 def read(targets: tuple[str, ...], max_bytes: int) -> None:
     """Print a chunk id, PATH or PATH:A-B with line numbers, and record the read.

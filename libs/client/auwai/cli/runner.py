@@ -55,7 +55,9 @@ _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
     metavar="SECONDS",
     help="For each segment. 0 means none.",
 )
-@click.option("--plan", "plan_id", type=TEXT, metavar="ID", help="[default: the latest]")
+@click.option(
+    "--plan", "plan_id", type=TEXT, metavar="ID", help="The plan to read. [default: the latest]"
+)
 @click.option("--worker", type=TEXT, metavar="NAME", help="Workers are NAME-1, NAME-2 and so on.")
 @click.option(
     "--lease-seconds",

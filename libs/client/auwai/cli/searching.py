@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from auwai.cli.command import TEXT, Command, workspace
-from auwai.cli.output import count, note, one_line, place, rendered, show, signature
+from auwai.cli.command import PATH, TEXT, Command, workspace
+from auwai.cli.output import Table, count, note, one_line, place, rendered, show, signature
 from auwai.ledger.chunks import BYTES_PER_TOKEN
 from auwai.reading.targets import file_or_folder
 from auwai.search import results
@@ -20,8 +20,14 @@ _SHOWN_READERS = _SHOWN_FINDINGS = 3
 
 @click.command(cls=Command)
 @click.argument("query", type=TEXT, nargs=-1, required=True)
-@click.option("--limit", type=click.IntRange(1, 1000), default=10, show_default=True)
-@click.option("--in", "within", type=TEXT, metavar="PATH", help="Only in this file or folder.")
+@click.option(
+    "--limit",
+    type=click.IntRange(1, 1000),
+    default=10,
+    show_default=True,
+    help="The most results to list.",
+)
+@click.option("--in", "within", type=PATH, metavar="PATH", help="Only in this file or folder.")
 def search(query: tuple[str, ...], limit: int, within: str | None) -> None:
     """Rank the code for a question, a symbol or a piece of text.
 
@@ -31,28 +37,42 @@ def search(query: tuple[str, ...], limit: int, within: str | None) -> None:
     """
     with workspace() as work:
         found = results.search(work, " ".join(query), limit, file_or_folder(work, within))
-    show({"results": found}, (line for result in found for line in _result_lines(result)))
+    rows = ((place(*result[1:4]), "\n".join(_details(result))) for result in found)
+    lines = (line for result in found for line in _result_lines(result))
+    show({"results": found}, lines, Table(("Where", "Match"), rows))
     if not found:
         note("Nothing matches.")
 
 
 def _result_lines(result: results.Result) -> Iterator[str]:
-    heading = f"{place(*result[1:4])}  {one_line(result.symbol or '')}".rstrip()
+    heading, *rest = _details(result)
+    yield f"{place(*result[1:4])}  {heading}".rstrip()
+    yield from (f"  {line}" for line in rest)
+
+
+def _details(result: results.Result) -> Iterator[str]:
+    heading = one_line(result.symbol or "")
     if readers := [one_line(name) for name in result.read_by]:
         more = len(readers) - _SHOWN_READERS
         heading += f"  [read by {', '.join(readers[:_SHOWN_READERS])}{f' +{more}' * (more > 0)}]"
-    yield heading
-    yield f"  {result.line}: {one_line(result.preview)}"
+    yield heading.lstrip()
+    yield f"{result.line}: {one_line(result.preview)}"
     for each in result.findings[:_SHOWN_FINDINGS]:
         author, text = signature(each.author, each.principal), one_line(each.text, 160)
-        yield f"  {each.severity} finding at {each.start_line}, by {author}: {text}"
+        yield f"{each.severity} finding at {each.start_line}, by {author}: {text}"
     if unshown := result.findings[_SHOWN_FINDINGS:]:
-        yield f"  and {count(len(unshown), 'more finding')}"
+        yield f"and {count(len(unshown), 'more finding')}"
 
 
 @click.command(cls=Command)
 @click.argument("symbol", type=TEXT)
-@click.option("--limit", type=click.IntRange(min=1), default=100, show_default=True)
+@click.option(
+    "--limit",
+    type=click.IntRange(min=1),
+    default=100,
+    show_default=True,
+    help="The most places to list.",
+)
 @click.option("--mentions", is_flag=True, help="Also those in comments and docs.")
 def refs(symbol: str, limit: int, mentions: bool) -> None:
     """List the definitions of a name, and its uses.
@@ -65,23 +85,24 @@ def refs(symbol: str, limit: int, mentions: bool) -> None:
 
     with workspace() as work:
         found = find_references(work, symbol, limit, mentions=mentions)
-    show(found, _reference_lines(found))
+    rows = list(_reference_rows(found))
+    lines = (f"{where}  {kind}  {text}" for kind, where, text in rows)
+    show(found, lines, Table(("Kind", "Where", "Text"), rows))
     if found.omitted:
         note(f"{found.omitted:,} more; raise --limit to see them.")
     elif not (found.definitions or found.references):
         note("Nothing has that name. Letter case matters here, and not in `auwai search`.")
 
 
-def _reference_lines(found: "References") -> Iterator[str]:
+def _reference_rows(found: "References") -> Iterator[tuple[str, str, str]]:
     for each in found.definitions:
-        yield f"{place(*each[:3])}  {each.kind}  {one_line(each.text)}"
+        yield each.kind, place(*each[:3]), one_line(each.text)
     for path, line, preview, _, is_mention in found.references:
-        kind = "mention" if is_mention else "use"
-        yield f"{place(path, line, line)}  {kind}  {one_line(preview)}"
+        yield "mention" if is_mention else "use", place(path, line, line), one_line(preview)
 
 
 @click.command("map", cls=Command)
-@click.argument("path", type=TEXT, required=False)
+@click.argument("path", type=PATH, required=False)
 @click.option(
     "--tokens",
     type=click.IntRange(min=20),

@@ -15,7 +15,11 @@ if TYPE_CHECKING:
     from auwai_runtime.settings import Settings
 
 _STORE_OPTIONS = (
-    click.option("--database", metavar="URL", help="[default: a SQLite file in your data folder]"),
+    click.option(
+        "--database",
+        metavar="URL",
+        help="Where all is kept. [default: a SQLite file in your data folder]",
+    ),
     click.option("--queue", metavar="KIND", help="Where jobs wait. [default: db]"),
     click.option("--queue-url", metavar="URL", help="The queue's server."),
     click.option(
@@ -45,10 +49,15 @@ def settings_from(options: dict[str, Any]) -> "Settings":
 
 
 @click.command(cls=Command)
-@click.option("--host", help="[default: 127.0.0.1]")
-@click.option("--port", type=int, help="[default: 8765]")
+@click.option("--host", help="The address to listen on. [default: 127.0.0.1]")
+@click.option("--port", type=int, help="The port to listen on. [default: 8765]")
 @store_options
-@click.option("--auth-file", metavar="FILE", help="Tokens, each with its repositories and scopes.")
+@click.option(
+    "--auth-file",
+    type=click.Path(readable=False),
+    metavar="FILE",
+    help="Tokens, each with its repositories and scopes.",
+)
 @click.option("--allow-anonymous", is_flag=True, help="Ask for no token. Loopback only.")
 @click.option("--allow-anonymous-remote", is_flag=True, help="Allow that on any address.")
 @click.option("--max-body-bytes", type=int, help="After decompression. [default: 10 MiB]")
@@ -56,10 +65,22 @@ def settings_from(options: dict[str, Any]) -> "Settings":
 @click.option("--idle-seconds", type=float, help="For a request to arrive. [default: 75]")
 @click.option("--startup-seconds", type=float, help="To wait for its stores. [default: 0]")
 @click.option("--drain-seconds", type=float, help="To go on serving after SIGTERM. [default: 0]")
-@click.option("--tls-cert", metavar="FILE", help="Serve HTTPS with this PEM certificate chain.")
-@click.option("--tls-key", metavar="FILE", help="Its key, if that is in another file.")
+@click.option(
+    "--tls-cert",
+    type=click.Path(readable=False),
+    metavar="FILE",
+    help="Serve HTTPS with this PEM certificate chain.",
+)
+@click.option(
+    "--tls-key",
+    type=click.Path(readable=False),
+    metavar="FILE",
+    help="Its key, if that is in another file.",
+)
 @click.option("--metrics-port", type=int, help="Serve this process's metrics here, with no token.")
-@click.option("--log-format", metavar="json|text", help="[default: text on a terminal, else json]")
+@click.option(
+    "--log-format", metavar="json|text", help="How to log. [default: text on a terminal, else json]"
+)
 @click.option("--log-level", metavar="LEVEL", help="info, warning or error. [default: info]")
 @click.option(
     "--role", type=click.Choice(["all", "gateway", "ingest", "jobs"]), help="Run one part."

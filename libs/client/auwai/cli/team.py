@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Literal, get_args
 import click
 
 from auwai.cli.command import TEXT, Command, Group, workspace
-from auwai.cli.output import note, one_line, show
+from auwai.cli.output import Table, note, one_line, show
 from auwai.errors import bounded
 from auwai.ledger import outbox
 from auwai_protocol import limits
@@ -55,7 +55,11 @@ def jobs() -> None:
 
 
 @jobs.command("list")
-@click.option("--status", type=click.Choice(get_args(JobStatus), case_sensitive=False))
+@click.option(
+    "--status",
+    type=click.Choice(get_args(JobStatus), case_sensitive=False),
+    help="Only jobs with this status.",
+)
 @click.option("--kind", type=TEXT, help="Only jobs of this kind, such as fullread.")
 def list_all(status: JobStatus | None, kind: str | None) -> None:
     """List this repository's jobs, oldest first.
@@ -70,7 +74,8 @@ def list_all(status: JobStatus | None, kind: str | None) -> None:
     kind = kind and bounded("--kind", kind, limits.KIND_CHARS)
     with workspace(index=False) as work:
         found = list_jobs(Service(work), status, kind or None)
-    show({"jobs": [job.model_dump() for job in found]}, map(_row, found))
+    table = Table(("ID", "Status", "Job"), map(_cells, found), if_empty="No jobs.")
+    show({"jobs": [job.model_dump() for job in found]}, map(_row, found), table)
 
 
 @jobs.command()
@@ -106,8 +111,12 @@ def _change(job_id: str, change: Literal["retry", "cancel"]) -> None:
     show({"job": job.model_dump()}, [_row(job)])
 
 
-def _row(job: "Job") -> str:
+def _cells(job: "Job") -> tuple[str, str, str]:
     name = job.payload.get("segment", "") if isinstance(job.payload, dict) else ""
     failure = job.result if job.status == "failed" and isinstance(job.result, dict) else {}
     about = f"{job.kind} {name} {job.worker or ''} {failure.get('error', '')}"
-    return f"{job.job_id}  {job.status:9}  {one_line(about, 400)}"
+    return job.job_id, job.status, one_line(about, 400)
+
+
+def _row(job: "Job") -> str:
+    return "{}  {:9}  {}".format(*_cells(job))
