@@ -254,3 +254,7 @@ def test_it_leaves_on_sigterm_though_its_input_is_open(checkout):
         server.terminate()
         assert server.wait() == 0
         assert server.stderr.read() == b""
+
+
+def test_a_client_that_leaves_during_the_first_index_ends_the_server_quietly(checkout):
+    assert checkout.run("mcp").stderr == ""

@@ -8,7 +8,7 @@ import json
 import os
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import anyio
 import anyio.to_thread
@@ -43,8 +43,9 @@ class _Worker:
         return b""
 
     def end(self) -> None:
+        """A busy worker is ended twice at shutdown: by the pool, then by its cancelled call."""
         self.process.kill()
-        with suppress(BrokenPipeError), self.process, self._replies:
+        with suppress(BrokenPipeError), self.process, closing(self._replies):
             pass
 
 
