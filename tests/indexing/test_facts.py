@@ -80,3 +80,8 @@ def test_an_agents_fact_names_its_author_and_outlives_a_build(checkout):
         14,
     ]
     assert "limit is 500" in checkout.error("facts", "add", "x" * 501, *arguments[3:], status=2)
+
+
+def test_the_words_of_a_search_need_no_quotes(checkout):
+    checkout.run("facts", "build")
+    assert [fact["start_line"] for fact in checkout.facts("failed", "attempts")] == [22]

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 
 from tests.support.checkout import SAMPLE, functions
@@ -92,6 +94,22 @@ def test_a_new_plan_offers_to_cancel_the_queued_jobs_of_an_older_one(member, api
     again = lead.json("fullread", "plan", "--jobs", "--cancel-older")
     status = lead.json("fullread", "status", "--remote")
     assert (status["plan_id"], status["queued"]) == (again["plan_id"], 1)
+
+
+def test_a_job_is_named_by_a_unique_prefix_of_its_id(member, api):
+    lead = member("lead")
+    made = api.post("/v1/jobs", jobs=[{"kind": "k", "payload": {}}] * 17)["jobs"]
+    ((shared, _),) = Counter(job["job_id"][0] for job in made).most_common(1)
+    assert "give more of the id" in lead.error("jobs", "cancel", shared, status=2)
+    assert "no job is called zz" in lead.error("jobs", "cancel", "zz")
+    lead.run("jobs", "cancel", made[3]["job_id"][:12])
+    assert [job["job_id"] for job in api.rows("jobs", status="cancelled")] == [made[3]["job_id"]]
+
+
+def test_a_teams_status_without_remote_says_whose_jobs_it_shows(member, checkout):
+    for each, is_told in ((member("lead"), True), (checkout, False)):
+        each.run("fullread", "plan", "--jobs")
+        assert ("add --remote" in each.run("fullread", "status").stderr) == is_told
 
 
 def test_without_the_write_scope_done_keeps_the_summary_and_leaves_the_job_open(member, api):

@@ -33,7 +33,7 @@ def build() -> None:
 
 
 @facts.command()
-@click.argument("query", type=TEXT)
+@click.argument("query", type=TEXT, nargs=-1, required=True)
 @click.option("--kind", type=TEXT, help="Only facts of this kind, such as function or class.")
 @click.option(
     "--limit",
@@ -43,7 +43,7 @@ def build() -> None:
     help="The most facts to list.",
 )
 @click.option("--include-stale", is_flag=True, help="Also facts about code that is not here.")
-def search(query: str, kind: str | None, limit: int, include_stale: bool) -> None:
+def search(query: tuple[str, ...], kind: str | None, limit: int, include_stale: bool) -> None:
     """Search this ledger's facts and those pulled from the team.
 
     \b
@@ -52,7 +52,7 @@ def search(query: str, kind: str | None, limit: int, include_stale: bool) -> Non
     """
     with workspace() as work:
         keep_facts_built(work)
-        found = search_facts(work.ledger, query, kind, limit, include_stale=include_stale)
+        found = search_facts(work.ledger, " ".join(query), kind, limit, include_stale=include_stale)
         unbuilt = files_without_facts(work)
     show({"facts": found}, map(_row, found), Table(("Kind", "Where", "Fact"), map(_cells, found)))
     if unbuilt:

@@ -201,6 +201,8 @@ def status(remote: bool, plan_id: str | None) -> None:
     """
     with workspace(index=False) as work:
         jobs = open_board(work, remote).jobs(plan_id)
+        if work.config.is_team and not remote:
+            note("These are this ledger's own jobs. For the team's, add --remote.")
     plan_id = next((job.payload.plan_id for job in jobs if job.payload), plan_id)
     tally = counts(jobs)
     progress = ", ".join(f"{number:,} {name}" for name, number in tally.items() if number)

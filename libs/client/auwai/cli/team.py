@@ -85,7 +85,7 @@ def retry(job_id: str) -> None:
 
     \b
     Example:
-      auwai jobs retry 9b1c04d7e2a85f3360c1d2e4f5a6b7c8
+      auwai jobs retry 9b1c04d7
     """
     _change(job_id, "retry")
 
@@ -97,7 +97,7 @@ def cancel(job_id: str) -> None:
 
     \b
     Example:
-      auwai jobs cancel 9b1c04d7e2a85f3360c1d2e4f5a6b7c8
+      auwai jobs cancel 9b1c04d7
     """
     _change(job_id, "cancel")
 
