@@ -20,6 +20,7 @@ from scripts.bench.repository import FACTS_PER_CHUNK, REPO_ID, Repository, creat
 from scripts.bench.serving import Served, served
 from scripts.bench.wire import Link, over_link
 
+_YARDSTICK = "health"  # a request that reaches the database, and no table that grows
 _SMALL, _LARGE = 100_000, 1_000_000
 _SAMPLES, _COVERAGE_SAMPLES = 300, 3
 
@@ -53,6 +54,7 @@ async def _timings(repository: Repository, link: Link) -> dict[str, float]:
         ):
             answer = await timed(name, f"/v1/facts?repo_id={REPO_ID}&{query}")
             assert answer.count(b'"fact_key"') == expected, answer
+        await timed(_YARDSTICK, "/health")
         job = json.loads(await timed("claim", "/v1/jobs/claim", claim))["job"]
         await link.call(f"/v1/jobs/{job['job_id']}/complete", {"lease_token": job["lease_token"]})
     for _ in range(_COVERAGE_SAMPLES):
@@ -71,10 +73,11 @@ def _grown(service: Served, before: int, after: int) -> dict[str, float]:
 def measure(scratch: Path, database: str) -> Iterator[Figure]:
     with served(scratch, f"{database}+db") as service:
         small, large = _grown(service, 0, _SMALL), _grown(service, _SMALL, _LARGE)
+        drift = large.pop(_YARDSTICK) / small.pop(_YARDSTICK)  # of the machine, in those minutes
         for name in small:
-            detail = f"{large[name] * 1000:.1f} ms against {small[name] * 1000:.1f} ms"
+            detail = f"{large[name] * 1000:.1f} ms against {small[name] * 1000:.1f} ms, drift {drift:.2f}"
             target = None if name == "coverage" else 2
             yield Figure(
-                f"{database}: {name}", large[name] / small[name], "x", detail, None, target
+                f"{database}: {name}", large[name] / small[name] / drift, "x", detail, None, target
             )
         yield service.memory()
