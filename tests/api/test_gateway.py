@@ -56,7 +56,7 @@ def test_a_scope_opens_its_own_routes_and_no_others(api, scope):
         opened
         == {
             "read": {name for name in every if name.startswith("GET")},
-            "write": {"POST /v1/sync"},
+            "write": {"POST /v1/sync", "POST /v1/findings/status"},
             "jobs": {name for name in every if "/jobs" in name},
         }[scope]
     )

@@ -13,6 +13,21 @@ def statuses(api, **query):
     return [job["status"] for job in api.rows("jobs", **query)]
 
 
+def test_jobs_are_counted_by_status_for_a_plan_or_a_repository(api, deployment):
+    deployment.new_repo().create(payload={"plan_id": "p1"})
+    planned = [api.create(payload={"plan_id": "p1"}) for _ in range(6)]
+    api.create(payload={"plan_id": "p2"})
+    api.create()
+    api.act(api.claim(), "complete")
+    api.act(api.claim(), "complete", status="failed")
+    api.claim()
+    api.act(planned[-1], "cancel")
+    others = {"leased": 1, "done": 1, "failed": 1, "cancelled": 1}
+    assert api.get("/v1/jobs/counts", plan_id="p1")["counts"] == {"queued": 2, **others}
+    assert api.get("/v1/jobs/counts")["counts"] == {"queued": 4, **others}
+    assert set(api.get("/v1/jobs/counts", plan_id="p3")["counts"].values()) == {0}
+
+
 def test_a_job_goes_from_queued_to_done_and_only_its_claim_shows_the_token(api):
     reply = api.try_post("/v1/jobs", kind="review", payload={"path": "é🙂"})
     created = reply.body["job"]

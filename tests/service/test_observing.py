@@ -116,7 +116,7 @@ def test_the_openapi_document_is_valid_and_describes_real_requests_and_answers(s
     api.sync(*sent, events.claim("q")), api.create()
     for path, item in document["paths"].items():
         if "get" in item and "{" not in path:
-            assert fits(api.get(path), item["get"]["responses"]["200"]), path
+            assert fits(api.get(path, path="a.py"), item["get"]["responses"]["200"]), path
     claim = document["paths"]["/v1/jobs/claim"]["post"]["responses"]
     assert fits({"job": api.claim()}, claim["200"])
     assert fits(api.try_post("/v1/jobs/claim").body, claim["default"])

@@ -63,7 +63,7 @@ class Api(NamedTuple):
             response.status, body if is_text else json.loads(body or "null"), response.headers
         )
 
-    def try_get(self, path, **query):
+    def try_get(self, path, /, **query):
         return self.send("GET", f"{path}?{urllib.parse.urlencode(self._named(query))}")
 
     def try_post(self, path, **body):
@@ -71,7 +71,7 @@ class Api(NamedTuple):
             USED_REPOS.add(self.repo_id)
         return self.send("POST", path, json.dumps(self._named(body)).encode())
 
-    def get(self, path, **query):
+    def get(self, path, /, **query):
         return _succeeded(self.try_get(path, **query))
 
     def post(self, path, **body):

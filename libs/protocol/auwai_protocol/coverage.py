@@ -25,6 +25,15 @@ class Tally(NamedTuple):
     semantic_coverage: float
 
 
+class Weights(NamedTuple):
+    """As `Tally`, in tokens."""
+
+    tokens: int
+    read_tokens: int
+    complete_tokens: int
+    covered_tokens: int
+
+
 def credit(contents: Mapping[str, str], marks: Iterable[Mark]) -> dict[str, int]:
     """The flags of each chunk of a snapshot, given as content ids by chunk id.
 
@@ -52,11 +61,26 @@ def _worth(flags: int) -> tuple[int, int, int]:
     return flags & COMPLETE, flags & READ, flags & FACT
 
 
+def is_covered(flags: int) -> bool:
+    return bool(flags & READ and flags & FACT)
+
+
+def weigh(chunks: Iterable[tuple[int, int]]) -> Weights:
+    """Each chunk is its tokens and its flags."""
+    total = read = complete = covered = 0
+    for tokens, flags in chunks:
+        total += tokens
+        read += tokens * bool(flags & READ)
+        complete += tokens * bool(flags & COMPLETE)
+        covered += tokens * is_covered(flags)
+    return Weights(total, read, complete, covered)
+
+
 def tally(flags: Iterable[int]) -> Tally:
     total = read = complete = covered = 0
     for each in flags:
         total += 1
         read += bool(each & READ)
         complete += bool(each & COMPLETE)
-        covered += bool(each & READ and each & FACT)
+        covered += is_covered(each)
     return Tally(total, read, complete, covered, covered / total if total else 0.0)

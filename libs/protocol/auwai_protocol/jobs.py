@@ -46,6 +46,15 @@ class JobsQuery(PageQuery):
     plan_id: Id | None = None
 
 
+class JobCountsQuery(Model):
+    repo_id: RepoId | None = None
+    plan_id: Id | None = None
+
+
+class JobCounts(Model):
+    counts: dict[JobStatus, int]
+
+
 class ClaimJob(Model):
     worker: Id
     repo_id: RepoId | None = None

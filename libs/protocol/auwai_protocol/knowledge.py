@@ -10,6 +10,10 @@ from auwai_protocol.paging import Page, PageQuery
 from auwai_protocol.terms import ClaimStatus, FactSource, FindingStatus, Severity
 
 
+class OrderedQuery(PageQuery):
+    order: Literal["oldest", "newest"] = "oldest"
+
+
 class ChunkQuery(PageQuery):
     snapshot: Id | None = None
     chunk_id: Id | None = None
@@ -24,10 +28,23 @@ class FactsQuery(TextQuery):
     include_stale: bool = False
 
 
-class FindingsQuery(TextQuery):
+class FindingsQuery(TextQuery, OrderedQuery):
+    finding_id: Id | None = None
     author: Id | None = None
     status: FindingStatus | None = None
     severity: Severity | None = None
+
+
+class SetFindingStatus(Model):
+    repo_id: RepoId
+    finding_id: Id
+    status: FindingStatus
+
+
+class FindingState(Model):
+    finding_id: str
+    status: FindingStatus
+    status_version: int
 
 
 class ClaimsQuery(ChunkQuery):
@@ -38,7 +55,7 @@ class ClaimsQuery(ChunkQuery):
 class CoverageQuery(Model):
     repo_id: RepoId | None = None
     snapshot: Id | None = None
-    by: Literal["directory"] | None = None
+    by: Literal["directory", "file"] | None = None
 
 
 class _Authored(Model):
@@ -117,6 +134,7 @@ class Snapshot(_Authored):
 class Repo(Model):
     repo_id: str
     default_snapshot: str | None
+    revision: str  # changes when its knowledge does
 
 
 class _Counts(Model):
@@ -131,10 +149,20 @@ class DirectoryCoverage(_Counts):
     directory: str
 
 
+class FileCoverage(Model):
+    path: str
+    tokens: int
+    read_tokens: int
+    complete_tokens: int
+    covered_tokens: int
+    open_findings: int
+
+
 class Coverage(_Counts):
     repo_id: str
     snapshot: str
     directories: list[DirectoryCoverage] | None = omitted_if_none()
+    files: list[FileCoverage] | None = omitted_if_none()
 
 
 class Facts(Page):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Generic, Literal, TypeVar
 
-from auwai_protocol import changes, events, jobs, knowledge
+from auwai_protocol import changes, events, jobs, knowledge, overview
 from auwai_protocol.errors import ApiError, ErrorCode
 from auwai_protocol.fields import Model
 from auwai_protocol.paging import PageQuery
@@ -83,10 +83,17 @@ CLAIMS = Route("GET", "/v1/claims", knowledge.ClaimsQuery, knowledge.Claims, _RE
 COVERAGE = Route("GET", "/v1/coverage", knowledge.CoverageQuery, knowledge.Coverage, _READ)
 CHANGES = Route("GET", "/v1/changes", changes.ChangesQuery, changes.Changes, _READ)
 REPOS = Route("GET", "/v1/repos", PageQuery, knowledge.Repos, _READ)
-SNAPSHOTS = Route("GET", "/v1/snapshots", PageQuery, knowledge.Snapshots, _READ)
-PLANS = Route("GET", "/v1/plans", PageQuery, knowledge.Plans, _READ)
+SNAPSHOTS = Route("GET", "/v1/snapshots", knowledge.OrderedQuery, knowledge.Snapshots, _READ)
+PLANS = Route("GET", "/v1/plans", knowledge.OrderedQuery, knowledge.Plans, _READ)
+SUMMARY = Route("GET", "/v1/summary", overview.SummaryQuery, overview.Summary, _READ)
+CHUNKS = Route("GET", "/v1/chunks", overview.ChunksQuery, overview.Chunks, _READ)
+ANSWERS = Route("GET", "/v1/answers", overview.AnswersQuery, overview.Answers, _READ)
+SET_FINDING_STATUS = Route(
+    "POST", "/v1/findings/status", knowledge.SetFindingStatus, knowledge.FindingState, ("write",)
+)
 
 LIST_JOBS = Route("GET", "/v1/jobs", jobs.JobsQuery, jobs.Jobs, _JOBS + _READ)
+COUNT_JOBS = Route("GET", "/v1/jobs/counts", jobs.JobCountsQuery, jobs.JobCounts, _JOBS + _READ)
 GET_JOB = Route("GET", "/v1/jobs/{job_id}", jobs.NamedJob, jobs.OneJob, _JOBS + _READ)
 CREATE_JOBS = Route("POST", "/v1/jobs", jobs.CreateJobs, jobs.CreatedJobs, _JOBS, status=201)
 CLAIM_JOB = Route("POST", "/v1/jobs/claim", jobs.ClaimJob, jobs.MaybeJob, _JOBS)
@@ -96,9 +103,12 @@ RELEASE_JOB = Route("POST", "/v1/jobs/{job_id}/release", jobs.HeldJob, jobs.OneJ
 RETRY_JOB = Route("POST", "/v1/jobs/{job_id}/retry", jobs.NamedJob, jobs.OneJob, _JOBS)
 CANCEL_JOB = Route("POST", "/v1/jobs/{job_id}/cancel", jobs.NamedJob, jobs.OneJob, _JOBS)
 
-INGEST_ROUTES = (SYNC, FACTS, FINDINGS, CLAIMS, COVERAGE, CHANGES, REPOS, SNAPSHOTS, PLANS)
+INGEST_ROUTES = (
+    *(SYNC, FACTS, FINDINGS, CLAIMS, COVERAGE, CHANGES, REPOS, SNAPSHOTS, PLANS),
+    *(SUMMARY, CHUNKS, ANSWERS, SET_FINDING_STATUS),
+)
 JOB_ROUTES = (
-    *(LIST_JOBS, GET_JOB, CREATE_JOBS, CLAIM_JOB),
+    *(LIST_JOBS, COUNT_JOBS, GET_JOB, CREATE_JOBS, CLAIM_JOB),
     *(COMPLETE_JOB, HEARTBEAT, RELEASE_JOB, RETRY_JOB, CANCEL_JOB),
 )
 

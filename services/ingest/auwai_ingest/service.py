@@ -5,9 +5,12 @@ from functools import partial
 from auwai_adapters.database import Database
 from auwai_adapters.database.migrations import stored_version
 from auwai_ingest.merge.sync import sync
+from auwai_ingest.merge.triage import set_status
 from auwai_ingest.queries import lists
 from auwai_ingest.queries.changes import changes
+from auwai_ingest.queries.chunks import chunks
 from auwai_ingest.queries.coverage import coverage
+from auwai_ingest.queries.summary import answers, summary
 from auwai_protocol import routes
 from auwai_protocol.routes import Caller, Nothing, PartHealth
 from auwai_runtime.part import LocalPart
@@ -29,5 +32,9 @@ def ingest_part(database: Database) -> LocalPart:
     part.add(routes.REPOS, partial(lists.repos, database))
     part.add(routes.COVERAGE, partial(coverage, database))
     part.add(routes.CHANGES, partial(changes, database))
+    part.add(routes.SUMMARY, partial(summary, database))
+    part.add(routes.CHUNKS, partial(chunks, database))
+    part.add(routes.ANSWERS, partial(answers, database))
+    part.add(routes.SET_FINDING_STATUS, partial(set_status, database))
     part.add(routes.PART_HEALTH, health)
     return part

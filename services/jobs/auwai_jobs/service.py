@@ -19,6 +19,8 @@ from auwai_protocol.jobs import (
     ClaimJob,
     CreatedJobs,
     CreateJobs,
+    JobCounts,
+    JobCountsQuery,
     Jobs,
     JobsQuery,
     MaybeJob,
@@ -54,6 +56,9 @@ def jobs_part(database: Database, queue: JobQueue, stopping: asyncio.Event) -> L
             next_cursor=write_cursor(_CURSOR, listed[-1][0]) if beyond else None,
         )
 
+    async def count(caller: Caller, query: JobCountsQuery) -> JobCounts:
+        return JobCounts(counts=await queue.count(caller.scope(query.repo_id), query.plan_id))
+
     async def get(caller: Caller, request: NamedJob) -> OneJob:
         job = _found(await queue.get(request.job_id))
         caller.require(job.repo_id)
@@ -84,6 +89,7 @@ def jobs_part(database: Database, queue: JobQueue, stopping: asyncio.Event) -> L
 
     part.add(routes.CREATE_JOBS, create)
     part.add(routes.LIST_JOBS, page)
+    part.add(routes.COUNT_JOBS, count)
     part.add(routes.GET_JOB, get)
     part.add(routes.CLAIM_JOB, claim)
     part.add(routes.COMPLETE_JOB, lambda who, it: update(who, it, partial(leases.complete, it)))

@@ -75,6 +75,7 @@ _INITIAL = (
         PRIMARY KEY (repo_id, file_id, chunk_id)
     ) {narrow_table}""",
     "CREATE INDEX file_chunks_by_chunk ON file_chunks (repo_id, chunk_id, slot, start_line)",
+    "CREATE INDEX file_chunks_by_content ON file_chunks (repo_id, content_id)",
     """CREATE TABLE facts (
         repo_id {repo} NOT NULL, serial_no {int} NOT NULL, chunk_id {id} NOT NULL,
         source {hash} NOT NULL, owner {hash} NOT NULL, kind {id} NOT NULL, text {text} NOT NULL,
@@ -138,6 +139,7 @@ _INITIAL = (
     "CREATE INDEX jobs_to_claim ON jobs (live, priority DESC, serial_no)",
     "CREATE INDEX jobs_to_claim_by_repo ON jobs (repo_id, live, priority DESC, serial_no)",
     "CREATE INDEX jobs_in_order ON jobs (repo_id, serial_no)",
+    "CREATE INDEX jobs_by_plan ON jobs (plan_id, serial_no)",
 )
 
 _CLAIMS = (

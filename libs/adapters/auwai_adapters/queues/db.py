@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
-from typing import Any
+from typing import Any, get_args
 
 from auwai_adapters.database import Connection, Database, Table
 from auwai_adapters.queues.queue import (
@@ -58,6 +58,14 @@ class DatabaseQueue(JobQueue):
 
     async def delete(self, jobs: Sequence[JobRecord]) -> int:
         return await self._database.write(_delete, [job.job_id for job in jobs], len(jobs))
+
+    async def count(
+        self, repos: tuple[str, ...] | None, plan_id: str | None
+    ) -> dict[JobStatus, int]:
+        where, values = _matching(JobFilter(repos, plan_id=plan_id))
+        sql = f"SELECT status, COUNT(*) FROM jobs WHERE 1 = 1 {where} GROUP BY status"
+        rows = await self._database.read(lambda db: db.fetch(sql, values))
+        return dict.fromkeys(get_args(JobStatus), 0) | {row[0]: row[1] for row in rows}
 
     async def depth(self) -> dict[JobStatus, int]:
         sql = "SELECT status, COUNT(*) FROM jobs WHERE live = 1 GROUP BY status"

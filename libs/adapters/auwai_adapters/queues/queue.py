@@ -114,5 +114,11 @@ class JobQueue(ABC):
         """Forget those of the jobs that have ended, and say how many they were."""
 
     @abstractmethod
+    async def count(
+        self, repos: tuple[str, ...] | None, plan_id: str | None
+    ) -> dict[JobStatus, int]:
+        """How many jobs have each status."""
+
+    @abstractmethod
     async def depth(self) -> dict[JobStatus, int]:
         """How many jobs are queued, and how many leased."""

@@ -1,7 +1,9 @@
 """`GET /v1/coverage`: a snapshot's manifest, joined with all that is known about its chunks."""
 
+import asyncio
 import posixpath
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import partial
 
 from auwai_adapters.database import Connection, Database
@@ -9,57 +11,102 @@ from auwai_ingest.queries.scanning import only_repo
 from auwai_ingest.queries.snapshots import published_snapshot
 from auwai_ingest.tables import COVERAGE, coverage_key
 from auwai_protocol import ids
-from auwai_protocol.coverage import Mark, credit, tally
+from auwai_protocol.coverage import Mark, credit, tally, weigh
 from auwai_protocol.errors import ApiError
-from auwai_protocol.knowledge import Coverage, CoverageQuery, DirectoryCoverage
+from auwai_protocol.knowledge import Coverage, CoverageQuery, DirectoryCoverage, FileCoverage
 from auwai_protocol.routes import Caller
+from auwai_protocol.slices import slices
 
 _SLOTS_PER_TURN = 4
+_FILES_PER_TURN = 1000
 
 _MANIFEST = """
-    SELECT chunk.chunk_id, chunk.content_id, file.path
+    SELECT chunk.chunk_id, chunk.content_id, file.path, chunk.tokens
     FROM snapshot_shards shard {join} shard_files file {join} file_chunks chunk
     WHERE shard.repo_id = ? AND shard.snapshot = ? AND shard.slot >= ? AND shard.slot < ?
       AND file.repo_id = shard.repo_id AND file.shard_id = shard.shard_id
       AND chunk.repo_id = file.repo_id AND chunk.file_id = file.file_id
 """
+_OPEN_FINDINGS = """
+    SELECT chunk_id, COUNT(*) FROM findings
+    WHERE repo_id = ? AND chunk_id IS NOT NULL AND status = 'open' GROUP BY chunk_id
+"""
+
+_Files = Mapping[str, Mapping[str, int]]  # by path, each chunk's tokens
 
 
 async def coverage(database: Database, caller: Caller, query: CoverageQuery) -> Coverage:
     repo_id = await only_repo(database, caller, query.repo_id)
-    snapshot = await database.read(lambda db: published_snapshot(db, repo_id, query.snapshot))
-    if snapshot is None:
-        raise ApiError("not_found", "snapshot: it has not been published; run `auwai sync` first")
+    snapshot = await required_snapshot(database, repo_id, query.snapshot)
 
     contents: dict[str, str] = {}
-    directories: dict[str, list[str]] = defaultdict(list)
+    files: dict[str, dict[str, int]] = defaultdict(dict)
     marks: dict[str, Mark] = {}
 
     async def load(first_slot: int, db: Connection) -> None:
         slots = [first_slot, first_slot + _SLOTS_PER_TURN]
         chunks = await db.fetch(_MANIFEST.format(join=db.ordered_join), [repo_id, snapshot, *slots])
-        for chunk_id, content_id, path in chunks:
-            contents[chunk_id] = content_id
-            if query.by:
-                directories[posixpath.dirname(path) or "."].append(chunk_id)
-        rows = await COVERAGE.find(db, "content_id", (c[1] for c in chunks), repo_id=repo_id)
-        marks.update((row.chunk_id, Mark(row.chunk_id, row.content_id, row.flags)) for row in rows)
-        # An event need not give a content id, and then its chunk is found by its own id alone.
-        keys = (coverage_key(repo_id, c[0]) for c in chunks if c[0] not in marks)
-        rows = await COVERAGE.find(db, "coverage_key", keys)
-        marks.update((row.chunk_id, Mark(row.chunk_id, row.content_id, row.flags)) for row in rows)
+        loaded = {chunk[0]: chunk[1] for chunk in chunks}
+        contents.update(loaded)
+        marks.update(await marks_on(db, repo_id, loaded))
+        for chunk_id, _, path, tokens in chunks if query.by else ():
+            files[path][chunk_id] = tokens
 
     for first_slot in range(0, ids.SLOTS, _SLOTS_PER_TURN):
         await database.read(partial(load, first_slot))
 
     flags = credit(contents, marks.values())
-    breakdown = [
-        DirectoryCoverage(directory=name, **tally(map(flags.__getitem__, chunk_ids))._asdict())
-        for name, chunk_ids in sorted(directories.items())
-    ]
     return Coverage(
         repo_id=repo_id,
         snapshot=snapshot,
-        directories=breakdown if query.by else None,
+        directories=_by_directory(files, flags) if query.by == "directory" else None,
+        files=await _by_file(database, repo_id, files, flags) if query.by == "file" else None,
         **tally(flags.values())._asdict(),
     )
+
+
+async def required_snapshot(database: Database, repo_id: str, wanted: str | None) -> str:
+    snapshot = await database.read(lambda db: published_snapshot(db, repo_id, wanted))
+    if snapshot is None:
+        raise ApiError("not_found", "snapshot: it has not been published; run `auwai sync` first")
+    return snapshot
+
+
+async def marks_on(db: Connection, repo_id: str, contents: Mapping[str, str]) -> dict[str, Mark]:
+    """What is known of these chunks, and of all others with their content ids."""
+    rows = await COVERAGE.find(db, "content_id", contents.values(), repo_id=repo_id)
+    # An event need not give a content id, and then its chunk is found by its own id alone.
+    unmarked = contents.keys() - {row.chunk_id for row in rows}
+    rows += await COVERAGE.find(db, "coverage_key", (coverage_key(repo_id, c) for c in unmarked))
+    return {row.chunk_id: Mark(row.chunk_id, row.content_id, row.flags) for row in rows}
+
+
+def _by_directory(files: _Files, flags: Mapping[str, int]) -> list[DirectoryCoverage]:
+    directories: dict[str, list[int]] = defaultdict(list)
+    for path, chunks in files.items():
+        directories[posixpath.dirname(path) or "."] += map(flags.__getitem__, chunks)
+    return [
+        DirectoryCoverage(directory=name, **tally(its_flags)._asdict())
+        for name, its_flags in sorted(directories.items())
+    ]
+
+
+async def _by_file(
+    database: Database, repo_id: str, files: _Files, flags: Mapping[str, int]
+) -> list[FileCoverage]:
+    rows = await database.read(lambda db: db.fetch(_OPEN_FINDINGS, [repo_id]))
+    findings = {row[0]: row[1] for row in rows}
+    weighed = []
+    for paths in slices(sorted(files), _FILES_PER_TURN):
+        weighed += [
+            FileCoverage(
+                path=path,
+                open_findings=sum(findings.get(chunk_id, 0) for chunk_id in files[path]),
+                **weigh(
+                    (size, flags[chunk_id]) for chunk_id, size in files[path].items()
+                )._asdict(),
+            )
+            for path in paths
+        ]
+        await asyncio.sleep(0)  # so that other requests pass
+    return weighed

@@ -15,7 +15,16 @@ from auwai_ingest.tables import ClaimRow, FactRow, FindingRow, PlanRow, Snapshot
 from auwai_protocol import knowledge
 from auwai_protocol.errors import ApiError
 from auwai_protocol.events import CitationData
-from auwai_protocol.knowledge import ChunkQuery, Citation, Claim, Fact, Finding, Plan, Snapshot
+from auwai_protocol.knowledge import (
+    ChunkQuery,
+    Citation,
+    Claim,
+    Fact,
+    Finding,
+    OrderedQuery,
+    Plan,
+    Snapshot,
+)
 from auwai_protocol.paging import KeyText, PageQuery, read_cursor, write_cursor
 from auwai_protocol.routes import Caller
 from auwai_protocol.terms import rfc3339
@@ -96,14 +105,14 @@ async def findings(
 
     conditions = {
         "chunk_id = ?": query.chunk_id,
+        "finding_id = ?": query.finding_id,
         "author = ?": query.author,
         "status = ?": query.status,
         "severity = ?": query.severity,
     }
     search = Search(Query.parse(query.query), tables.FINDING_WORDS)
-    page, cursor = await page_of(
-        database, caller, query, Scan(tables.FINDINGS, show, conditions, search)
-    )
+    scan = Scan(tables.FINDINGS, show, conditions, search, newest_first=query.order == "newest")
+    page, cursor = await page_of(database, caller, query, scan)
     return knowledge.Findings(findings=page, next_cursor=cursor)
 
 
@@ -125,19 +134,21 @@ async def claims(
     return knowledge.Claims(claims=page, next_cursor=cursor)
 
 
-async def plans(database: Database, caller: Caller, query: PageQuery) -> knowledge.Plans:
+async def plans(database: Database, caller: Caller, query: OrderedQuery) -> knowledge.Plans:
     async def show(_: Connection, __: str, rows: list[PlanRow]) -> list[Plan]:
         return [Plan(**_timed(row._asdict(), "created_at")) for row in rows]
 
-    page, cursor = await page_of(database, caller, query, Scan(tables.PLANS, show, {}))
+    scan = Scan(tables.PLANS, show, {}, newest_first=query.order == "newest")
+    page, cursor = await page_of(database, caller, query, scan)
     return knowledge.Plans(plans=page, next_cursor=cursor)
 
 
-async def snapshots(database: Database, caller: Caller, query: PageQuery) -> knowledge.Snapshots:
+async def snapshots(database: Database, caller: Caller, query: OrderedQuery) -> knowledge.Snapshots:
     async def show(_: Connection, __: str, rows: list[SnapshotRow]) -> list[Snapshot]:
         return [Snapshot(**_timed(r._asdict(), "published_at"), commit=r.git_commit) for r in rows]
 
-    page, cursor = await page_of(database, caller, query, Scan(tables.SNAPSHOTS, show, {}))
+    scan = Scan(tables.SNAPSHOTS, show, {}, newest_first=query.order == "newest")
+    page, cursor = await page_of(database, caller, query, scan)
     return knowledge.Snapshots(snapshots=page, next_cursor=cursor)
 
 
@@ -148,8 +159,12 @@ async def repos(database: Database, caller: Caller, query: PageQuery) -> knowled
 
     async def show(db: Connection) -> list[knowledge.Repo]:
         return [
-            knowledge.Repo(repo_id=name, default_snapshot=await default_snapshot(db, name))
-            for name in names
+            knowledge.Repo(
+                repo_id=row.repo_id,
+                default_snapshot=await default_snapshot(db, row.repo_id),
+                revision=f"{row.history}-{row.last_serial}",
+            )
+            for row in sorted(await tables.REPOS.find(db, "repo_id", names))
         ]
 
     cursor = write_cursor(_REPO_CURSOR, names[-1]) if len(rest) > len(names) else None

@@ -19,6 +19,7 @@ Shown = TypeVar("Shown")
 
 _ROWS_PER_TURN = 500
 _COMMON_WORD_ROWS = 2000
+_LAST_SERIAL = 2**63 - 1
 _LAST_CHARACTER = "\U0010ffff"
 
 
@@ -43,6 +44,7 @@ class Scan(NamedTuple, Generic[Record, Shown]):
     show: Callable[[Connection, str, list[Record]], Awaitable[Sequence[Shown | None]]]
     conditions: dict[str, Any]  # SQL with one placeholder, and its value; None means no condition
     search: Search | None = None
+    newest_first: bool = False  # a search follows its words' index whatever this says
 
 
 async def visible_repos(database: Database, caller: Caller, repo_id: str | None) -> list[str]:
@@ -124,8 +126,11 @@ async def _turn(
         )
         seen = [(word, table.record._make(fields)) for word, *fields in hits]
     else:
-        clauses = f"WHERE repo_id = ? AND serial_no > ? {where} ORDER BY serial_no LIMIT ?"
-        values = [after.repo_id, after.serial_no, *conditions.values(), limit]
+        past, order, serial = ">", "serial_no", after.serial_no
+        if scan.newest_first:
+            past, order, serial = "<", "serial_no DESC", after.serial_no or _LAST_SERIAL
+        clauses = f"WHERE repo_id = ? AND serial_no {past} ? {where} ORDER BY {order} LIMIT ?"
+        values = [after.repo_id, serial, *conditions.values(), limit]
         seen = [("", row) for row in await table.select(db, clauses, values)]
 
     rows = {Position(*after[:2], word, row.serial_no): row for word, row in seen}

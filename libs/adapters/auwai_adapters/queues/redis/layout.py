@@ -63,13 +63,13 @@ def claim_lanes(wanted: JobFilter) -> list[str]:
 
 
 def listings(job: JobRecord, serial: int) -> list[str]:
-    filters = product((None, job.repo_id), (None, job.status))
+    filters = product((None, job.repo_id), (None, job.status), {None, job.plan_id})
     return [f"{_lane(*each)}{serial:0{_SERIAL_DIGITS}x}{job.job_id}" for each in filters]
 
 
 def listed_after(wanted: JobFilter, serial: int) -> list[tuple[str, str]]:
-    """Ranges of `listed`. They hold jobs of every kind and plan."""
-    lanes = (_lane(repo_id, wanted.status) for repo_id in _repos(wanted))
+    """Ranges of `listed`. They hold jobs of every kind."""
+    lanes = (_lane(repo_id, wanted.status, wanted.plan_id) for repo_id in _repos(wanted))
     last = min(serial, 16**_SERIAL_DIGITS - 1)
     return [(f"({lane}{last:0{_SERIAL_DIGITS}x}~", f"({lane}~") for lane in lanes]
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from importlib.resources import files
 from itertools import chain, groupby
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from redis.asyncio import Redis
 from redis.exceptions import RedisError
@@ -118,13 +118,23 @@ class RedisQueue(JobQueue):
                 deleted += (await self._save(repo_id, list(map(_deletion, group)))).count("saved")
         return deleted
 
-    async def depth(self) -> dict[JobStatus, int]:
-        counts: dict[JobStatus, int] = {"queued": 0, "leased": 0}
+    async def count(
+        self, repos: tuple[str, ...] | None, plan_id: str | None
+    ) -> dict[JobStatus, int]:
+        statuses: tuple[JobStatus, ...] = get_args(JobStatus)
         with _translated():
-            for status in counts:
-                ((start, end),) = layout.listed_after(JobFilter(None, status=status), 0)
-                counts[status] = await self._redis.zlexcount(self._keys["listed"], start, end)
-        return counts
+            async with self._redis.pipeline() as calls:  # at one moment, or a job may count twice
+                for status in statuses:
+                    wanted = JobFilter(repos, plan_id=plan_id, status=status)
+                    for start, end in layout.listed_after(wanted, 0):
+                        calls.zlexcount(self._keys["listed"], start, end)
+                counts = await calls.execute()
+        lanes = len(counts) // len(statuses)
+        return {s: sum(counts[n * lanes : (n + 1) * lanes]) for n, s in enumerate(statuses)}
+
+    async def depth(self) -> dict[JobStatus, int]:
+        counts = await self.count(None, None)
+        return {"queued": counts["queued"], "leased": counts["leased"]}
 
     async def trouble(self) -> None:
         with _translated():

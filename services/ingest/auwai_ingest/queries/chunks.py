@@ -1,0 +1,101 @@
+"""`GET /v1/chunks`: one file of a snapshot, with what is known of each of its chunks."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import partial
+
+from auwai_adapters.database import Connection, Database
+from auwai_ingest.queries.coverage import marks_on, required_snapshot
+from auwai_ingest.queries.scanning import only_repo
+from auwai_ingest.queries.snapshots import lay_out
+from auwai_ingest.tables import FACTS, FILE_CHUNKS, FINDINGS, READS, FileChunkRow, ReadRow
+from auwai_protocol import ids
+from auwai_protocol.coverage import COMPLETE, READ, credit, is_covered
+from auwai_protocol.errors import ApiError
+from auwai_protocol.overview import Chunk, Chunks, ChunksQuery, Reader
+from auwai_protocol.routes import Caller
+from auwai_protocol.slices import slices
+from auwai_protocol.terms import rfc3339
+
+_CHUNKS_PER_TURN = 200
+
+_FILE = """
+    SELECT file_id FROM shard_files WHERE repo_id = ? AND path = ? AND shard_id = (
+        SELECT shard_id FROM snapshot_shards WHERE repo_id = ? AND snapshot = ? AND slot = ?
+    )
+"""
+
+
+async def chunks(database: Database, caller: Caller, query: ChunksQuery) -> Chunks:
+    repo_id = await only_repo(database, caller, query.repo_id)
+    snapshot = await required_snapshot(database, repo_id, query.snapshot)
+
+    async def of_file(db: Connection) -> list[FileChunkRow]:
+        found = await db.fetch(
+            _FILE, [repo_id, query.path, repo_id, snapshot, ids.slot(query.path)]
+        )
+        if not found:
+            raise ApiError("not_found", "path: the snapshot has no such file")
+        return await FILE_CHUNKS.find(db, "file_id", found[0], repo_id=repo_id)
+
+    rows = sorted(await database.read(of_file), key=lambda row: row.start_line)
+    described = []
+    for piece in slices(rows, _CHUNKS_PER_TURN):
+        described += await database.read(partial(_describe, repo_id, snapshot, piece))
+    return Chunks(repo_id=repo_id, snapshot=snapshot, chunks=described)
+
+
+async def _describe(
+    repo_id: str, snapshot: str, rows: list[FileChunkRow], db: Connection
+) -> list[Chunk]:
+    contents = {row.chunk_id: row.content_id for row in rows}
+    marks = await marks_on(db, repo_id, contents)
+    present = (await lay_out(db, repo_id, snapshot, marks)).places
+    departed = [mark for mark in marks.values() if mark.chunk_id not in present]
+
+    # Copies in other files compete for the credit of a chunk that has left, as in `coverage`.
+    estates = (mark.content_id for mark in departed if mark.content_id)
+    twins = await FILE_CHUNKS.find(db, "content_id", estates, repo_id=repo_id)
+    heirs = (await lay_out(db, repo_id, snapshot, (twin.chunk_id for twin in twins))).places
+    rivals = {twin.chunk_id: twin.content_id for twin in twins if twin.chunk_id in heirs}
+    field = rivals | contents
+    marks |= await marks_on(db, repo_id, rivals)
+    flags = credit(field, [*departed, *(marks[each] for each in field if each in marks)])
+
+    reads = defaultdict(list)
+    read_ids = [*contents, *(mark.chunk_id for mark in departed)]
+    for read in await READS.find(db, "chunk_id", read_ids, repo_id=repo_id):
+        reads[read.chunk_id].append(read)
+    for chunk_id, content_id in contents.items():
+        own = marks[chunk_id].flags if chunk_id in marks else 0
+        if flags[chunk_id] & ~own & (READ | COMPLETE):
+            forebears = (mark.chunk_id for mark in departed if mark.content_id == content_id)
+            reads[chunk_id] += [read for forebear in forebears for read in reads[forebear]]
+
+    facts = await FACTS.find(db, "chunk_id", contents, repo_id=repo_id, source="extractor")
+    facts.sort(key=lambda fact: (fact.end_line - fact.start_line, -fact.serial_no))
+    about = {fact.chunk_id: fact.text for fact in facts}
+    findings = await FINDINGS.find(db, "chunk_id", contents, repo_id=repo_id, status="open")
+    open_findings = Counter(finding.chunk_id for finding in findings)
+    return [
+        Chunk(
+            **row._asdict(),
+            read=bool(flags[row.chunk_id] & READ),
+            complete=bool(flags[row.chunk_id] & COMPLETE),
+            covered=is_covered(flags[row.chunk_id]),
+            about=about.get(row.chunk_id),
+            open_findings=open_findings[row.chunk_id],
+            readers=_readers(reads[row.chunk_id]),
+        )
+        for row in rows
+    ]
+
+
+def _readers(reads: Iterable[ReadRow]) -> list[Reader]:
+    """Each with the best read of all its sessions, the latest first."""
+    ranked = sorted(reads, key=lambda read: (read.complete, read.read_at))
+    best = {(read.author, read.principal): read for read in ranked}
+    return [
+        Reader(**read._asdict() | {"read_at": rfc3339(read.read_at)})
+        for read in sorted(best.values(), key=lambda read: (-read.read_at, read.author))
+    ]

@@ -1,0 +1,57 @@
+"""`GET /v1/summary` and `GET /v1/answers`: findings and claims, counted."""
+
+from typing import get_args
+
+from auwai_adapters.database import Connection, Database
+from auwai_ingest.queries.scanning import Scan, only_repo, page_of
+from auwai_ingest.tables import CLAIMS, ClaimRow
+from auwai_protocol.overview import Answer, Answers, AnswersQuery, Summary, SummaryQuery
+from auwai_protocol.routes import Caller
+from auwai_protocol.terms import ClaimStatus, FindingStatus, Severity, rfc3339
+
+_FINDINGS = (
+    "SELECT status, severity, COUNT(*) FROM findings WHERE repo_id = ? GROUP BY status, severity"
+)
+_CLAIMS = "SELECT status, COUNT(*) FROM claims WHERE repo_id = ? GROUP BY status"
+_CLAIMS_OF_ANSWERS = """
+    SELECT answer_id, status, COUNT(*) FROM claims WHERE repo_id = ? AND answer_id IN ?
+    GROUP BY answer_id, status
+"""
+# An answer has no row of its own, so one of its claims stands for it.
+_IS_FIRST = """serial_no = (
+    SELECT MIN(serial_no) FROM claims sibling
+    WHERE sibling.repo_id = claims.repo_id AND sibling.answer_id = claims.answer_id
+      AND sibling.status LIKE ?
+)"""
+
+
+async def summary(database: Database, caller: Caller, query: SummaryQuery) -> Summary:
+    repo_id = await only_repo(database, caller, query.repo_id)
+    findings = {status: dict.fromkeys(get_args(Severity), 0) for status in get_args(FindingStatus)}
+    for status, severity, count in await database.read(lambda db: db.fetch(_FINDINGS, [repo_id])):
+        findings[status][severity] = count
+    claims = dict.fromkeys(get_args(ClaimStatus), 0)
+    for status, count in await database.read(lambda db: db.fetch(_CLAIMS, [repo_id])):
+        claims[status] = count
+    return Summary(repo_id=repo_id, findings=findings, claims=claims)
+
+
+async def answers(database: Database, caller: Caller, query: AnswersQuery) -> Answers:
+    async def show(db: Connection, repo_id: str, rows: list[ClaimRow]) -> list[Answer]:
+        if not rows:
+            return []
+        counts = {row.answer_id: dict.fromkeys(get_args(ClaimStatus), 0) for row in rows}
+        for answer_id, status, count in await db.fetch(_CLAIMS_OF_ANSWERS, [repo_id, [*counts]]):
+            counts[answer_id][status] = count
+        return [
+            Answer(
+                **row._asdict() | {"created_at": rfc3339(row.created_at)},
+                claims=counts[row.answer_id],
+            )
+            for row in rows
+        ]
+
+    conditions = {"status = ?": query.status, _IS_FIRST: query.status or "%"}
+    scan = Scan(CLAIMS, show, conditions, newest_first=True)
+    page, cursor = await page_of(database, caller, query, scan)
+    return Answers(answers=page, next_cursor=cursor)
