@@ -30,6 +30,9 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.get_closest_marker("needs") and item.path.parent.name != "deploy":
             item.add_marker(pytest.mark.xdist_group("backends"))
+        if "browser" in item.fixturenames:  # one worker, so that few browsers are started
+            item.add_marker(pytest.mark.runs("chromium"))
+            item.add_marker(pytest.mark.xdist_group("browser"))
 
 
 @pytest.fixture

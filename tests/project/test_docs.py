@@ -50,7 +50,7 @@ def test_every_route_and_its_fields_are_in_the_manual():
 def test_links_and_named_tests_exist():
     for page, text in PAGES.items():
         for target, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", text):
-            linked = (page.parent / target if target else page).read_text()
+            linked = (page.parent / target if target else page).read_text(errors="replace")
             titles = [t.lower().replace(" ", "-") for t in re.findall(r"(?m)^#+ (.*)", linked)]
             assert not anchor or anchor in titles
         assert [p for p in re.findall(r"`(tests/\S+)`", text) if not (ROOT / p).exists()] == []

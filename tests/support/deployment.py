@@ -58,7 +58,7 @@ class Api(NamedTuple):
             response = error
         with response:
             body = response.read().decode()
-        is_text = body and response.headers.get_content_type() == "text/plain"
+        is_text = body and response.headers.get_content_maintype() == "text"
         return Reply(
             response.status, body if is_text else json.loads(body or "null"), response.headers
         )

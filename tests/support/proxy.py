@@ -25,7 +25,8 @@ class _Handler(BaseHTTPRequestHandler):
             answer = reply.read()
         proxy.replies.append(answer.decode())
         if not proxy.loses_reply(plain.decode()):
-            self._answer(reply.status, {"Content-Type": "application/json"}, answer)
+            kind = reply.getheader("Content-Type", "application/json")
+            self._answer(reply.status, {"Content-Type": kind}, answer)
 
     do_POST = do_GET
 

@@ -9,6 +9,7 @@ from prometheus_client import CollectorRegistry
 
 from auwai_gateway import openapi
 from auwai_gateway.auth import Authenticator
+from auwai_gateway.dashboard import add_dashboard
 from auwai_gateway.metrics import measuring
 from auwai_gateway.rate_limit import RateLimit
 from auwai_gateway.requests import parse
@@ -42,6 +43,7 @@ class Gateway:
         )
         check_parts = partial(_health_of_both, ingest, jobs)
         add_probes(app, check_parts, self._stopping)
+        add_dashboard(app)
         app.router.add_get(routes.HEALTH.path, partial(self._health, ingest, jobs))
         app.router.add_get("/metrics", partial(self._metrics, ingest, jobs))
         app.router.add_get("/openapi.json", self._openapi)

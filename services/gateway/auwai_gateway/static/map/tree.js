@@ -1,0 +1,81 @@
+// Files as a tree of folders, each with the sum of what it holds.
+
+import { lines, sum } from "../kit/format.js";
+import { MEASURES } from "./measures.js";
+
+const SUMMED = ["files", "tokens", "open_findings", ...MEASURES.map(({ key }) => key)];
+const NEARLY_ALL = 0.9;
+
+/** Every node by its path. A folder's path ends in a slash, and the root's is empty. */
+export function buildTree(files) {
+  const nodes = new Map();
+
+  function attach(node) {
+    const cut = node.path.slice(0, -1).lastIndexOf("/") + 1;
+    node.name = node.path.slice(cut);
+    node.parent = node.path ? folder(node.path.slice(0, cut)) : null;
+    node.parent?.children.push(node);
+    nodes.set(node.path, node);
+    return node;
+  }
+
+  function folder(path) {
+    return nodes.get(path) ?? attach({ kind: "folder", path, children: [] });
+  }
+
+  const root = folder("");
+  for (const file of files) attach({ ...file, kind: "file", files: 1 });
+  addUp(root);
+  return nodes;
+}
+
+function addUp(node) {
+  if (!node.children) return;
+  node.children.forEach(addUp);
+  Object.assign(node, totals(node.children));
+  node.children.sort((a, b) => b.tokens - a.tokens);
+}
+
+export function totals(nodes) {
+  return Object.fromEntries(SUMMED.map((key) => [key, sum(nodes.map((node) => node[key]))]));
+}
+
+/** A file's chunks as nodes, in the order of their lines. */
+export function chunkNodes(file, chunks) {
+  return chunks.map((chunk) => ({
+    ...chunk,
+    kind: "chunk",
+    path: file.path,
+    name: `Lines ${lines(chunk)}`,
+    parent: file,
+    read_tokens: chunk.read * chunk.tokens,
+    complete_tokens: chunk.complete * chunk.tokens,
+    covered_tokens: chunk.covered * chunk.tokens,
+  }));
+}
+
+export function ancestry(node) {
+  return node ? [...ancestry(node.parent), node] : [];
+}
+
+/** The files and folders that lack the most of `key`. A folder that lacks nearly all stays whole. */
+export function largestGaps(folder, key, limit) {
+  const gap = (node) => node.tokens - node[key];
+  const areas = (node) =>
+    node.children && gap(node) < NEARLY_ALL * node.tokens ? node.children.flatMap(areas) : [node];
+  const found = folder.children.flatMap(areas).filter(gap);
+  return found.sort((a, b) => gap(b) - gap(a)).slice(0, limit);
+}
+
+/** Those with every word in their path: first the ones with the last word in their name. */
+export function search(nodes, text, limit) {
+  const fold = (words) => words.normalize().toLowerCase();
+  const words = fold(text).split(/\s+/).filter(Boolean);
+  const found = [...nodes.values()].filter((node) => {
+    const path = fold(node.path);
+    return words.every((word) => path.includes(word));
+  });
+  const rank = (node) => node.path.length + (fold(node.name).includes(words.at(-1)) ? 0 : 1e4);
+  const ranked = found.map((node) => [rank(node), node]).sort(([a], [b]) => a - b);
+  return ranked.slice(0, limit).map(([, node]) => node);
+}
