@@ -9,8 +9,9 @@ INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint c
 .PHONY: demo test bench pairs lint backends cluster backends-down image stack-test image-test constraints
 
 # REPO=path reads other code, and leaves it untouched. PROCESSES=3 splits the service.
+# STAY=1 keeps the service up afterwards, and prints the dashboard's address.
 demo: $(VENV)/.product
-	@$(BIN)/python -m scripts.demo $(if $(REPO),--repo "$(REPO)") --processes $(or $(PROCESSES),1)
+	@$(BIN)/python -m scripts.demo $(if $(REPO),--repo "$(REPO)") --processes $(or $(PROCESSES),1) $(if $(STAY),--stay)
 
 test: $(VENV)/.tools
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup $(ARGS)

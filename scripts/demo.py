@@ -5,13 +5,14 @@ import json
 import os
 import secrets
 import shutil
+import signal
 import subprocess
 import sys
 import sysconfig
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -122,11 +123,20 @@ def show_what_is_known(team: Team) -> None:
         sys.exit("Some chunks were left unread.")
 
 
+def stay_up(url: str, repo_id: str, token: str) -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it cleans up, too
+    with suppress(KeyboardInterrupt):
+        say(f"\nDashboard: {url.rstrip('/')}/#repo={repo_id}")
+        say(f"Token: {token}\nCtrl-C stops the demo.")
+        signal.pause()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repo", type=lambda text: Path(text).expanduser().resolve())
     parser.add_argument("--processes", type=int, choices=(1, 3), default=1)
     parser.add_argument("--url", help="use this service, with $AUWAI_KNOWLEDGE_TOKEN")
+    parser.add_argument("--stay", action="store_true", help="keep the dashboard up afterwards")
     for name in _BACKEND_OPTIONS:
         parser.add_argument(f"--{name.replace('_', '-')}", help="as for auwai serve")
     options = parser.parse_args()
@@ -150,6 +160,8 @@ def main() -> None:
         say(f"Service: {url}, repository id: {team.repo_id}.\n")
         read_between_them(team, share_plan(team))
         show_what_is_known(team)
+        if options.stay:
+            stay_up(url, team.repo_id, "$AUWAI_KNOWLEDGE_TOKEN" if options.url else token)
 
 
 if __name__ == "__main__":
