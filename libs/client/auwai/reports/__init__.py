@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
-from auwai.reports import lcov, markdown, sarif
+from auwai.reports import html, lcov, markdown, sarif
 from auwai.reports.record import Report
 
 FORMATS: dict[str, Callable[[Report], str]] = {
     "markdown": markdown.render,
     "sarif": sarif.render,
     "lcov": lcov.render,
+    "html": html.render,
 }

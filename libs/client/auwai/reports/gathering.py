@@ -15,7 +15,7 @@ from auwai.ledger import Ledger, chunks, reads
 from auwai.ledger.chunks import Chunk
 from auwai.reports.record import ChunkCoverage, Diff, FileCoverage, ReadState, Report
 from auwai.workspace import Workspace
-from auwai_protocol.coverage import COMPLETE, READ, credit
+from auwai_protocol.coverage import COMPLETE, FACT, READ, credit, is_covered
 from auwai_protocol.redaction import redact
 
 
@@ -37,6 +37,7 @@ def gather(workspace: Workspace, ref: str | None = None, *, of_team: bool = Fals
         if ref is not None:
             base, changed = changes_since(workspace.root, ledger, ref)
             diff, shown = Diff(ref, base), [c for c in shown if c.chunk_id in changed]
+            flags = {key: value | FACT for key, value in flags.items()}  # as `measure` counts
             paths = {chunk.path for chunk in shown}
             findings = [finding for finding in findings if finding.path in paths]
         return Report(
@@ -90,6 +91,7 @@ def _coverage_of(chunk: Chunk, flags: dict[str, int], same_text: list[_Visit]) -
         chunk.symbol,
         chunk.tokens,
         state,
+        is_covered(flags[chunk.chunk_id]),
         [(span.start_line, span.end_line) for span in spans],
         sorted({reader for visit in visits for reader in visit.readers}),
     )

@@ -17,6 +17,7 @@ class ChunkCoverage(NamedTuple):
     symbol: str | None
     tokens: int
     state: ReadState
+    covered: bool
     read_ranges: Ranges  # in the file's lines. The team's partial reads have none.
     readers: list[str]
 

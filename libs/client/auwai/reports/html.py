@@ -1,0 +1,121 @@
+"""The dashboard's map as one file, which opens from a disk and asks for nothing else."""
+
+import base64
+import hashlib
+import json
+import posixpath
+import re
+from collections import defaultdict
+from importlib.resources import files
+from typing import Any, get_args
+
+from auwai.findings import Finding
+from auwai.reports.record import ChunkCoverage, FileCoverage, Report
+from auwai_protocol.terms import Severity
+
+_ENTRY = "report.js"
+_STYLES = ("styles/base.css", "styles/map.css", "styles/views.css")
+_IMPORT = re.compile(r'\b(from|import) "(\.[^"]+)";')
+
+_PAGE = """\
+<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="{policy}">
+<title>Auwai</title>
+<link rel="icon" href="{icon}">
+<link rel="stylesheet" nonce="{nonce}" href="{style}">
+<script type="application/json" id="report">{data}</script>
+<script type="importmap" nonce="{nonce}">{imports}</script>
+<script type="module" nonce="{nonce}">import "{entry}";</script>
+<body><noscript>This report needs JavaScript.</noscript></body>
+</html>
+"""
+
+
+def render(report: Report) -> str:
+    # Without `<`, no text can end the element that holds it.
+    data = json.dumps(_data(report), separators=(",", ":")).replace("<", r"\u003c")
+    nonce = hashlib.sha256(data.encode()).hexdigest()  # which the data cannot contain
+    return _PAGE.format(
+        policy=f"default-src 'none'; script-src 'nonce-{nonce}'; style-src 'nonce-{nonce}';"
+        " img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'",
+        nonce=nonce,
+        icon=_data_url("image/svg+xml", _static("icon.svg")),
+        style=_data_url("text/css", "".join(map(_static, _STYLES))),
+        data=data,
+        imports=json.dumps({"imports": _modules(_ENTRY)}),
+        entry=_ENTRY,
+    )
+
+
+def _static(name: str) -> str:
+    return (files("auwai_gateway") / "static" / name).read_text(encoding="utf-8")
+
+
+def _data_url(kind: str, text: str) -> str:
+    return f"data:{kind};charset=utf-8;base64,{base64.b64encode(text.encode()).decode()}"
+
+
+def _modules(entry: str) -> dict[str, str]:
+    """By name. A module in a data URL has no folder, so its relative imports become such names."""
+    modules: dict[str, str] = {}
+    wanted = [entry]
+
+    def by_name(match: re.Match[str]) -> str:
+        wanted.append(posixpath.normpath(posixpath.join(posixpath.dirname(name), match[2])))
+        return f'{match[1]} "{wanted[-1]}";'
+
+    while wanted:
+        if (name := wanted.pop()) not in modules:
+            modules[name] = _data_url("text/javascript", _IMPORT.sub(by_name, _static(name)))
+    return modules
+
+
+def _data(report: Report) -> dict[str, Any]:
+    """Files and chunks have the keys that the API gives them."""
+    findings = sorted(report.findings, key=lambda it: -get_args(Severity).index(it.severity))
+    placed = defaultdict(list)
+    for finding in findings:
+        if finding.freshness != "gone":
+            placed[finding.path].append(finding)
+    return {
+        "repo_id": report.repo_id,
+        "snapshot": report.snapshot,
+        "of_team": report.of_team,
+        "diff": report.diff and report.diff.ref,
+        "files": [_file(file, placed[file.path]) for file in report.files],
+        "findings": [finding._asdict() for finding in findings],
+    }
+
+
+def _file(file: FileCoverage, findings: list[Finding]) -> dict[str, Any]:
+    chunks = [_chunk(chunk, findings) for chunk in file.chunks]
+    weights = {
+        f"{measure}_tokens": sum(chunk["tokens"] for chunk in chunks if chunk[measure])
+        for measure in ("read", "complete", "covered")
+    }
+    return {
+        "path": file.path,
+        "tokens": file.tokens,
+        **weights,
+        "open_findings": sum(chunk["open_findings"] for chunk in chunks),
+        "chunks": chunks,
+    }
+
+
+def _chunk(chunk: ChunkCoverage, in_file: list[Finding]) -> dict[str, Any]:
+    findings = [it for it in in_file if chunk.start_line <= (it.start_line or 0) <= chunk.end_line]
+    return {
+        "start_line": chunk.start_line,
+        "end_line": chunk.end_line,
+        "tokens": chunk.tokens,
+        "read": chunk.state != "unread",
+        "complete": chunk.state == "complete",
+        "covered": chunk.covered,
+        "about": chunk.symbol,
+        "open_findings": sum(finding.status == "open" for finding in findings),
+        "readers": [{"author": name} for name in chunk.readers],
+        "finding_ids": [finding.finding_id for finding in findings],
+    }
