@@ -75,7 +75,9 @@ def measure(scratch: Path, database: str) -> Iterator[Figure]:
         small, large = _grown(service, 0, _SMALL), _grown(service, _SMALL, _LARGE)
         drift = large.pop(_YARDSTICK) / small.pop(_YARDSTICK)  # of the machine, in those minutes
         for name in small:
-            detail = f"{large[name] * 1000:.1f} ms against {small[name] * 1000:.1f} ms, drift {drift:.2f}"
+            detail = (
+                f"{small[name] * 1000:.1f} ms, then {large[name] * 1000:.1f} ms; drift {drift:.2f}"
+            )
             target = None if name == "coverage" else 2
             yield Figure(
                 f"{database}: {name}", large[name] / small[name] / drift, "x", detail, None, target

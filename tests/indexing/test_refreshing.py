@@ -1,13 +1,9 @@
 """`read` refreshes no more than it must, and a long run shows how far it is."""
 
 import os
-import pty
-import re
-from contextlib import suppress
 
 import pytest
 
-from tests.support.checkout import functions
 from tests.support.waiting import eventually
 
 
@@ -52,26 +48,3 @@ def test_a_file_that_is_gone_new_or_now_a_link_is_not_read_from_the_index(settle
     (settled.root / "web").rename(settled.root.parent / "web")
     (settled.root / "web").symlink_to(settled.root.parent / "web")
     assert "skipped as symlink" in settled.error("read", "web/cart.ts")
-
-
-def on_terminal(checkout, *arguments):
-    """Standard output, and what a terminal on standard error is sent."""
-    screen, terminal = pty.openpty()
-    with (
-        checkout.start(*arguments, stderr=terminal) as process,
-        os.fdopen(screen, "rb", buffering=0) as display,
-    ):
-        os.close(terminal)
-        shown = b""
-        with suppress(OSError):  # how Linux says that the other end has closed
-            while more := display.read(4096):
-                shown += more
-        return process.stdout.read().decode(), shown.decode()
-
-
-def test_a_long_run_counts_its_files_on_a_terminal_and_then_clears_the_line(checkout):
-    assert on_terminal(checkout, "index")[1] == ""
-    checkout.write_all({f"new/m{n}.py": functions(2, prefix=f"f{n}") for n in range(300)})
-    out, shown = on_terminal(checkout, "index")
-    assert re.fullmatch(r"(Indexing: \d+ of 300 files\r)+\r\x1b\[K", shown)
-    assert out.startswith("Snapshot ")

@@ -105,6 +105,16 @@ def test_progress_shows_on_a_terminal_and_leaves_no_trace(new_checkout):
     assert b"Indexing: " in terminal.received
     assert b"\x1b" not in terminal.received
     assert [line.split()[0] for line in terminal.lines] == ["Snapshot"]
+    assert b"Indexing: " not in on_terminal(checkout, "index").received
+
+
+def test_a_long_sync_shows_its_progress_too(member):
+    lead = member("lead", files={f"{n}.txt": f"{n}\n" for n in range(1100)})
+    lead.run("facts", "build")
+    terminal = on_terminal(lead, "sync", "--pull")
+    assert b"Sending: " in terminal.received
+    assert b"Pulling: " in terminal.received
+    assert [line.split()[1] for line in terminal.lines] == ["sent,"]
 
 
 @pytest.mark.parametrize("command", ["index", "read src/auth.py", "search login"])

@@ -1,4 +1,4 @@
-"""Tells whoever waits that a long index run is getting on. A short one says nothing."""
+"""Tells whoever waits that long work is getting on. Short work says nothing."""
 
 import sys
 import time
@@ -9,20 +9,32 @@ _FEWEST_FILES = 200
 _SECONDS_ON_TERMINAL, _SECONDS_IN_PIPE = 0.2, 5.0  # an agent pays for every line
 
 
+class StatusLine:
+    def __init__(self) -> None:
+        self._is_terminal = sys.stderr.isatty()
+        self._pause = _SECONDS_ON_TERMINAL if self._is_terminal else _SECONDS_IN_PIPE
+        self._due = time.monotonic() + (0 if self._is_terminal else self._pause)
+        self._width = 0
+
+    def show(self, line: str) -> None:
+        if time.monotonic() >= self._due:
+            self._due = time.monotonic() + self._pause
+            end = "\r" if self._is_terminal else "\n"
+            print(line.ljust(self._width), end=end, file=sys.stderr, flush=True)
+            self._width = len(line) * self._is_terminal
+
+    def close(self) -> None:
+        if self._width:
+            print(" " * self._width, end="\r", file=sys.stderr, flush=True)
+
+
 def indexing_progress() -> Progress:
-    is_terminal = sys.stderr.isatty()
-    pause = _SECONDS_ON_TERMINAL if is_terminal else _SECONDS_IN_PIPE
-    due = time.monotonic() + (0 if is_terminal else pause)
+    status = StatusLine()
 
     def report(done: int, total: int) -> None:
-        nonlocal due
-        if total < _FEWEST_FILES:
-            return
-        line = f"Indexing: {done:,} of {total:,} files"
         if done == total:
-            print(f"{' ' * len(line)}\r" * is_terminal, end="", file=sys.stderr, flush=True)
-        elif time.monotonic() >= due:
-            due = time.monotonic() + pause
-            print(line, end="\r" if is_terminal else "\n", file=sys.stderr, flush=True)
+            status.close()
+        elif total >= _FEWEST_FILES:
+            status.show(f"Indexing: {done:,} of {total:,} files")
 
     return report

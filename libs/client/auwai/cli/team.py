@@ -1,11 +1,13 @@
 """`sync` and `jobs`."""
 
+from contextlib import closing
 from typing import TYPE_CHECKING, Literal, get_args
 
 import click
 
 from auwai.cli.command import TEXT, Command, Group, workspace
 from auwai.cli.output import Table, note, one_line, show
+from auwai.cli.progress import StatusLine
 from auwai.errors import bounded
 from auwai.ledger import outbox
 from auwai_protocol import limits
@@ -33,7 +35,9 @@ def sync(status: bool, pull: bool, resend: bool) -> None:
         if not status:
             from auwai.sync.exchange import exchange
 
-            sent, duplicates, pulled, refusal = exchange(work, and_pull=pull, resend=resend)
+            with closing(StatusLine()) as line:
+                outcome = exchange(work, and_pull=pull, resend=resend, progress=line.show)
+            sent, duplicates, pulled, refusal = outcome
             if refusal:
                 note(f"Nothing was sent: {refusal}")
         pending, aside = outbox.pending(work.ledger), outbox.rejected(work.ledger)

@@ -160,7 +160,8 @@ def finish(workspace: Workspace, board: Board, lease: Lease, summary: str, *, fa
     if left and not (failed or lease.finished):
         raise AuwaiError(
             f"{left:,} lines of {lease.segment} have not been read under this lease; "
-            "go on with `auwai fullread read`, or give it up with --failed"
+            f"go on with `auwai fullread read{' --remote' * board.remote} --job {lease.job_id}`, "
+            "or give it up with --failed"
         )
     if not lease.finished:
         add_finding(workspace.as_author(lease.author), summary, finding_id=lease.summary_id)

@@ -6,7 +6,7 @@ from auwai.coverage import team_marks
 from auwai.errors import Refused
 from auwai.ledger import outbox
 from auwai.sync.pulling import pull
-from auwai.sync.pushing import Pushed, push
+from auwai.sync.pushing import Progress, Pushed, push, silent
 from auwai.sync.service import Service
 from auwai.workspace import Workspace
 from auwai_protocol.coverage import Mark
@@ -20,19 +20,21 @@ class Exchange(NamedTuple):
     unsent_because: str | None  # a token that may only read can still pull
 
 
-def exchange(workspace: Workspace, *, and_pull: bool, resend: bool) -> Exchange:
+def exchange(
+    workspace: Workspace, *, and_pull: bool, resend: bool, progress: Progress = silent
+) -> Exchange:
     service, ledger = Service(workspace), workspace.ledger
     if resend:
         with ledger.writing():
             outbox.post_everything(ledger)
     pushed, refusal = Pushed(0, 0), None
     try:
-        pushed = push(workspace, service)
+        pushed = push(workspace, service, progress)
     except Refused as error:
         if not (and_pull and error.code == "forbidden"):
             raise
         refusal = str(error)
-    pulled = pull(ledger, service, get_args(ChangeKind)) if and_pull else 0
+    pulled = pull(ledger, service, get_args(ChangeKind), progress) if and_pull else 0
     if and_pull and not refusal and not ledger.meta["service_history"]:  # the pull started over
         pushed = Pushed(*map(sum, zip(pushed, push(workspace, service), strict=True)))
     return Exchange(*pushed, pulled, refusal)

@@ -9,7 +9,7 @@ from auwai.findings import StoredFinding
 from auwai.ledger import Ledger, as_list, facts, now
 from auwai.ledger.facts import StoredFact
 from auwai.printable import stripped
-from auwai.sync.pushing import start_over
+from auwai.sync.pushing import Progress, silent, start_over
 from auwai.sync.service import Service
 from auwai_protocol import coverage, limits, routes
 from auwai_protocol.changes import ChangesQuery, CoverageChange, FactsChange, FindingChange
@@ -17,7 +17,9 @@ from auwai_protocol.fields import Model
 from auwai_protocol.terms import ChangeKind, status_order
 
 
-def pull(ledger: Ledger, service: Service, kinds: Iterable[ChangeKind]) -> int:
+def pull(
+    ledger: Ledger, service: Service, kinds: Iterable[ChangeKind], progress: Progress = silent
+) -> int:
     """Returns how many changes arrived. Each kind has its own place in the feed."""
     kinds = list(kinds)
     with locked(ledger.path.with_name("sync.lock")):
@@ -41,7 +43,9 @@ def pull(ledger: Ledger, service: Service, kinds: Iterable[ChangeKind]) -> int:
                     _APPLY[change.kind](ledger, change)
                 ledger.meta[place] = page.next_cursor
             pulled += len(page.changes)
-            if not page.has_more:
+            if page.has_more:
+                progress(f"Pulling: {pulled:,} changes so far")
+            else:
                 pending.pop()
     return pulled
 

@@ -1,7 +1,7 @@
 """Drains the outbox. An entry leaves it only once the service has answered for it."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from pydantic import ValidationError
@@ -26,15 +26,22 @@ _FACTS_PER_BATCH = 800
 _CHUNKS_PER_PART = 500
 
 
+Progress = Callable[[str], None]
+
+
 class Pushed(NamedTuple):
     sent: int
     duplicates: int
 
 
-def push(workspace: Workspace, service: Service) -> Pushed:
+def silent(status: str) -> None:
+    pass
+
+
+def push(workspace: Workspace, service: Service, progress: Progress = silent) -> Pushed:
     judge_again(workspace.ledger)
     with locked(workspace.ledger.path.with_name("sync.lock")):
-        pusher = _Pusher(workspace, service)
+        pusher = _Pusher(workspace, service, progress)
         pusher.drain()
         if pusher.found_another_history:
             start_over(workspace.ledger)
@@ -56,7 +63,8 @@ def start_over(ledger: Ledger) -> None:
 
 
 class _Pusher:
-    def __init__(self, workspace: Workspace, service: Service) -> None:
+    def __init__(self, workspace: Workspace, service: Service, progress: Progress) -> None:
+        self._progress = progress
         self._workspace, self._ledger, self._service = workspace, workspace.ledger, service
         self._batch_size = _EVENTS_PER_BATCH
         self._has_called = self.found_another_history = False
@@ -68,6 +76,8 @@ class _Pusher:
         while entries := outbox.waiting(self._ledger, after, self._batch_size):
             if sent := self._send_first(entries):
                 after = sent[-1].serial
+                if left := outbox.pending(self._ledger):
+                    self._progress(f"Sending: {left:,} events to go")
         if not self._has_called:
             self._send([])  # with nothing to say, still find out that the service knows us
 

@@ -90,5 +90,6 @@ class _Adviser:
         return Span(span.path, first, min(last, file.end_line)) if first <= file.end_line else file
 
     def _searching(self, problem: str) -> Remedy:
-        words = " ".join(re.findall(r"\w+", self._claim.text))[:_QUERY_CHARS]
+        statement = re.sub(r"(?<!\S)\S+[:#]L?\d\S*", "", self._claim.text)  # less its citations
+        words = " ".join(re.findall(r"\w+", statement))[:_QUERY_CHARS]
         return Remedy(f"{problem}; find the code to cite", ["search", words or "."])
