@@ -192,7 +192,7 @@ def test_code_that_is_not_where_an_answer_says_is_searched_for(checkout):
     checkout.run("read", "src/auth.py:1")
     answer = "It has a cart total (shop.ts:2). The cart total (.env:1). It is `total` (auth.py:1)."
     claims = checkout.json("verify", "-", stdin=answer, status=1)["claims"]
-    assert claims[0]["remedies"][0]["command"].endswith("search 'It has a cart total'")
+    assert claims[0]["remedies"][0]["command"] == "auwai search 'It has a cart total' --json"
     assert "secret" in claims[1]["remedies"][0]["advice"]
     for claim in claims:
         assert "web/cart.ts" in checkout.follow(claim["remedies"][0]["command"]).stdout
