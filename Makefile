@@ -6,7 +6,7 @@ VERSION = $(shell sed -n 's/^VERSION = "\(.*\)"/\1/p' libs/protocol/auwai_protoc
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test bench pairs lint backends cluster backends-down image stack-test image-test constraints
+.PHONY: demo test bench faults pairs lint backends cluster backends-down image stack-test image-test constraints
 
 # REPO=path reads other code, and leaves it untouched. PROCESSES=3 splits the service.
 # STAY=1 keeps the service up afterwards, and prints the dashboard's address.
@@ -19,6 +19,10 @@ test: $(VENV)/.tools
 # ONLY="speed scale" picks some. QUERIES=folder has the labelled queries for `relevance`.
 bench: $(VENV)/.tools
 	$(BIN)/python -m scripts.bench $(if $(ONLY),--only $(ONLY)) $(if $(QUERIES),--queries "$(QUERIES)")
+
+# 64 faults on each of the 16 pairs. PAIRS="sqlite+db mysql+redis" picks some, and SEED other faults.
+faults: $(VENV)/.tools
+	$(BIN)/python -m scripts.faults $(if $(PAIRS),--pairs $(PAIRS)) --seed $(or $(SEED),1)
 
 # The demo's full read, on each of the 16 pairs of database and queue.
 pairs: $(VENV)/.tools

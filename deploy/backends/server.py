@@ -14,7 +14,7 @@ from urllib.parse import quote
 from deploy.backends.programs import IS_ROOT, BackendError, run
 
 USER = "auwai"
-_UNPRIVILEGED = ("setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups") * IS_ROOT
+UNPRIVILEGED = ("setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups") * IS_ROOT
 _PATIENCE_SECONDS = 120
 
 
@@ -27,6 +27,7 @@ class Server(ABC):
         self.data = self.folder / "data"
         self.ca, self.certificate, self.key = (home / f"{n}.pem" for n in ("ca", "cert", "key"))
         self.password = (home / "password").read_text()
+        self._spawned: list[subprocess.Popen[bytes]] = []
 
     @abstractmethod
     def programs(self) -> Path:
@@ -41,11 +42,21 @@ class Server(ABC):
         """What tells a client where the server is."""
 
     def is_running(self) -> bool:
-        return bool(self._processes())
+        return bool(self.processes())
+
+    def has_lost_a_process(self) -> bool:
+        return len(self.processes()) < len(self._id_files())
+
+    def processes(self) -> list[int]:
+        """The ones still running. A birth time tells ours from another that got the same id."""
+        recorded = (file.read_text().split() for file in self._id_files())
+        return [int(process) for process, birth in recorded if _birth(int(process)) == birth]
 
     def start(self) -> None:
         if self.is_running():
             return
+        while self._spawned:  # a server takes a dead one that nobody has waited for to be alive
+            self._spawned.pop().wait()
         for stale in self._id_files():
             stale.unlink()
         self.programs()
@@ -54,13 +65,13 @@ class Server(ABC):
         self.launch()
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while not self.is_ready():
-            if len(self._processes()) < len(self._id_files()) or time.monotonic() > deadline:
+            if self.has_lost_a_process() or time.monotonic() > deadline:
                 log = (self.folder / "log").read_text(errors="replace")[-2000:]
                 raise BackendError(f"{self.name} did not start:\n{log}")
             time.sleep(0.1)
 
     def stop(self) -> None:
-        for process in self._processes():
+        for process in self.processes():
             with suppress(ProcessLookupError):
                 os.killpg(process, self.stop_signal)
         deadline = time.monotonic() + _PATIENCE_SECONDS
@@ -93,29 +104,26 @@ class Server(ABC):
 
     def run(self, program: str, *arguments: str | Path, stdin: str = "") -> None:
         path = self.programs() / "bin" / program
-        run(*_UNPRIVILEGED, path, *arguments, stdin=stdin, cwd=self.folder)
+        run(*UNPRIVILEGED, path, *arguments, stdin=stdin, cwd=self.folder)
 
     def spawn(self, program: str, *arguments: str | Path, **environment: str) -> None:
         programs = self.programs() / "bin"
         with (self.folder / "log").open("ab") as log:
             process = subprocess.Popen(
-                [*_UNPRIVILEGED, programs / program, *arguments],
+                [*UNPRIVILEGED, programs / program, *arguments],
                 cwd=self.folder,
                 env={"HOME": str(self.folder), "PATH": f"{programs}:{os.defpath}", **environment},
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
                 start_new_session=True,
+                restore_signals=False,  # a write past a size limit then fails, and does not kill
             )
+        self._spawned.append(process)
         (self.folder / f"{program}.id").write_text(f"{process.pid} {_birth(process.pid)}")
 
     def _id_files(self) -> list[Path]:
         return list(self.folder.glob("*.id"))
-
-    def _processes(self) -> list[int]:
-        """The ones still running. A birth time tells ours from another that got the same id."""
-        recorded = (file.read_text().split() for file in self._id_files())
-        return [int(process) for process, birth in recorded if _birth(int(process)) == birth]
 
 
 def hand_over(path: Path) -> None:

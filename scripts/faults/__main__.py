@@ -1,0 +1,80 @@
+"""Breaks the service while real clients work. The exit status is 1 if a promise was broken."""
+
+import json
+import math
+import shutil
+import signal
+import sys
+import tempfile
+import time
+from argparse import ArgumentParser
+from collections import Counter
+from dataclasses import asdict
+from pathlib import Path
+
+from scripts.faults.checker import breaches
+from scripts.faults.ending import Ending
+from scripts.faults.history import History
+from scripts.faults.stage import DATABASES, QUEUES, Setup
+from scripts.faults.trial import Orders, trial
+
+# The shapes alternate, so that each database and each queue meets both.
+_SETUPS = {
+    f"{database}+{queue}": Setup(database, queue, "replicas" if (row + column) % 2 else "split")
+    for row, database in enumerate(DATABASES)
+    for column, queue in enumerate(QUEUES)
+}
+_SHOWN_BREACHES = 5
+
+
+def _figures(history: History, ending: Ending) -> dict[str, int]:
+    """The last three show that the faults came where they hurt."""
+    completions = Counter(call.status for call in history.calls if call.action == "complete")
+    return {
+        **Counter(sorted(fault.name.split()[0] for fault in history.faults)),
+        "events": sum(len(stored["events"]) for stored in ending.stored.values()),
+        "jobs": len(ending.jobs),
+        "failed calls": sum(call.status in (None, 503) for call in history.calls),
+        "duplicates": sum(call.answer["duplicates"] for call in history.successes("sync")),
+        "late completions refused": completions[409],
+    }
+
+
+def _keeps_its_promises(setup: Setup, orders: Orders, keep: Path | None) -> bool:
+    folder = Path(tempfile.mkdtemp(prefix="auwai-faults-", dir=keep)).resolve()
+    began = time.monotonic()
+    history, ending = trial(setup, orders, folder)
+    figures = ", ".join(f"{name} {n:,}" for name, n in _figures(history, ending).items())
+    print(f"{setup}: {len(history.faults)} faults in {time.monotonic() - began:.0f} s; {figures}")
+    broken = breaches(history, ending)
+    for promise, listed in broken.items():
+        for breach in listed[:_SHOWN_BREACHES]:
+            print(f"  BROKEN {promise}: {breach}")
+    if broken:
+        record = {**asdict(history), **ending._asdict(), "breaches": broken}
+        (folder / "history.json").write_text(json.dumps(record, indent=1))
+        print(f"  The history, the logs and the ledgers are in {folder}")
+    else:
+        shutil.rmtree(folder)
+    sys.stdout.flush()
+    return not broken
+
+
+def main() -> int:
+    parser = ArgumentParser(prog="python -m scripts.faults", description=__doc__)
+    parser.add_argument(
+        "--pairs", nargs="+", choices=_SETUPS, default=_SETUPS, metavar="DATABASE+QUEUE"
+    )
+    parser.add_argument("--faults", type=int, default=64, help="on each pair")
+    parser.add_argument("--seconds", type=float, default=math.inf, help="of faults on each pair")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--only", nargs="+", default=[], help="such as: cut 'kill database'")
+    parser.add_argument("--keep", type=Path, help="the folder in which a failed run is left")
+    options = parser.parse_args()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that no server is left behind
+    orders = Orders(options.seed, options.faults, options.seconds, options.only)
+    kept = [_keeps_its_promises(_SETUPS[pair], orders, options.keep) for pair in options.pairs]
+    return int(not all(kept))
+
+
+sys.exit(main())

@@ -1,0 +1,69 @@
+"""What the stores and the ledgers hold once a run is over, read without the service's help."""
+
+import asyncio
+import sqlite3
+from collections.abc import Iterable
+from contextlib import closing
+from operator import methodcaller
+from typing import Any, NamedTuple
+
+from auwai_adapters.database import driver_for, open_database
+from auwai_adapters.queues import JobFilter, JobRecord, QueueAddress, open_queue
+from scripts.faults.members import Member
+from scripts.faults.stage import Stage
+from scripts.faults.teams import TEAMS
+
+Rows = list[tuple[Any, ...]]
+
+_FINDING = "finding_id, text, author, status, status_version"
+_FACT = "chunk_id, fact_key, text"
+_STORED = {
+    "events": "event_id FROM seen_events",
+    "findings": f"{_FINDING} FROM findings",
+    "facts": f"{_FACT} FROM facts",
+    "coverage": "chunk_id, flags FROM coverage",
+    "reads": "chunk_id, session, author, complete FROM chunk_reads",
+    "claims": "claim_id, author FROM claims",
+    "plans": "plan_id FROM plans",
+    "snapshots": "snapshot FROM snapshots",
+}
+_IN_LEDGER = {
+    "findings": f"{_FINDING} FROM findings",
+    "facts": f"{_FACT} FROM known_facts",
+    "coverage": "chunk_id, flags FROM team_marks",
+    "reads": "chunk_id, session, author, complete FROM reads",
+    "claims": "claim_id, author FROM claims",
+    "outbox": "type, event_id, code FROM outbox",
+}
+
+
+class Ending(NamedTuple):
+    stored: dict[str, dict[str, Rows]]  # by team and kind
+    jobs: list[JobRecord]
+    ledgers: dict[str, dict[str, Rows]]  # by member and kind
+
+
+def ending_of(stage: Stage, members: Iterable[Member]) -> Ending:
+    stored, jobs = asyncio.run(_read_stores(stage))
+    return Ending(stored, jobs, {member.name: _read_ledger(member) for member in members})
+
+
+async def _read_stores(stage: Stage) -> tuple[dict[str, dict[str, Rows]], list[JobRecord]]:
+    stored: dict[str, dict[str, Rows]] = {team: {kind: [] for kind in _STORED} for team in TEAMS}
+    kind = "redis" if stage.setup.queue == "redis" else "db"  # the other brokers store no job
+    address = QueueAddress(kind, stage.direct_urls["broker"], "auwai")
+    async with (
+        open_database(driver_for(stage.direct_urls["database"])) as database,
+        open_queue(address, database) as queue,
+    ):
+        for name, columns in _STORED.items():
+            fetch = methodcaller("fetch", f"SELECT repo_id, {columns}")
+            for team, *row in await database.read(fetch):
+                stored[team][name].append(tuple(row))
+        return stored, [job for _, job in await queue.page(JobFilter(None), 0, 10**9)]
+
+
+def _read_ledger(member: Member) -> dict[str, Rows]:
+    with closing(sqlite3.connect(member.root / ".auwai/auwai.sqlite")) as link:
+        rows = {kind: link.execute(f"SELECT {sql}").fetchall() for kind, sql in _IN_LEDGER.items()}
+        return rows | {"integrity": link.execute("PRAGMA integrity_check").fetchall()}

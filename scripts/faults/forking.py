@@ -1,0 +1,79 @@
+"""Runs `auwai` in a process that is forked with its modules loaded.
+
+Loading them is most of a short command, and a fault that lands there tests nothing.
+"""
+
+import multiprocessing
+import os
+import pkgutil
+import sys
+import threading
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
+from multiprocessing.connection import Connection, wait
+from pathlib import Path
+
+from auwai.start import main
+from auwai_protocol import routes
+
+_CONTEXT = multiprocessing.get_context("forkserver")
+_CONTEXT.set_forkserver_preload([__name__])
+_PACKAGES = ("cli", "facts", "fullread", "indexing", "reading", "sync", "verify")
+# Each start collects the statuses of ended processes, and two threads must not both take one.
+_STARTING = threading.Lock()
+
+
+def _load() -> None:
+    for package in (import_module(f"auwai.{name}") for name in _PACKAGES):
+        for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
+            import_module(module.name)
+    import_module("bs4")
+    for route in (*routes.INGEST_ROUTES, *routes.JOB_ROUTES):
+        route.request.model_rebuild()
+        route.answer.model_rebuild()
+
+
+_load()  # on import, which is all that the fork server does
+
+
+class Forked:
+    """Its output goes to pipes, which a full disk does not affect."""
+
+    def __init__(self, words: Sequence[str], folder: Path, environment: Mapping[str, str]) -> None:
+        self._readers, writers = zip(*(_CONTEXT.Pipe(duplex=False) for _ in range(2)), strict=True)
+        self._process = _CONTEXT.Process(target=_run, args=(words, folder, environment, writers))
+        with _STARTING:
+            self._process.start()
+        for writer in writers:
+            writer.close()
+        self.pid: int | None = self._process.pid  # while it runs
+
+    def finish(self) -> tuple[int, str, str]:
+        """Its exit status, its output and its errors."""
+        with ThreadPoolExecutor() as pool:
+            output, errors = pool.map(_drain, self._readers)
+        self.pid = None
+        wait([self._process.sentinel])
+        with _STARTING:
+            self._process.join()
+        assert self._process.exitcode is not None
+        return self._process.exitcode, output, errors
+
+
+def _drain(reader: Connection) -> str:
+    with reader, open(reader.fileno(), errors="replace", closefd=False) as stream:
+        return stream.read()
+
+
+def _run(
+    words: Sequence[str], folder: Path, environment: Mapping[str, str], outputs: list[Connection]
+) -> None:
+    for number, output in enumerate(outputs, start=1):
+        os.dup2(output.fileno(), number)
+        output.close()
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    sys.argv[1:] = words
+    main()

@@ -1,0 +1,75 @@
+"""What happened during a run, as seen from outside the service. Times are the monotonic clock's."""
+
+import json
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+
+@dataclass
+class Call:
+    """A request on its way to the gateway, with the answer even if the client never got it."""
+
+    member: str
+    method: str
+    path: str
+    request: str
+    began: float
+    ended: float | None = None
+    status: int | None = None
+    reply: str = ""
+
+    @property
+    def action(self) -> str:
+        """Such as `sync`, `claim` or `complete`."""
+        return self.path.partition("?")[0].rpartition("/")[2]
+
+    @cached_property
+    def asked(self) -> Any:
+        return json.loads(self.request or "{}")
+
+    @property
+    def answer(self) -> Any:
+        return json.loads(self.reply)
+
+    @property
+    def has_succeeded(self) -> bool:
+        return self.status in (200, 201)
+
+    @property
+    def has_written(self) -> bool:
+        """An empty sync and an empty claim succeed without a write."""
+        if self.method != "POST" or not self.has_succeeded:
+            return False
+        return bool(self.asked["events"] if self.action == "sync" else any(self.answer.values()))
+
+
+@dataclass
+class Command:
+    """One run of `auwai`."""
+
+    member: str
+    arguments: list[str]
+    began: float
+    ended: float
+    status: int
+    errors: str
+
+
+@dataclass
+class Fault:
+    name: str
+    began: float
+    ended: float
+
+
+@dataclass
+class History:
+    calls: list[Call] = field(default_factory=list)
+    commands: list[Command] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+    mishaps: list[str] = field(default_factory=list)  # what the harness itself saw go wrong
+
+    def successes(self, action: str) -> list[Call]:
+        posts = (call for call in self.calls if call.method == "POST")
+        return [call for call in posts if call.action == action and call.has_succeeded]

@@ -1,0 +1,105 @@
+"""What each member does, over and over, until it is told that the run is over."""
+
+import http.client
+import json
+import random
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import count
+from threading import Event
+from typing import Any, NamedTuple
+
+from auwai_protocol import routes
+from scripts.faults.history import History
+from scripts.faults.members import FILES, LINES, Member
+from scripts.faults.teams import Role, rival_of
+from scripts.proxy import Request
+
+LEASE_SECONDS = 1
+
+_SMALL_WINDOW = 600  # a file to a segment
+_AGENT = 'cat >/dev/null && sleep 0.25 && echo "$AUWAI_AGENT_ID read in $AUWAI_SESSION_ID"'
+_PAUSE_SECONDS = 0.7
+
+
+class Shift(NamedTuple):
+    url: str
+    history: History
+    is_over: Event  # start nothing new
+    is_abandoned: Event  # finish nothing either
+
+
+def _work(member: Member, shift: Shift, _: random.Random) -> None:
+    """Both workers of a team make each plan, and share its jobs."""
+    run = "run", "--remote", "--retry-failed", "--lease-seconds", LEASE_SECONDS, "--exec", _AGENT
+    for window in count(_SMALL_WINDOW):
+        plan = None
+        while not shift.is_abandoned.is_set():
+            plan = plan or member.run("fullread", "plan", "--jobs", "--context-window", window)
+            if plan and member.run("fullread", *run, "--plan", plan["plan_id"]):
+                break
+            shift.is_abandoned.wait(_PAUSE_SECONDS)
+        if shift.is_over.is_set():
+            return
+
+
+def _write(member: Member, shift: Shift, dice: random.Random) -> None:
+    """Records each kind of event. No two of its texts are the same."""
+    for turn in count():
+        if shift.is_over.is_set():
+            return
+        first = dice.randint(1, LINES - 5)
+        place, text = f"m{dice.randrange(FILES)}.py:{first}-{first + 5}", f"{member.name} {turn}"
+        member.run("findings", "add", f"A finding of {text}", "--at", place)
+        match turn % 4:
+            case 0:
+                member.run("facts", "add", f"A fact of {text}", "--at", place)
+            case 1:
+                member.run("read", place)
+                answer = member.root.with_suffix(".md")
+                answer.write_text(f"A claim of {text} is in {place}.")
+                member.run("verify", answer)
+            case 2 if (listed := member.run("findings", "list")) and listed["findings"]:
+                finding_id = dice.choice(listed["findings"])["finding_id"]
+                member.run("findings", dice.choice(["resolve", "dismiss"]), finding_id)
+            case 3:
+                (member.root / f"new{turn % 3}.py").write_text(f"def step_{turn}():\n    pass\n")
+                member.run("index")
+        member.run("sync", *["--pull"] * (turn % 2))
+        shift.is_over.wait(_PAUSE_SECONDS)
+
+
+def _pull(member: Member, shift: Shift, _: random.Random) -> None:
+    while not shift.is_over.wait(2 * _PAUSE_SECONDS):
+        member.run("sync", "--pull")
+
+
+def _prowl(member: Member, shift: Shift, dice: random.Random) -> None:
+    """Asks for the other team's data, by its name and by none. Only the history judges."""
+    rival = rival_of(member.identity.team)
+    lists = [r.path for r in routes.INGEST_ROUTES if r.method == "GET"] + [routes.LIST_JOBS.path]
+
+    def send(method: str, path: str, **body: Any) -> Any:
+        headers = {"Authorization": f"Bearer {member.name}"}
+        with suppress(OSError, http.client.HTTPException):
+            request = Request(method, path, headers, json.dumps(body).encode() if body else b"")
+            return json.loads(request.forward(shift.url).body)
+        return {}
+
+    while not shift.is_over.wait(_PAUSE_SECONDS):
+        send("GET", f"{dice.choice(lists)}?limit=20")
+        send("GET", f"{dice.choice(lists)}?limit=20&repo_id={rival}")
+        recent = shift.history.calls[-50:]
+        for call in [c for c in recent if c.action == "complete" and rival in c.member][:1]:
+            send("GET", call.path.removesuffix("/complete"))
+        claim = {"worker": member.name, "lease_seconds": LEASE_SECONDS}
+        if job := send("POST", routes.CLAIM_JOB.path, **claim).get("job"):
+            send("POST", routes.RELEASE_JOB.path.format(**job), lease_token=job["lease_token"])
+
+
+DUTIES: dict[Role, Callable[[Member, Shift, random.Random], None]] = {
+    "worker": _work,
+    "author": _write,
+    "puller": _pull,
+    "prowler": _prowl,
+}

@@ -1,0 +1,65 @@
+"""A TCP link between two parts of the service, which can be cut between a request and its reply."""
+
+import select
+import socket
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from socketserver import BaseRequestHandler, ThreadingTCPServer
+
+
+class Wire:
+    port: int
+
+    def __init__(self, target: Callable[[], int | None]) -> None:
+        self._target = target
+        self._wanted: list[tuple[bytes, threading.Event]] = []
+
+    def cut_after(self, marker: bytes, seconds: float) -> bool:
+        """Hang up in place of the reply to a request that holds `marker`, if one comes in time."""
+        cut = threading.Event()
+        self._wanted.append((marker, cut))
+        try:
+            return cut.wait(seconds)
+        finally:
+            self._wanted.remove((marker, cut))
+
+    def carry(self, caller: socket.socket) -> None:
+        if (port := self._target()) is None:
+            return
+        with suppress(OSError), socket.create_connection(("127.0.0.1", port)) as callee:
+            for end in (caller, callee):
+                end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+            due: list[threading.Event] = []
+            while True:
+                end = select.select([callee, caller], [], [])[0][0]
+                if not (data := end.recv(65536)):
+                    return
+                if end is caller:
+                    due += [cut for marker, cut in self._wanted[:] if marker in data]
+                    callee.sendall(data)
+                elif due:
+                    due[0].set()
+                    return
+                else:
+                    caller.sendall(data)
+
+
+@contextmanager
+def wire_to(target: Callable[[], int | None]) -> Iterator[Wire]:
+    """`target` gives the port on loopback, or None while nothing is there."""
+    wire = Wire(target)
+
+    class Handler(BaseRequestHandler):
+        def handle(self) -> None:
+            wire.carry(self.request)
+
+    with ThreadingTCPServer(("127.0.0.1", 0), Handler) as server:
+        server.daemon_threads = True
+        server.socket.listen(128)
+        wire.port = server.server_address[1]
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        try:
+            yield wire
+        finally:
+            server.shutdown()
