@@ -97,6 +97,14 @@ def test_dispatch_resumes_after_its_stream_queues_or_topic_are_deleted(replica, 
     eventually(lambda: api.create() and api.claim() and api.claims_by_path()["broker"] > before)
 
 
+@pytest.mark.parametrize("pair", each(["sqlite+kafka"]))
+def test_a_replica_starts_while_the_group_still_counts_a_killed_one(replica):
+    replica().parts["gateway"].process.kill()
+    api = replica().new_repo()
+    create(api, 2)
+    assert finish_all(api) == [0, 1]
+
+
 @pytest.mark.parametrize("pair", each(["sqlite+redis"]))
 def test_a_redis_entry_is_pending_through_a_takeover_and_gone_on_completion(replica, broker):
     api = replica().new_repo()

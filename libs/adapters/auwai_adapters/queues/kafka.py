@@ -22,6 +22,9 @@ _PARTITIONS = 6
 _RETENTION = {"retention.ms": str(24 * 3600 * 1000), "segment.ms": str(3600 * 1000)}
 _MECHANISMS = ("PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512")
 _REQUEST_SECONDS = 5
+_SESSION_SECONDS = 6  # after which the group takes a silent replica for dead
+_JOIN_SECONDS = 3 * _SESSION_SECONDS  # the answer waits until the sessions of the dead have ended
+_PROMPT_JOIN_SECONDS = 3
 
 logging.getLogger("aiokafka").setLevel(logging.CRITICAL)  # failures are reported where caught
 
@@ -129,6 +132,14 @@ async def _ensure_topic(admin: AIOKafkaAdminClient, topic: str) -> None:
             raise errors.for_code(code)(f"cannot create the topic {topic}")
 
 
+async def _join(consumer: AIOKafkaConsumer, topic: str) -> None:
+    """A killed replica holds up its group. The join then goes on while jobs are claimed by scan."""
+    consumer.subscribe([topic])
+    deadline = time.monotonic() + _PROMPT_JOIN_SECONDS
+    while not consumer.assignment() and time.monotonic() < deadline:
+        await asyncio.sleep(0.05)
+
+
 async def _stop_consumer(consumer: AIOKafkaConsumer) -> None:
     """Without a broker, its stop may stall, or raise CancelledError and leave connections open."""
     stopping = asyncio.create_task(consumer.stop())
@@ -157,16 +168,16 @@ def open_queue(address: QueueAddress, database: Database) -> AbstractAsyncContex
             stack.push_async_callback(producer.stop)
             await producer.start()
             consumer = AIOKafkaConsumer(
-                topic,
-                **cluster,
+                **cluster | {"request_timeout_ms": _JOIN_SECONDS * 1000},
                 group_id=topic,
                 enable_auto_commit=False,
                 auto_offset_reset="earliest",
                 heartbeat_interval_ms=1000,
-                session_timeout_ms=6000,
+                session_timeout_ms=_SESSION_SECONDS * 1000,
             )
             stack.push_async_callback(_stop_consumer, consumer)
             await consumer.start()
+            await _join(consumer, topic)
             yield KafkaLink(topic, producer, consumer)
 
     return open_brokered("kafka", url.masked, connect, database)
