@@ -21,6 +21,7 @@ from auwai_protocol.fields import (
     FactText,
     FilePath,
     Id,
+    Items,
     Kind,
     Label,
     Line,
@@ -53,7 +54,7 @@ class FactsData(Model):
     chunk_id: Id
     path: FilePath
     source: FactSource
-    facts: list[FactData] = Field(max_length=limits.FACTS_PER_CHUNK)
+    facts: Items[FactData] = Field(max_length=limits.FACTS_PER_CHUNK)
     content_id: Id | None = None
     chunk_start: Line = 1
 
@@ -92,8 +93,8 @@ class ClaimData(Model):
     answer_id: Id
     text: NoteText
     status: ClaimStatus
-    chunk_ids: list[Id] = Field(max_length=limits.PAGE_ROWS)
-    citations: list[CitationData] = Field(default=[], max_length=limits.CITATIONS_PER_CLAIM)
+    chunk_ids: Items[Id] = Field(max_length=limits.PAGE_ROWS)
+    citations: Items[CitationData] = Field(default=[], max_length=limits.CITATIONS_PER_CLAIM)
 
 
 class ManifestChunk(_Lines):
@@ -104,7 +105,7 @@ class ManifestChunk(_Lines):
 
 class ManifestFile(Model):
     path: FilePath
-    chunks: list[ManifestChunk]
+    chunks: Items[ManifestChunk]
 
 
 class SnapshotLabels(Model):
@@ -120,8 +121,8 @@ class SnapshotData(Model):
 
     chunker_version: Count
     base: Id | None = None
-    files: list[ManifestFile] = []
-    removed: list[FilePath] = []
+    files: Items[ManifestFile] = []
+    removed: Items[FilePath] = []
     labels: SnapshotLabels = Field(default_factory=SnapshotLabels)
     upload_id: Id = "whole"  # shared by the parts that belong together
     part: Line = 1
@@ -208,7 +209,7 @@ def _or_invalid(value: Any, parse_list: ValidatorFunctionWrapHandler) -> Any:
 
 class SyncRequest(Model):
     repo_id: RepoId
-    events: list[Annotated[Event | InvalidEvent, Field(discriminator="type")]]
+    events: Items[Annotated[Event | InvalidEvent, Field(discriminator="type")]]
 
     @field_validator("events", mode="wrap")
     @classmethod

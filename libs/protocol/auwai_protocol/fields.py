@@ -7,8 +7,9 @@ one before anything is stored, so both redact, and no route can forget to.
 import json
 import math
 import re
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -88,8 +89,9 @@ def _clean_json(value: Any, depth: int = 0) -> Any:
 
 
 def _small_json(value: Any) -> Any:
-    if len(json.dumps(value)) > limits.JSON_BYTES:
-        raise ValueError(f"must not be longer than {limits.JSON_BYTES:,} bytes as JSON")
+    with suppress(RecursionError):  # `_clean_json` refuses it for its depth
+        if len(json.dumps(value)) > limits.JSON_BYTES:
+            raise ValueError(f"must not be longer than {limits.JSON_BYTES:,} bytes as JSON")
     return value
 
 
@@ -103,6 +105,10 @@ def _is_secret(key: str, value: object) -> bool:
 
 
 _NO_NUL = Field(pattern=WITHOUT_NUL)
+
+_Item = TypeVar("_Item")
+# A request's list. Only its first problem is reported, and keeping a million would fill the memory.
+Items = Annotated[list[_Item], Field(fail_fast=True)]
 
 Id = Annotated[str, Field(min_length=1, max_length=limits.ID_CHARS), _NO_NUL]
 RepoId = Annotated[str, Field(min_length=1, max_length=limits.REPO_ID_CHARS), _NO_NUL]
@@ -118,4 +124,5 @@ FactText = Annotated[
 NoteText = Annotated[
     str, Field(min_length=1, max_length=limits.NOTE_CHARS), _cleaned_within(limits.NOTE_CHARS)
 ]
-FreeJson = Annotated[Any, AfterValidator(_clean_json), AfterValidator(_small_json)]
+_SMALL = AfterValidator(_small_json)  # before cleaning, which copies, and after, as masks lengthen
+FreeJson = Annotated[Any, _SMALL, AfterValidator(_clean_json), _SMALL]

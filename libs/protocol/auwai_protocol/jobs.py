@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from auwai_protocol import limits
-from auwai_protocol.fields import FreeJson, Id, Kind, Model, RepoId, omitted_if_none
+from auwai_protocol.fields import FreeJson, Id, Items, Kind, Model, RepoId, omitted_if_none
 from auwai_protocol.paging import Page, PageQuery
 from auwai_protocol.terms import JobStatus
 
@@ -28,7 +28,7 @@ class CreateJobs(_JobOptions):
 
     repo_id: RepoId
     kind: Kind | None = None
-    jobs: list[NewJob] | None = Field(default=None, max_length=limits.JOBS_PER_REQUEST)
+    jobs: Items[NewJob] | None = Field(default=None, max_length=limits.JOBS_PER_REQUEST)
 
     @model_validator(mode="after")
     def _one_or_many(self) -> Self:
@@ -60,7 +60,7 @@ class ClaimJob(Model):
     repo_id: RepoId | None = None
     kind: Kind | None = None
     plan_id: Id | None = None
-    skip_jobs: list[Id] = Field(default_factory=list, max_length=limits.JOBS_PER_REQUEST)
+    skip_jobs: Items[Id] = Field(default_factory=list, max_length=limits.JOBS_PER_REQUEST)
     lease_seconds: LeaseSeconds = limits.DEFAULT_LEASE_SECONDS
     wait_seconds: float = Field(default=0, ge=0, le=limits.WAIT_SECONDS)
 

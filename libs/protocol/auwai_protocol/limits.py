@@ -15,6 +15,8 @@ JOBS_PER_REQUEST = 10_000
 JSON_DEPTH = 32  # of a job's payload or result
 JSON_BYTES = 4 * 1024 * 1024  # the same, as stored: well within MariaDB's 16 MiB for a statement
 PAGE_ROWS = 1000
+BODY_VALUES = 500_000  # in the JSON of one request
+BODY_CONTAINERS = 150_000  # the same, of objects and lists
 
 DEFAULT_LEASE_SECONDS = 900
 LEASE_SECONDS = 7 * 24 * 3600

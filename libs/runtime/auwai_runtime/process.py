@@ -92,6 +92,7 @@ async def _serving(
     runner = web.AppRunner(
         app,
         access_log=None,
+        auto_decompress=False,  # it would go on unpacking a body that has been refused
         handler_cancellation=True,  # or a long poll whose caller has left would still take a job
         keepalive_timeout=settings.idle_seconds,  # it covers a request's headers too
         shutdown_timeout=_FINISH_SECONDS / 2,  # aiohttp waits this long twice
