@@ -87,7 +87,7 @@ class ServerUrl:
             context = ssl.create_default_context(cafile=self.options.get("sslrootcert"))
             if "sslcert" in self.options:
                 context.load_cert_chain(self.options["sslcert"], self.options.get("sslkey"))
-        except OSError as error:
+        except (OSError, ValueError) as error:
             raise self.fault(f"names a certificate or key that cannot be read: {error}") from None
         context.check_hostname = mode == "verify-full"
         if not mode.startswith("verify") and "sslrootcert" not in self.options:
@@ -97,7 +97,11 @@ class ServerUrl:
     def _address(self, host: str) -> tuple[str, int | None]:
         try:
             parts = urlsplit(f"//{host}")
+            if not host.lower().startswith("%2f"):  # the folder of PostgreSQL's socket
+                (parts.hostname or "").encode("idna")  # as the resolver will
             return parts.hostname or "", parts.port
+        except UnicodeError:
+            raise self.fault("has a host that is neither a name nor an address") from None
         except ValueError:
             raise self.fault("has a port that is not a number up to 65535") from None
 

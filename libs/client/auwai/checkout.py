@@ -3,6 +3,7 @@
 import os
 import re
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -65,8 +66,9 @@ def default_repo_id(root: Path) -> str:
     if scp := _SCP_STYLE.fullmatch(remote):
         remote = f"ssh://{scp['host']}/{scp['path']}"
     scheme, _, rest = remote.partition("://")
-    address = urlsplit("//" + rest.rpartition("@")[2])  # a password may hold a slash
-    if address.hostname and scheme != "file":
-        return f"{address.hostname}/{address.path.strip('/').removesuffix('.git')}"
+    with suppress(ValueError):  # git takes any text for a remote
+        address = urlsplit("//" + rest.rpartition("@")[2])  # a password may hold a slash
+        if address.hostname and scheme != "file":
+            return f"{address.hostname}/{address.path.strip('/').removesuffix('.git')}"
     commit = git.first_commit(root)
     return f"local/{commit[:16] if commit else root.name}"

@@ -90,7 +90,8 @@ def config_text(path: Path) -> str:
 def checked_url(name: str, url: str) -> str:
     try:
         parts = urlsplit(url)
-        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        host = (parts.hostname or "").encode("idna")  # which fails on an empty or overlong label
+        usable = parts.scheme in ("http", "https") and host and b"%" not in host and parts.port != 0
     except ValueError:
         usable = False
     if not usable or re.search(r"[^!-~]|[?#]", url):

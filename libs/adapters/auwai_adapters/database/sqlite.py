@@ -219,7 +219,7 @@ class SqliteDriver(Driver):
 
 def from_url(url: str) -> Driver:
     path = unquote(url.partition("://")[2])
-    if not path.startswith("/") or not path.strip("/") or path.endswith(":memory:"):
+    if not path.startswith("/") or not path.strip("/") or path.endswith(":memory:") or "\0" in path:
         raise SetupError(
             "a SQLite URL names a file by its absolute path: sqlite:///dir/file.sqlite"
         )
