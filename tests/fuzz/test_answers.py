@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 
 from auwai.ledger import outbox
 from auwai.ledger.chunks import Span
@@ -36,6 +36,7 @@ def workspace(tmp_path_factory):
 
 @seeded(150)
 @given(answers)
+@example("It [logs in](a%00/auth.py#L9).")
 def test_any_answer_gets_a_verdict_whose_claims_can_be_shared(workspace, answer):
     ledger = workspace.ledger
     with ledger.writing():

@@ -285,3 +285,10 @@ def test_an_oversized_answer_is_refused(checkout):
 def test_wrong_usage_is_reported_as_json_too(checkout):
     result = checkout.run("verify", "absent.md", "--json", status=2)
     assert json.loads(result.stdout)["error"]["code"] == "bad_input"
+
+
+def test_an_ascii_locale_changes_no_verdict(checkout):
+    checkout.run("read", "src/auth.py")
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    answer = "The café hashes with `hashlib.sha256` (src/auth.py:9-14)."
+    assert checkout.json("verify", "-", stdin=answer, env=ascii_only)["ok"]

@@ -46,8 +46,10 @@ def spellings(root: Path, typed: str) -> list[str]:
     found = []
     for text in (typed, typed.replace("\\", "/")):
         for base in (Path.cwd(), root):
-            plain = Path(os.path.normpath(base / text))
-            for path in (plain, Path(os.path.realpath(plain.parent), plain.name)):
+            plain = real = Path(os.path.normpath(base / text))
+            with suppress(ValueError):  # a NUL, or a character that the locale has no bytes for
+                real = Path(os.path.realpath(plain.parent), plain.name)
+            for path in (plain, real):
                 if path.is_relative_to(root):
                     found.append(canonical(path.relative_to(root).as_posix()))
     return list(dict.fromkeys(found))
