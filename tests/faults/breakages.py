@@ -1,0 +1,54 @@
+"""Ways to break the service on purpose, each by patching its process as it starts."""
+
+from pathlib import Path
+
+
+def environment(folder, *breakages):
+    """In which Python applies them to each `auwai serve`."""
+    calls = "".join(f"    breakages.{breakage.__name__}()\n" for breakage in breakages)
+    (folder / "sitecustomize.py").write_text(
+        f"import sys\nif 'serve' in sys.orig_argv:\n    from tests.faults import breakages\n{calls}"
+    )
+    return {"PYTHONPATH": f"{folder}:{Path(__file__).parents[2]}"}
+
+
+def dedupe():
+    """No event has been seen before."""
+    from auwai_ingest.tables import SEEN_EVENTS
+
+    async def nothing(*_, **__):
+        return []
+
+    SEEN_EVENTS.find = nothing
+
+
+def fencing():
+    """Any token holds any lease."""
+    from auwai_jobs import leases
+
+    leases._holds = lambda request, job: True
+
+
+def feed():
+    """The change feed leaves findings out."""
+    from auwai_ingest.merge.state import Merge
+
+    announce = Merge.announce
+    Merge.announce = lambda merge, kind, key: kind == "findings" or announce(merge, kind, key)
+
+
+def scoping():
+    """Any token may name any repository."""
+    from auwai_protocol.routes import Caller
+
+    Caller.require = lambda caller, repo_id: None
+
+
+def durability():
+    """Reads are acknowledged, and not stored."""
+    from auwai_ingest.tables import READS
+
+    async def nothing(*_):
+        pass
+
+    READS.add = READS.put = nothing

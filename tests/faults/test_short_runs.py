@@ -1,0 +1,53 @@
+"""`make faults` in short: the service keeps its promises, and the checker sees when it does not."""
+
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+from tests.faults import breakages
+from tests.support.backends import OWN_SERVERS, ROOT, each
+
+
+def faults(tmp_path, *options, **variables):
+    """What the run printed, and the promises that it found broken."""
+    command = [sys.executable, "-m", "scripts.faults", "--keep", tmp_path, *map(str, options)]
+    run = subprocess.run(
+        command, cwd=ROOT, env=os.environ | variables, capture_output=True, text=True
+    )
+    broken = set(re.findall(r"BROKEN (\w+):", run.stdout))
+    assert (run.returncode, run.stderr) == (bool(broken), ""), run.stdout
+    return run.stdout, broken
+
+
+@pytest.mark.parametrize("pair", each(["postgresql+redis"], OWN_SERVERS))
+def test_every_kind_of_fault_breaks_no_promise(tmp_path, pair):
+    printed, broken = faults(tmp_path, "--pairs", pair, "--faults", 23)
+    assert not broken, printed
+    assert re.search(r": 23 faults .* cut \d+, fill \d+, kill \d+, pause \d+,", printed)
+
+
+def test_the_checker_fails_a_service_without_dedupe(tmp_path):
+    broken_service = breakages.environment(tmp_path, breakages.dedupe)
+    options = "--pairs", "sqlite+db", "--faults", 3, "--only", "cut client's sync"
+    printed, broken = faults(tmp_path, *options, **broken_service)
+    assert broken == {"events"}
+    assert "accepted that was acknowledged before" in printed
+
+
+def test_the_checker_fails_a_service_without_fencing(tmp_path):
+    broken_service = breakages.environment(tmp_path, breakages.fencing)
+    options = "--pairs", "sqlite+db", "--faults", 5, "--only", "pause client"
+    printed, broken = faults(tmp_path, *options, **broken_service)
+    assert broken == {"jobs"}
+    assert re.search("has 2 accepted completions|by a lease that was not its last", printed)
+
+
+def test_the_checker_fails_a_service_that_loses_skips_and_leaks(tmp_path):
+    ways = breakages.durability, breakages.feed, breakages.scoping
+    broken_service = breakages.environment(tmp_path, *ways)
+    printed, broken = faults(tmp_path, "--pairs", "sqlite+db", "--faults", 0, **broken_service)
+    assert broken == {"events", "pulls", "isolation"}
+    assert re.search(r"the acknowledged read event \w+ is lost", printed)
