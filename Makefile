@@ -13,8 +13,9 @@ INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint c
 demo: $(VENV)/.product
 	@$(BIN)/python -m scripts.demo $(if $(REPO),--repo "$(REPO)") --processes $(or $(PROCESSES),1) $(if $(STAY),--stay)
 
+# Tests often wait for a lease or a server, so three workers suit even two cores.
 test: $(VENV)/.tools
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadgroup $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist loadgroup $(ARGS)
 
 # ONLY="speed scale" picks some. QUERIES=folder has the labelled queries for `relevance`.
 bench: $(VENV)/.tools

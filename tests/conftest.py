@@ -28,7 +28,7 @@ def pytest_runtest_setup(item):
 def pytest_collection_modifyitems(items):
     """Tests empty the databases and restart the servers, so one worker runs all that use them."""
     for item in items:
-        if item.get_closest_marker("needs") and item.path.parent.name != "deploy":
+        if item.get_closest_marker("needs") and item.path.parent.name not in ("deploy", "faults"):
             item.add_marker(pytest.mark.xdist_group("backends"))
         if "browser" in item.fixturenames:  # one worker, so that few browsers are started
             item.add_marker(pytest.mark.runs("chromium"))

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from auwai.checkout import HOME
-from scripts.faults.forking import Forked
 from scripts.faults.history import Command, History
 from scripts.faults.nodes import Node
 from scripts.faults.teams import Identity
+from scripts.forking import Forked
 
 FILES = 24
 LINES = 30  # of each file

@@ -2,11 +2,13 @@
 
 import json
 import os
+import re
 import shlex
 import sqlite3
 import subprocess
 from contextlib import closing
 
+from scripts.forking import Forked
 from scripts.service import AUWAI
 
 AUTH = '''\
@@ -104,12 +106,18 @@ class Checkout:
             | streams,
         )
 
+    def _run_to_end(self, arguments, stdin, cwd=".", env=None, **streams):
+        """A variable that may change how Python starts gets an interpreter of its own."""
+        variables = self.environment | (env or {})
+        if not streams and all(re.match("PATH|HOME|GIT_|AUWAI_", name) for name in variables):
+            return Forked([*map(str, arguments)], self.root / cwd, variables).finish(stdin)
+        with self.start(*arguments, cwd=cwd, env=env, **streams) as process:
+            out, err = process.communicate(stdin, timeout=300)
+        return process.returncode, out.decode(), err.decode()
+
     def run(self, *arguments, status=0, stdin="", **options):
-        with self.start(*arguments, **options) as process:
-            out, err = process.communicate(stdin.encode(), timeout=300)
-        result = subprocess.CompletedProcess(
-            arguments, process.returncode, out.decode(), err.decode()
-        )
+        ended = self._run_to_end(arguments, stdin.encode(), **options)
+        result = subprocess.CompletedProcess(arguments, *ended)
         assert "Traceback" not in result.stderr, result.stderr
         assert result.returncode == status, result.stderr + result.stdout
         return result

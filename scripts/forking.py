@@ -1,6 +1,7 @@
 """Runs `auwai` in a process that is forked with its modules loaded.
 
-Loading them is most of a short command, and a fault that lands there tests nothing.
+Loading them is most of a short command: the tests would spend minutes on it, and a fault that lands
+there tests nothing.
 """
 
 import multiprocessing
@@ -10,6 +11,7 @@ import sys
 import threading
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from importlib import import_module
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
@@ -19,7 +21,7 @@ from auwai_protocol import routes
 
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload([__name__])
-_PACKAGES = ("cli", "facts", "fullread", "indexing", "reading", "sync", "verify")
+_PACKAGES = ("cli", "facts", "fullread", "hooks", "indexing", "reading", "search", "sync", "verify")
 # Each start collects the statuses of ended processes, and two threads must not both take one.
 _STARTING = threading.Lock()
 
@@ -41,17 +43,20 @@ class Forked:
     """Its output goes to pipes, which a full disk does not affect."""
 
     def __init__(self, words: Sequence[str], folder: Path, environment: Mapping[str, str]) -> None:
+        source, self._feed = _CONTEXT.Pipe(duplex=False)
         self._readers, writers = zip(*(_CONTEXT.Pipe(duplex=False) for _ in range(2)), strict=True)
-        self._process = _CONTEXT.Process(target=_run, args=(words, folder, environment, writers))
+        streams = source, *writers
+        self._process = _CONTEXT.Process(target=_run, args=(words, folder, environment, streams))
         with _STARTING:
             self._process.start()
-        for writer in writers:
-            writer.close()
+        for stream in streams:
+            stream.close()
         self.pid: int | None = self._process.pid  # while it runs
 
-    def finish(self) -> tuple[int, str, str]:
+    def finish(self, stdin: bytes = b"") -> tuple[int, str, str]:
         """Its exit status, its output and its errors."""
         with ThreadPoolExecutor() as pool:
+            pool.submit(_fill, self._feed, stdin)
             output, errors = pool.map(_drain, self._readers)
         self.pid = None
         wait([self._process.sentinel])
@@ -61,17 +66,23 @@ class Forked:
         return self._process.exitcode, output, errors
 
 
+def _fill(writer: Connection, data: bytes) -> None:
+    with writer, suppress(BrokenPipeError), open(writer.fileno(), "wb", closefd=False) as stream:
+        stream.write(data)
+
+
 def _drain(reader: Connection) -> str:
-    with reader, open(reader.fileno(), errors="replace", closefd=False) as stream:
+    with reader, open(reader.fileno(), errors="replace", newline="", closefd=False) as stream:
         return stream.read()
 
 
 def _run(
-    words: Sequence[str], folder: Path, environment: Mapping[str, str], outputs: list[Connection]
+    words: Sequence[str], folder: Path, environment: Mapping[str, str], streams: list[Connection]
 ) -> None:
-    for number, output in enumerate(outputs, start=1):
-        os.dup2(output.fileno(), number)
-        output.close()
+    for number, stream in enumerate(streams):
+        os.dup2(stream.fileno(), number)
+        stream.close()
+    sys.stdin = open(0, closefd=False)  # noqa: SIM115
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
