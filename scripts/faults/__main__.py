@@ -12,10 +12,11 @@ from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 
+from deploy.backends.kinds import DATABASES, QUEUES
 from scripts.faults.checker import breaches
 from scripts.faults.ending import Ending
 from scripts.faults.history import History
-from scripts.faults.stage import DATABASES, QUEUES, Setup
+from scripts.faults.stage import Setup
 from scripts.faults.trial import Orders, trial
 
 # The shapes alternate, so that each database and each queue meets both.

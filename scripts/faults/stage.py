@@ -2,16 +2,15 @@
 
 import json
 import secrets
-import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from deploy.backends.brokers import Kafka, Rabbitmq, Redis
-from deploy.backends.databases import Mariadb, Mysql, Postgres
-from deploy.backends.home import make_home
+from deploy.backends.brokers import Kafka
+from deploy.backends.home import temporary_home
+from deploy.backends.kinds import DATABASES, QUEUES
 from deploy.backends.server import Server
 from scripts.faults.front import Front
 from scripts.faults.history import History
@@ -19,9 +18,6 @@ from scripts.faults.nodes import Service, Store
 from scripts.faults.teams import Identity
 from scripts.faults.wire import Wire, wire_to
 from scripts.proxy import proxying
-
-DATABASES = {"sqlite": None, "postgresql": Postgres, "mysql": Mysql, "mariadb": Mariadb}
-QUEUES = {"db": None, "redis": Redis, "rabbitmq": Rabbitmq, "kafka": Kafka}
 
 
 class Setup(NamedTuple):
@@ -46,9 +42,7 @@ class Stage:
 
     def _start_stores(self) -> dict[str, str]:
         """The service's settings for them."""
-        # Not in the run's folder, which a server's unprivileged user may be unable to reach.
-        home = Path(self._resources.enter_context(tempfile.TemporaryDirectory(prefix="auwai-")))
-        make_home(home, secrets.token_hex(8))
+        home = self._resources.enter_context(temporary_home())
         kinds: dict[str, type[Server] | None] = {
             "database": DATABASES[self.setup.database],
             "broker": QUEUES[self.setup.queue],
