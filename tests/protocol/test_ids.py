@@ -1,5 +1,7 @@
 """Ledgers and services store ids, so these values must hold in every release."""
 
+import hashlib
+
 from auwai_protocol import ids
 
 
@@ -26,3 +28,7 @@ def test_moving_a_boundary_between_parts_changes_the_hash():
     assert ids.digest("ab", "c") != ids.digest("a", "bc")
     segments = [["c1"], ["c2"]], [["c1", "c2"]]
     assert len({ids.plan_id("r", "s", "all", 1, each) for each in segments}) == 2
+
+
+def test_a_parts_length_is_counted_in_bytes():
+    assert ids.digest("é", 12) == hashlib.sha256("2:é2:12".encode()).hexdigest()[:32]

@@ -9,8 +9,10 @@ SLOTS = 256
 
 def digest(*parts: object) -> str:
     """Hash `parts` to 32 hex digits. Each is prefixed by its length, so none runs into the next."""
-    encoded = [str(part).encode() for part in parts]
-    return hashlib.sha256(b"".join([b"%d:%b" % (len(e), e) for e in encoded])).hexdigest()[:32]
+    joined = ""
+    for text in map(str, parts):
+        joined += f"{len(text) if text.isascii() else len(text.encode())}:{text}"
+    return hashlib.sha256(joined.encode()).hexdigest()[:32]
 
 
 def chunk_id(path: str, text: str, repeat: int) -> str:
