@@ -28,11 +28,15 @@ def _plain(value: Any) -> Any:
     return list(map(_plain, value)) if isinstance(value, list | tuple) else value
 
 
+def plain(lines: Iterable[str]) -> bytes:
+    return escaped("".join(f"{line}\n" for line in lines)).encode()
+
+
 def rendered(data: object, lines: Iterable[str]) -> bytes:
     """`lines` is not looked at with `--json`, so a generator costs nothing."""
     if given("json"):
         lines = [json.dumps(_plain(data), ensure_ascii=False)]
-    return escaped("".join(f"{line}\n" for line in lines)).encode()
+    return plain(lines)
 
 
 class Capture:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 
 import click
 
-from auwai.cli.output import capture, place, rendered, write
+from auwai.cli.output import capture, place, plain, rendered, write
 from auwai.errors import AuwaiError
 from auwai.reading.pages import DEFAULT_MAX_BYTES, Budget, Page
 
@@ -56,6 +56,11 @@ class Printer:
             for each in page.excerpts
         ]
         return rendered({"chunks": excerpts, "next": command}, _numbered(page, command))
+
+
+def as_read_prints(page: Page) -> bytes:
+    """As text, even under `--json`."""
+    return plain(_numbered(page, None))
 
 
 def _numbered(page: Page, command: str | None) -> Iterator[str]:

@@ -1,11 +1,14 @@
 """`report`."""
 
+from typing import get_args
+
 import click
 
 from auwai.cli.command import TEXT, Command, workspace
 from auwai.cli.output import show
 from auwai.reports import FORMATS
 from auwai.reports.gathering import gather
+from auwai_protocol.terms import ChangeKind
 
 
 @click.command(cls=Command)
@@ -39,6 +42,6 @@ def report(name: str, ref: str | None, remote: bool) -> None:
             from auwai.sync.pulling import pull
             from auwai.sync.service import Service
 
-            pull(work.ledger, Service(work), ["facts", "findings", "coverage"])
+            pull(work.ledger, Service(work), get_args(ChangeKind))
         content = FORMATS[name](gather(work, ref, of_team=remote))
     show({"format": name, "content": content}, [content.removesuffix("\n")] if content else [])

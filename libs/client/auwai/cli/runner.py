@@ -10,13 +10,11 @@ import click
 
 from auwai.cli.command import TEXT, Command, workspace
 from auwai.cli.output import count, note, one_line, show
-from auwai.cli.pages import _numbered
+from auwai.cli.pages import as_read_prints
 from auwai.errors import AuwaiError, BadInput, bounded
 from auwai.fullread.board import Job, counts, open_board
 from auwai.fullread.worker import Lease
 from auwai.indexing.source import decode
-from auwai.printable import escaped
-from auwai.reading.pages import Page
 from auwai.sessions import agent_id
 from auwai_protocol import limits
 
@@ -120,7 +118,7 @@ def run(
     orders = turn.Orders(
         command=command,
         prompt=(turn.DEFAULT_PROMPT if prompt is None else prompt).rstrip(),
-        render=_as_read_prints,
+        render=as_read_prints,
         remote=remote,
         workers=workers,
         name=bounded("--worker", worker, _NAME_CHARS),
@@ -164,10 +162,6 @@ def run(
     data = {"ok": ok, "plan_id": plan_id, "total": len(jobs), **tally, "stopped": stopped}
     show(data | {"estimate": estimate, **ran._asdict()}, _closing_lines(jobs, stopped))
     raise click.exceptions.Exit(not ok)
-
-
-def _as_read_prints(page: Page) -> bytes:
-    return escaped("".join(f"{line}\n" for line in _numbered(page, None))).encode()
 
 
 @contextmanager

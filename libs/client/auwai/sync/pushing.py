@@ -72,11 +72,11 @@ class _Pusher:
 
     def drain(self) -> None:
         self._publish_snapshot()
-        after = 0
+        after, left = 0, outbox.pending(self._ledger)
         while entries := outbox.waiting(self._ledger, after, self._batch_size):
             if sent := self._send_first(entries):
-                after = sent[-1].serial
-                if left := outbox.pending(self._ledger):
+                after, left = sent[-1].serial, left - len(sent)
+                if left > 0:
                     self._progress(f"Sending: {left:,} events to go")
         if not self._has_called:
             self._send([])  # with nothing to say, still find out that the service knows us
