@@ -1,5 +1,8 @@
 import asyncio
 import itertools
+import sqlite3
+from contextlib import closing, suppress
+from functools import partial
 
 import pytest
 
@@ -77,3 +80,54 @@ def test_a_long_query_leaves_the_event_loop_free_and_its_transaction_whole(tmp_p
         return order
 
     assert asyncio.run(scenario()) == ["other work", (99999,), True]
+
+
+def test_a_transaction_sees_its_own_inserts_and_a_rollback_drops_them(tmp_path):
+    async def scenario():
+        db = await driver_for(f"sqlite://{tmp_path}/db").connect()
+        await db.execute("CREATE TABLE t (n PRIMARY KEY)")
+        with suppress(ZeroDivisionError):
+            async with db.transaction():
+                await db.insert("t", ["n"], [[0]], ["n"], [])
+                raise ZeroDivisionError
+        async with db.transaction():
+            await db.insert("t", ["n"], [[1], [2]], ["n"], [])
+            await db.execute_many("DELETE FROM t WHERE n = ?", [[2]])
+            await db.insert("t", ["n"], [[3]], ["n"], [])
+            inside = await db.fetch("SELECT n FROM t")
+            await db.insert("t", ["n"], [[4]], ["n"], [])
+        after = await db.fetch("SELECT n FROM t")
+        await db.close()
+        return inside, after
+
+    assert asyncio.run(scenario()) == ([(1,), (3,)], [(1,), (3,), (4,)])
+
+
+def test_one_kind_of_work_does_not_queue_behind_another(tmp_path):
+    order = []
+
+    async def heavy(db, items):
+        order.extend(items)
+        return items
+
+    async def scenario():
+        async with open_database(driver_for(f"sqlite://{tmp_path}/db")) as database:
+            backlog = [database.write(heavy, n, owner.ROUND_WEIGHT) for n in range(3)]
+            await asyncio.gather(*backlog, database.write(partial(heavy), "light"))
+
+    asyncio.run(scenario())
+    assert order == [0, "light", 1, 2]
+
+
+def test_waiting_for_a_shell_that_holds_the_file_leaves_the_event_loop_free(tmp_path):
+    async def scenario():
+        db = await driver_for(f"sqlite://{tmp_path}/db").connect()
+        with closing(sqlite3.connect(tmp_path / "db", isolation_level=None)) as shell:
+            shell.executescript("BEGIN IMMEDIATE; CREATE TABLE t (n)")
+            asyncio.get_running_loop().call_soon(shell.commit)
+            async with db.transaction():
+                is_seen = await db.has_table("t")
+        await db.close()
+        return is_seen
+
+    assert asyncio.run(scenario())

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import sys
 import time
 from contextlib import AsyncExitStack
 
@@ -25,6 +26,9 @@ from auwai_runtime.settings import Settings
 
 log = logging.getLogger(__name__)
 
+# SQLite's thread needs the GIL for a moment around each statement. It would wait 5 ms each time.
+_GIL_SECONDS = 0.0002
+
 
 def schema(settings: Settings, *, apply: bool) -> SchemaState:
     driver = driver_for(settings.database.get_secret_value())
@@ -34,6 +38,7 @@ def schema(settings: Settings, *, apply: bool) -> SchemaState:
 def serve(settings: Settings) -> None:
     start_logging(settings)
     disable_created_metrics()  # type: ignore[no-untyped-call]
+    sys.setswitchinterval(_GIL_SECONDS)
     uvloop.run(_Process(settings).run())
 
 
@@ -56,6 +61,7 @@ class _Process:
 
     async def _serve(self) -> None:
         self._registry, self._local_parts = CollectorRegistry(), list[LocalPart]()
+        self._opened: Database | None = None
         ProcessCollector(registry=self._registry)
         async with self._resources:
             app, metrics = await self._app(), metrics_app(self._registry, self._local_parts)
@@ -92,8 +98,10 @@ class _Process:
 
     async def _database(self) -> Database:
         driver = driver_for(self._settings.database.get_secret_value())
-        await migrations.migrate(driver)
-        return await self._resources.enter_async_context(open_database(driver))
+        if not (self._opened and driver.has_one_writer):
+            await migrations.migrate(driver)
+            self._opened = await self._resources.enter_async_context(open_database(driver))
+        return self._opened
 
     def _internal_token(self) -> str:
         if self._settings.internal_token is None:

@@ -22,7 +22,7 @@ def ingest_part(database: Database) -> LocalPart:
         return PartHealth(schema_version=version, database=database.name)
 
     part = LocalPart("ingest")
-    database.on_commit = part.commit_sizes.observe
+    database.on_commit.append(part.commit_sizes.observe)
     part.add(routes.SYNC, partial(sync, database))
     part.add(routes.FACTS, partial(lists.facts, database))
     part.add(routes.FINDINGS, partial(lists.findings, database))

@@ -36,7 +36,7 @@ _CURSOR: TypeAdapter[int] = TypeAdapter(Serial)
 
 def jobs_part(database: Database, queue: JobQueue, stopping: asyncio.Event) -> LocalPart:
     part = LocalPart("jobs")
-    database.on_commit = part.commit_sizes.observe
+    database.on_commit.append(part.commit_sizes.observe)
     metrics = JobMetrics(queue, part.metrics)
     part.before_report.append(metrics.refresh)
     claims = Claims(queue, stopping)

@@ -102,6 +102,7 @@ class Driver(ABC):
 
     name: str  # as `/health` reports it
     location: str  # for messages, so without a password
+    has_one_writer = False  # then two connections of one process would only wait for each other
 
     @abstractmethod
     async def connect(self) -> Connection: ...

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import random
 import time
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from contextlib import asynccontextmanager, suppress
 from typing import Any, NamedTuple, TypeVar
@@ -26,7 +26,7 @@ Result = TypeVar("Result")
 Batch = Callable[[Connection, Sequence[Item]], Awaitable[Sequence[Result | ApiError]]]
 
 QUEUE_LIMIT = 10_000
-ROUND_WEIGHT = 2000  # how much waiting work one commit takes, so that no round runs long
+ROUND_WEIGHT = 1200  # how much of each kind of work a round takes, so that none runs long
 _FIRST_BACKOFF, _LONGEST_BACKOFF = 0.05, 2.0
 _IDLE_SECONDS = 1.0  # after which a connection is tried before it is trusted
 _PING_SECONDS = 3.0
@@ -54,10 +54,13 @@ class _Request(NamedTuple):
 class Database:
     def __init__(self, driver: Driver) -> None:
         self.name = driver.name
-        self.on_commit: Callable[[int], None] = lambda requests: None
+        self.on_commit: list[Callable[[int], None]] = []  # each is told how many writes it held
         self._driver = driver
         self._connection: Connection | None = None
-        self._waiting: asyncio.Queue[_Request] = asyncio.Queue(QUEUE_LIMIT)
+        self._waiting: dict[object, deque[_Request]] = defaultdict(deque)  # by their work
+        self._backlog = 0
+        self._wakeup = asyncio.Event()
+        self._is_closing = False
         self._backoff = _FIRST_BACKOFF
         self._reconnect_at = 0.0
         self._used_at = 0.0
@@ -81,31 +84,44 @@ class Database:
     def _submit(
         self, work: Callable[..., Awaitable[Any]], item: object, weight: int, *, is_write: bool
     ) -> asyncio.Future[Any]:
-        if self._waiting.full():
+        if self._backlog >= QUEUE_LIMIT:
             raise ApiError("unavailable", "the service is overloaded; try again shortly")
         answer = asyncio.get_running_loop().create_future()
-        self._waiting.put_nowait(_Request(work, item, weight, is_write, answer))
+        self._waiting[work].append(_Request(work, item, weight, is_write, answer))
+        self._backlog += 1
+        self._wakeup.set()
         return answer
 
     async def _serve(self) -> None:
-        while True:
-            requests = [await self._waiting.get()]
-            weight = requests[0].weight
-            while weight < ROUND_WEIGHT and not self._waiting.empty():
-                requests.append(self._waiting.get_nowait())
+        while self._waiting or not self._is_closing:
+            if self._waiting:
+                await self._serve_round(self._next_round())
+            else:
+                self._wakeup.clear()
+                await self._wakeup.wait()
+
+    def _next_round(self) -> list[_Request]:
+        """Each kind of work has a share of its own, so a claim never queues behind syncs."""
+        requests = []
+        for work, waiting in list(self._waiting.items()):
+            weight = 0
+            while waiting and weight < ROUND_WEIGHT:
+                requests.append(waiting.popleft())
                 weight += requests[-1].weight
-            await self._serve_round([each for each in requests if not each.answer.done()])
-            for _ in requests:
-                self._waiting.task_done()
+            if not waiting:
+                del self._waiting[work]
+        self._backlog -= len(requests)
+        return [request for request in requests if not request.answer.done()]
 
     async def _serve_round(self, requests: list[_Request]) -> None:
         try:
             connection = await self._connected()
-            if writes := [request for request in requests if request.is_write]:
-                await _commit(connection, writes)
-                self.on_commit(len(writes))
             for batch in _batches(request for request in requests if not request.is_write):
                 await _query(connection, batch)
+            if writes := [request for request in requests if request.is_write]:
+                await _commit(connection, writes)
+                for observe in self.on_commit:
+                    observe(len(writes))
             self._used_at = time.monotonic()
         except Exception as error:  # whatever a driver raises, this task must go on
             is_expected = isinstance(error, DatabaseError)
@@ -204,8 +220,7 @@ async def open_database(driver: Driver) -> AsyncIterator[Database]:
     try:
         yield database
     finally:
-        await database._waiting.join()
-        owner.cancel()
-        with suppress(asyncio.CancelledError):
-            await owner
+        database._is_closing = True
+        database._wakeup.set()
+        await owner
         await database._disconnect()

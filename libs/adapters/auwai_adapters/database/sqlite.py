@@ -1,22 +1,24 @@
 """SQLite, through the standard library.
 
 sqlite3 lets go of the GIL for each row, and a thread that must win it back from a busy event loop
-crawls. So short work runs on the loop. A thread gets whatever waits for the disk or runs long, and
-inserts, which are put into few statements.
+crawls. So short work runs on the loop, and a thread gets whatever waits for the disk or runs long.
+Inserts are held back until something needs their table. Most then go to the thread along with the
+commit, in a few statements, and the loop is free to answer the previous commit's callers meanwhile.
 """
 
 import asyncio
 import fcntl
 import sqlite3
 import time
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
-from itertools import chain
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 from types import MappingProxyType
 from typing import TypeVar
 from urllib.parse import unquote
+
+from pydantic_core import to_json
 
 from auwai_adapters.database.connection import (
     Connection,
@@ -30,11 +32,15 @@ from auwai_protocol.errors import SetupError
 from auwai_protocol.slices import slices
 
 Result = TypeVar("Result")
+_Statement = tuple[str, Row]
 
 _BUSY_SECONDS = 10
 _LOOP_SECONDS = 0.02  # for which a query may hold up the event loop
 _STEPS_BETWEEN_LOOKS = 20_000  # at the clock, by SQLite's virtual machine
-_ROWS_PER_INSERT = 256
+_ROWS_PER_TURN = 500
+_ROWS_PER_INSERT = 2000
+_MOST_HELD_STATEMENTS = 20
+_PAGES_PER_CHECKPOINT = 10_000  # a busy commit alone writes more than the usual 1,000
 _STATEMENT_FAULTS = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_TOOBIG)
 
 
@@ -55,25 +61,11 @@ def _translated() -> Iterator[None]:
         raise _translation(error) from error
 
 
-def _spread(sql: str, values: Row) -> tuple[str, Row]:
-    """Give each item of a list a placeholder of its own."""
-    if "IN ?" not in sql:
-        return sql, values
-    marks, flat = list[str](), list[object]()
-    for value in values:
-        is_list = isinstance(value, list | tuple)
-        marks.append(f"({', '.join('?' * len(value))})" if is_list else "?")
-        flat += value if is_list else [value]
-    return sql.replace("%", "%%").replace("?", "%s") % tuple(marks), flat
-
-
-def _in_powers_of_two(rows: Sequence[Row]) -> Iterator[Sequence[Row]]:
-    """So that a table needs only a few prepared statements."""
-    done = 0
-    while left := len(rows) - done:
-        size = min(1 << left.bit_length() - 1, _ROWS_PER_INSERT)
-        yield rows[done : done + size]
-        done += size
+def _statement(sql: str, values: Row) -> _Statement:
+    """A list goes as one JSON value, so that one prepared statement serves every length."""
+    return sql.replace("IN ?", "IN (SELECT value FROM json_each(?))"), [
+        to_json(value).decode() if isinstance(value, list | tuple) else value for value in values
+    ]
 
 
 class SqliteConnection(Connection):
@@ -95,9 +87,11 @@ class SqliteConnection(Connection):
         self._link = link
         self._thread = ThreadPoolExecutor(1)
         self._lock_path = path.with_name(path.name + ".lock")
+        self._held: dict[str, list[_Statement]] = {}  # inserts, by table
 
     async def fetch(self, sql: str, values: Row = ()) -> Sequence[Row]:
-        sql, values = _spread(sql, values)
+        await self._catch_up(sql)
+        sql, values = _statement(sql, values)
         deadline = time.monotonic() + _LOOP_SECONDS
         self._link.set_progress_handler(lambda: time.monotonic() > deadline, _STEPS_BETWEEN_LOOKS)
         try:
@@ -110,13 +104,13 @@ class SqliteConnection(Connection):
         return await self._aside(lambda: self._link.execute(sql, values).fetchall())
 
     async def execute(self, sql: str, values: Row = ()) -> None:
-        await self._aside(lambda: self._link.execute(*_spread(sql, values)).fetchall())
+        await self._run([*self._release(self._held), _statement(sql, values)])
 
     async def execute_many(self, sql: str, rows: Sequence[Row]) -> None:
-        for piece in slices(rows, _ROWS_PER_INSERT):
+        for place, piece in enumerate(slices(rows, _ROWS_PER_TURN)):
+            await (asyncio.sleep(0) if place else self._catch_up(sql))
             with _translated():
                 self._link.executemany(sql, piece)
-            await asyncio.sleep(0)
 
     async def insert(
         self,
@@ -126,16 +120,27 @@ class SqliteConnection(Connection):
         key: Sequence[str],
         replace: Sequence[str],
     ) -> None:
-        head, marks = f"INSERT INTO {table} ({', '.join(columns)})", ",".join("?" * len(columns))
+        fields = ", ".join(f"json_extract(value, '$[{place}]')" for place in range(len(columns)))
+        sql = (
+            f"INSERT INTO {table} ({', '.join(columns)}) SELECT {fields} FROM json_each(?)"
+            f" WHERE true {on_conflict(key, replace)}"
+        )
+        for piece in slices(map(tuple, rows), _ROWS_PER_INSERT):
+            self._held.setdefault(table, []).append(_statement(sql, [piece]))
+        is_many = sum(map(len, self._held.values())) > _MOST_HELD_STATEMENTS
+        if is_many or not self._link.in_transaction:
+            await self._run(self._release(self._held))
 
-        def insert_all() -> None:
-            for piece in _in_powers_of_two(rows):
-                values = "),(".join([marks] * len(piece))
-                sql = f"{head} VALUES ({values}) {on_conflict(key, replace)}"
-                self._link.execute(sql, list(chain.from_iterable(piece)))
+    async def _catch_up(self, sql: str) -> None:
+        """A statement can see only the tables that it names: there are no views or triggers."""
+        await self._run(self._release(table for table in self._held if table in sql))
 
-        if rows:
-            await self._aside(insert_all)
+    def _release(self, tables: Iterable[str]) -> list[_Statement]:
+        return [statement for table in list(tables) for statement in self._held.pop(table)]
+
+    async def _run(self, statements: list[_Statement]) -> None:
+        if statements:
+            await self._aside(lambda: [self._link.execute(*each).fetchall() for each in statements])
 
     async def _aside(self, work: Callable[[], Result]) -> Result:
         with _translated():
@@ -158,13 +163,23 @@ class SqliteConnection(Connection):
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[None]:
         async with self.write_lock():
-            await self.execute("BEGIN IMMEDIATE")
             try:
+                await self._begin()
                 yield
                 await self.execute("COMMIT")
             finally:
+                self._held.clear()
                 if self._link.in_transaction:
                     await self._aside(self._link.rollback)
+
+    async def _begin(self) -> None:
+        """It has to wait only for a writer that does not take `write_lock`, such as a shell."""
+        self._link.execute("PRAGMA busy_timeout = 0")
+        with suppress(sqlite3.Error):
+            self._link.execute("BEGIN IMMEDIATE")
+        self._link.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
+        if not self._link.in_transaction:
+            await self.execute("BEGIN IMMEDIATE")
 
     async def begin_snapshot(self) -> None:
         await self.execute("BEGIN")
@@ -185,6 +200,7 @@ class SqliteConnection(Connection):
 
 class SqliteDriver(Driver):
     name = "sqlite"
+    has_one_writer = True
 
     def __init__(self, path: Path) -> None:
         self._path = path
@@ -199,6 +215,7 @@ class SqliteDriver(Driver):
                 await connection.execute("PRAGMA journal_mode = WAL")
             await connection.execute("PRAGMA synchronous = FULL")
             await connection.execute("PRAGMA cache_size = -32768")
+            await connection.execute(f"PRAGMA wal_autocheckpoint = {_PAGES_PER_CHECKPOINT}")
         except DatabaseError:
             await connection.close()
             raise
