@@ -14,6 +14,7 @@ from auwai_protocol.routes import INGEST_ROUTES, JOB_ROUTES
 from tests.support import events
 from tests.support.deployment import ADMIN, Api, deployment_at
 from tests.support.secrets import AWS_KEY
+from tests.support.waiting import eventually
 
 
 @pytest.fixture(scope="module")
@@ -26,14 +27,16 @@ def lines_of(part):
     return list(map(json.loads, part.log.read_text().splitlines()))
 
 
+def line_about(request_id, part):
+    """It is written just after the answer."""
+    return eventually(lambda: [x for x in lines_of(part) if x.get("request_id") == request_id])[0]
+
+
 def test_one_request_id_joins_the_logs_of_the_processes(split):
     api = split.new_repo()
     for role, path in [("ingest", "/v1/facts"), ("jobs", "/v1/jobs")]:
         request_id = api.try_get(path).headers["X-Request-Id"]
-        outer, inner = (
-            next(line for line in lines_of(split.parts[r]) if line.get("request_id") == request_id)
-            for r in ("gateway", role)
-        )
+        outer, inner = (line_about(request_id, split.parts[r]) for r in ("gateway", role))
         assert (outer["message"], outer["status"], outer["principal"]) == (
             f"GET {path}",
             200,
@@ -51,7 +54,8 @@ def test_no_token_reaches_a_log_wherever_it_is_put(split):
     job = api.claim()
     api.act(job, "heartbeat")
     api.try_get(f"/{ADMIN}"), api.try_get(f"/v1/jobs/{ADMIN}", token=ADMIN)
-    api.as_(ADMIN + "-wrong").try_get("/health")
+    last = api.as_(ADMIN + "-wrong").try_get("/health")
+    line_about(last.headers["X-Request-Id"], split.parts["gateway"])
     for malformed in (f"Authorization Bearer {ADMIN}", f"Authorization: Bearer {ADMIN}\x01"):
         with socket.create_connection(("127.0.0.1", urlsplit(api.url).port)) as link:
             link.sendall(f"GET /health HTTP/1.1\r\nHost: a\r\n{malformed}\r\n\r\n".encode())
@@ -65,6 +69,7 @@ def test_metrics_follow_what_happens(tmp_path):
     with deployment_at(tmp_path) as service:
         api = service.new_repo()
         api.sync(events.finding("f1", f"{AWS_KEY} and [REDACTED]"))
+        assert api.metric("auwai_ingest_commit_batch_size_sum") == 1
         api.create(payload={"password": "x"}), api.create(kind="other")
         api.claim(kind="review", lease_seconds=1)
         api.claim(kind="review", wait_seconds=30)
@@ -73,7 +78,6 @@ def test_metrics_follow_what_happens(tmp_path):
             "auwai_expired_leases_total": 1,
             'auwai_queue_depth{status="queued"}': 1,
             'auwai_queue_depth{status="leased"}': 1,
-            "auwai_ingest_commit_batch_size_sum": 1,
             'auwai_request_seconds_count{route="POST /v1/jobs",status="201"}': 2,
         }
         assert {series: api.metric(series) for series in expected} == expected

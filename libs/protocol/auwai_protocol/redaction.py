@@ -99,6 +99,7 @@ _RULES = (
     _rule(_QUOTED_VALUE, *_KEY_HINTS),
     _rule(_BARE_VALUE, *_KEY_HINTS),
 )
+_ANY_HINT = re.compile("|".join(re.escape(hint) for rule in _RULES for hint in rule.hints))
 
 
 def _mask(match: re.Match[str]) -> str:
@@ -109,6 +110,8 @@ def _mask(match: re.Match[str]) -> str:
 
 def redact(text: str) -> str:
     lowered = text.lower()
+    if not _ANY_HINT.search(lowered):
+        return text
     for hints, substitute in _RULES:
         if any(hint in lowered for hint in hints):
             text = substitute(_mask, text)

@@ -26,11 +26,12 @@ def next_revision(latest: tuple[int, str] | None, text: str) -> int:
     return revision if text == latest_text else revision + 1
 
 
+@lru_cache(maxsize=1024)  # an answer's rows tend to share their times
 def rfc3339(milliseconds: int) -> str:
     seconds, rest = divmod(milliseconds, 1000)
     return f"{_to_the_second(seconds)}.{rest:03}Z"
 
 
-@lru_cache(maxsize=1024)  # an answer's rows tend to share their times
+@lru_cache(maxsize=1024)
 def _to_the_second(seconds: int) -> str:
     return datetime.fromtimestamp(seconds, UTC).isoformat().removesuffix("+00:00")

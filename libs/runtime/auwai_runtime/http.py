@@ -24,7 +24,7 @@ def json_response(body: bytes, status: int = 200) -> web.Response:
 
 
 def encode(answer: Model) -> bytes:
-    return answer.model_dump_json().encode()
+    return answer.__pydantic_serializer__.to_json(answer)
 
 
 def error_response(error: ApiError) -> web.Response:

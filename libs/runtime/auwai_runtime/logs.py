@@ -1,5 +1,6 @@
 """Logs, as text or as one JSON object to a line, and the id that joins a request's lines."""
 
+import asyncio
 import json
 import logging
 import random
@@ -12,6 +13,7 @@ from contextvars import ContextVar
 
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
+from pydantic_core import to_json
 
 from auwai_protocol.terms import rfc3339
 from auwai_runtime.settings import Settings
@@ -46,7 +48,9 @@ class _Formatter(logging.Formatter):
         time = rfc3339(int(at * 1000))
         if self._as_json:
             line = {"time": time, "level": level, "role": self._role, "message": message, **fields}
-            return json.dumps(line | {"exception": trace} if trace else line)
+            if trace:
+                line["exception"] = trace
+            return to_json(line, ensure_ascii=True).decode()
         details = "".join(f" {name}={json.dumps(value)}" for name, value in fields.items())
         return f"{time} {level} {message}{details}\n{trace}".rstrip()
 
@@ -75,6 +79,12 @@ def route_of(request: web.Request) -> str:
 def logging_requests(settings: Settings, observe: Observer | None = None) -> Middleware:
     """It writes its own lines: through `logging`, they took a tenth of the service's time."""
     formatter, is_on = _Formatter(settings), logging.getLogger().isEnabledFor(logging.INFO)
+    lines: list[str] = []
+
+    def write_lines() -> None:
+        with suppress(OSError):  # a full disk must not stop the service
+            sys.stderr.write("\n".join(lines) + "\n")
+        lines.clear()
 
     @web.middleware
     async def logged(request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -99,7 +109,8 @@ def logging_requests(settings: Settings, observe: Observer | None = None) -> Mid
                 }
                 if principal := request.get(PRINCIPAL):
                     fields["principal"] = principal
-                with suppress(OSError):  # a full disk must not fail the request
-                    sys.stderr.write(formatter.line(time.time(), "INFO", route, fields) + "\n")
+                if not lines:
+                    asyncio.get_running_loop().call_soon(write_lines)
+                lines.append(formatter.line(time.time(), "INFO", route, fields))
 
     return logged

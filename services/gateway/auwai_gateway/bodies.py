@@ -4,7 +4,7 @@ import asyncio
 import json
 import re
 import zlib
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from typing import Any
 
 from aiohttp import web
@@ -39,10 +39,13 @@ def _too_large(limit: int) -> ApiError:
 
 
 async def _received(request: web.Request, patience: float) -> bytes:
-    if (request.content_length or 0) > request.client_max_size:
+    length = request.content_length or 0
+    if length > request.client_max_size:
         raise _too_large(request.client_max_size)
     try:
-        async with nullcontext() if request.content.is_eof() else asyncio.timeout(patience):
+        if length and request.content.is_eof():  # it came with its headers
+            return request.content.read_nowait()
+        async with asyncio.timeout(patience):
             return await request.read()  # stops at the limit
     except TimeoutError:
         raise ApiError("too_slow", f"the body did not arrive in {patience:g} seconds") from None

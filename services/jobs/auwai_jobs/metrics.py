@@ -1,5 +1,7 @@
 """What the jobs service measures. No label names a repository, as any reader may see them all."""
 
+from functools import cache
+
 from prometheus_client import CollectorRegistry, Counter, Gauge
 
 from auwai_adapters.queues import JobQueue
@@ -9,12 +11,13 @@ from auwai_protocol.errors import ApiError
 class JobMetrics:
     def __init__(self, queue: JobQueue, registry: CollectorRegistry) -> None:
         self._queue = queue
-        self._claims = Counter(
+        claims = Counter(
             "auwai_job_claims",
             "Jobs claimed, by whether a broker had delivered them or the store was scanned.",
             ["queue", "path"],
             registry=registry,
         )
+        self._claims = cache(claims.labels)
         self._expired = Counter(
             "auwai_expired_leases", "Leases that ran out and were taken over.", registry=registry
         )
@@ -23,8 +26,9 @@ class JobMetrics:
         )
 
     def count_claim(self, path: str, *, is_takeover: bool) -> None:
-        self._claims.labels(self._queue.name, path).inc()
-        self._expired.inc(is_takeover)
+        self._claims(self._queue.name, path).inc()
+        if is_takeover:
+            self._expired.inc()
 
     async def refresh(self) -> None:
         try:

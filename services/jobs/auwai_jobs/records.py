@@ -3,6 +3,8 @@
 import json
 import secrets
 
+from pydantic_core import from_json
+
 from auwai_adapters.queues import JobRecord
 from auwai_protocol import ids, limits
 from auwai_protocol.jobs import Job, NewJob
@@ -26,13 +28,20 @@ def new_record(repo_id: str, job: NewJob) -> JobRecord:
 
 def shown(record: JobRecord, *, with_token: bool = False) -> Job:
     return Job(
-        **record._asdict()
-        | {
-            "payload": json.loads(record.payload),
-            "result": json.loads(record.result),
-            "lease_token": record.lease_token if with_token else None,
-            "lease_until": rfc3339(record.available_at) if record.status == "leased" else None,
-            "created_at": rfc3339(record.created_at),
-            "updated_at": rfc3339(record.updated_at),
-        }
+        job_id=record.job_id,
+        repo_id=record.repo_id,
+        kind=record.kind,
+        payload=from_json(record.payload),
+        status=record.status,
+        priority=record.priority,
+        attempts=record.attempts,
+        max_attempts=record.max_attempts,
+        dedupe_key=record.dedupe_key,
+        worker=record.worker,
+        principal=record.principal,
+        lease_until=rfc3339(record.available_at) if record.status == "leased" else None,
+        result=from_json(record.result),
+        created_at=rfc3339(record.created_at),
+        updated_at=rfc3339(record.updated_at),
+        lease_token=record.lease_token if with_token else None,
     )
