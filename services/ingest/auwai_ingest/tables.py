@@ -102,9 +102,9 @@ class WordRow(NamedTuple):
 
 
 class ReadRow(NamedTuple):
-    read_key: str
     repo_id: str
     chunk_id: str
+    reader: str  # a hash of principal, author and session
     complete: int
     session: str
     snapshot: str
@@ -193,7 +193,7 @@ SHARD_FILES = Table("shard_files", ShardFileRow, ["repo_id", "shard_id", "file_i
 FILE_CHUNKS = Table("file_chunks", FileChunkRow, ["repo_id", "file_id", "chunk_id"])
 FACTS = Table("facts", FactRow, ["repo_id", "serial_no"])
 FACT_WORDS = Table("fact_words", WordRow, WordRow._fields)
-READS = Table("chunk_reads", ReadRow, ["read_key"])
+READS = Table("chunk_reads", ReadRow, ["repo_id", "chunk_id", "reader"])
 COVERAGE = Table("coverage", CoverageRow, ["coverage_key"])
 FINDINGS = Table("findings", FindingRow, ["repo_id", "finding_id"])
 FINDING_WORDS = Table("finding_words", WordRow, WordRow._fields)

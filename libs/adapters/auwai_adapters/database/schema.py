@@ -90,11 +90,11 @@ _INITIAL = (
         PRIMARY KEY (repo_id, word, serial_no)
     ) {narrow_table}""",
     """CREATE TABLE chunk_reads (
-        read_key {hash} NOT NULL PRIMARY KEY, repo_id {repo} NOT NULL, chunk_id {id} NOT NULL,
+        repo_id {repo} NOT NULL, chunk_id {id} NOT NULL, reader {hash} NOT NULL,
         complete {int} NOT NULL, session {id} NOT NULL, snapshot {id} NOT NULL,
-        author {id} NOT NULL, principal {id} NOT NULL, read_at {int} NOT NULL
+        author {id} NOT NULL, principal {id} NOT NULL, read_at {int} NOT NULL,
+        PRIMARY KEY (repo_id, chunk_id, reader)
     ) {table}""",
-    "CREATE INDEX chunk_reads_by_chunk ON chunk_reads (repo_id, chunk_id)",
     """CREATE TABLE coverage (
         coverage_key {hash} NOT NULL PRIMARY KEY, repo_id {repo} NOT NULL, chunk_id {id} NOT NULL,
         content_id {id}, flags {int} NOT NULL
@@ -150,7 +150,7 @@ _CLAIMS = (
         author {id} NOT NULL, principal {id} NOT NULL, created_at {int} NOT NULL,
         PRIMARY KEY (repo_id, claim_id)
     ) {table}""",
-    "CREATE INDEX claims_in_order ON claims (repo_id, serial_no)",
+    "CREATE UNIQUE INDEX claims_in_order ON claims (repo_id, serial_no)",
     "CREATE INDEX claims_by_answer ON claims (repo_id, answer_id, serial_no)",
     """CREATE TABLE claim_chunks (
         repo_id {repo} NOT NULL, chunk_id {id} NOT NULL, serial_no {int} NOT NULL,

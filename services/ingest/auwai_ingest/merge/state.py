@@ -85,8 +85,8 @@ class Merge:
         rows = dict(stored)
         for chunk_id, content_id, gain, lose in self._marks:
             row = rows.get(chunk_id) or CoverageRow(keys[chunk_id], self.repo_id, chunk_id, None, 0)
-            flags = row.flags & ~lose | gain
-            rows[chunk_id] = CoverageRow(*row[:3], row.content_id or content_id, flags)
+            state = row.content_id or content_id, row.flags & ~lose | gain
+            rows[chunk_id] = row if state == row[3:] else CoverageRow(*row[:3], *state)
         changed = [row for row in rows.values() if row != stored.get(row.chunk_id)]
         await COVERAGE.put(self.db, changed)
         for row in changed:

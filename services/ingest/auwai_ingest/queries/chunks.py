@@ -24,6 +24,8 @@ _FILE = """
         SELECT shard_id FROM snapshot_shards WHERE repo_id = ? AND snapshot = ? AND slot = ?
     )
 """
+# Only columns that the index holds, or SQLite scans the repository instead.
+_TWINS = "SELECT chunk_id, content_id FROM file_chunks WHERE repo_id = ? AND content_id IN ?"
 
 
 async def chunks(database: Database, caller: Caller, query: ChunksQuery) -> Chunks:
@@ -54,10 +56,10 @@ async def _describe(
     departed = [mark for mark in marks.values() if mark.chunk_id not in present]
 
     # Copies in other files compete for the credit of a chunk that has left, as in `coverage`.
-    estates = (mark.content_id for mark in departed if mark.content_id)
-    twins = await FILE_CHUNKS.find(db, "content_id", estates, repo_id=repo_id)
-    heirs = (await lay_out(db, repo_id, snapshot, (twin.chunk_id for twin in twins))).places
-    rivals = {twin.chunk_id: twin.content_id for twin in twins if twin.chunk_id in heirs}
+    estates = {mark.content_id for mark in departed if mark.content_id}
+    twins = await db.fetch(_TWINS, [repo_id, list(estates)]) if estates else ()
+    heirs = (await lay_out(db, repo_id, snapshot, (twin[0] for twin in twins))).places
+    rivals = {chunk_id: content_id for chunk_id, content_id in twins if chunk_id in heirs}
     field = rivals | contents
     marks |= await marks_on(db, repo_id, rivals)
     flags = credit(field, [*departed, *(marks[each] for each in field if each in marks)])

@@ -33,10 +33,6 @@ from auwai_protocol.words import Query
 _MOST_SHARED_ROWS = 5000
 _CITATIONS = TypeAdapter(list[CitationData])
 _REPO_CURSOR: TypeAdapter[str] = TypeAdapter(KeyText)
-_CITES_CHUNK = (
-    "EXISTS (SELECT 1 FROM claim_chunks link WHERE link.repo_id = claims.repo_id"
-    " AND link.chunk_id = ? AND link.serial_no = claims.serial_no)"
-)
 
 
 async def facts(database: Database, caller: Caller, query: knowledge.FactsQuery) -> knowledge.Facts:
@@ -125,12 +121,9 @@ async def claims(
         shown = (_claim(row, layout) for row in rows)
         return [c if _concerns(query, c.snapshot, c.chunk_ids, layout) else None for c in shown]
 
-    conditions = {
-        "answer_id = ?": query.answer_id,
-        "status = ?": query.status,
-        _CITES_CHUNK: query.chunk_id,
-    }
-    page, cursor = await page_of(database, caller, query, Scan(tables.CLAIMS, show, conditions))
+    conditions = {"answer_id = ?": query.answer_id, "status = ?": query.status}
+    scan = Scan(tables.CLAIMS, show, conditions, citing=query.chunk_id)
+    page, cursor = await page_of(database, caller, query, scan)
     return knowledge.Claims(claims=page, next_cursor=cursor)
 
 
@@ -199,7 +192,25 @@ def _placed(fields: dict[str, Any], layout: Layout) -> dict[str, Any]:
 
 
 def _fact(row: FactRow, layout: Layout) -> Fact:
-    return Fact(**_placed(_timed(row._asdict(), "first_seen", "last_seen"), layout))
+    offset = layout.offset(row.chunk_id, row.chunk_start)
+    return Fact(
+        repo_id=row.repo_id,
+        snapshot=row.snapshot,
+        author=row.author,
+        principal=row.principal,
+        fact_key=row.fact_key,
+        revision=row.revision,
+        kind=row.kind,
+        text=row.text,
+        source=row.source,
+        chunk_id=row.chunk_id,
+        path=row.path,
+        start_line=row.start_line + offset,
+        end_line=row.end_line + offset,
+        stale=layout.is_stale(row.chunk_id),
+        first_seen=rfc3339(row.first_seen),
+        last_seen=rfc3339(row.last_seen),
+    )
 
 
 def _finding(row: FindingRow, layout: Layout) -> Finding:

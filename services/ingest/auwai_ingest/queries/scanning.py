@@ -45,6 +45,7 @@ class Scan(NamedTuple, Generic[Record, Shown]):
     conditions: dict[str, Any]  # SQL with one placeholder, and its value; None means no condition
     search: Search | None = None
     newest_first: bool = False  # a search follows its words' index whatever this says
+    citing: str | None = None  # a chunk id, for the claims that `claim_chunks` lists under it
 
 
 async def visible_repos(database: Database, caller: Caller, repo_id: str | None) -> list[str]:
@@ -125,6 +126,15 @@ async def _turn(
             [*span, *conditions.values(), limit],
         )
         seen = [(word, table.record._make(fields)) for word, *fields in hits]
+    elif scan.citing:
+        cited = await db.fetch(
+            f"SELECT {table.columns} FROM claim_chunks link {db.ordered_join} {table.name}"
+            " WHERE link.repo_id = ? AND link.chunk_id = ? AND link.serial_no > ?"
+            f" AND {table.name}.repo_id = link.repo_id AND {table.name}.serial_no = link.serial_no"
+            f" {where} ORDER BY link.serial_no LIMIT ?",
+            [after.repo_id, scan.citing, after.serial_no, *conditions.values(), limit],
+        )
+        seen = [("", table.record._make(fields)) for fields in cited]
     else:
         past, order, serial = ">", "serial_no", after.serial_no
         if scan.newest_first:

@@ -1,0 +1,76 @@
+"""Work is counted in steps of SQLite's virtual machine, which no machine's speed changes."""
+
+import asyncio
+
+from auwai_adapters.database import driver_for, migrations, open_database
+from auwai_adapters.database.sqlite import SqliteConnection, _statement
+from auwai_adapters.queues.db import DatabaseQueue
+from auwai_ingest.service import ingest_part
+from auwai_jobs.service import jobs_part
+from auwai_protocol import routes
+from auwai_protocol.routes import Caller
+from tests.support import events
+
+CALLER = Caller(principal="p", repos=None)
+LOOK_UPS = [
+    (routes.FACTS, {"chunk_id": "c1@a"}),
+    (routes.FACTS, {"chunk_id": "c1@a", "kind": "function"}),
+    (routes.FACTS, {"query": "needle common"}),
+    (routes.FINDINGS, {"chunk_id": "c1@a"}),
+    (routes.FINDINGS, {"query": "needle"}),
+    (routes.CLAIMS, {"chunk_id": "c1@a"}),
+    (routes.CLAIMS, {"answer_id": "c1@a"}),
+    (routes.CHUNKS, {"path": "a.py"}),
+    (routes.CHANGES, {"limit": 2}),
+    (routes.CLAIM_JOB, {"worker": "w"}),
+]
+
+
+def knowledge_of(chunk_id, text):
+    return [
+        events.facts(chunk_id, {chunk_id: text}),
+        events.read(chunk_id, content_id="text-" + chunk_id.split("@")[0]),
+        events.finding(chunk_id, text, chunk_id=chunk_id),
+        events.claim(chunk_id, answer_id=chunk_id, chunk_ids=[chunk_id]),
+    ]
+
+
+async def steps_among(others, folder, steps):
+    driver = driver_for(f"sqlite://{folder}/{others}.sqlite")
+    await migrations.migrate(driver)
+    async with open_database(driver) as database:
+        jobs = jobs_part(database, DatabaseQueue(database), asyncio.Event())
+        handlers = ingest_part(database).handlers | jobs.handlers
+
+        async def cost(route, fields):
+            steps.clear()
+            await handlers[route](CALLER, route.request(repo_id="r", **fields))
+            return len(steps)
+
+        tree = {"a.py": ["c1@a"]} | {f"{n}.py": [f"x{n}"] for n in range(others)}
+        rest = [event for n in range(others) for event in knowledge_of(f"x{n}", "common")]
+        moved = knowledge_of("c1@old", "moved")
+        await cost(routes.SYNC, {"events": [events.snapshot(tree), *rest, *moved]})
+        await cost(routes.CREATE_JOBS, {"jobs": [{"kind": "review"}] * others})
+        sync = {"events": knowledge_of("c1@a", "needle common")}
+        return {
+            f"{route.path} {list(fields)}": await cost(route, fields)
+            for route, fields in [(routes.SYNC, sync), *LOOK_UPS]
+        }
+
+
+def test_a_look_up_does_no_more_work_in_a_larger_repository(tmp_path, monkeypatch):
+    steps, fetch = [], SqliteConnection.fetch
+
+    async def counted(self, sql, values=()):
+        rows = await fetch(self, sql, values)
+        if "hits" not in sql:  # choosing the rarest word counts each up to a fixed bound
+            self._link.set_progress_handler(lambda: steps.append(1), 1)
+            self._link.execute(*_statement(sql, values)).fetchall()
+            self._link.set_progress_handler(None, 0)
+        return rows
+
+    monkeypatch.setattr(SqliteConnection, "fetch", counted)
+    small, large = (asyncio.run(steps_among(others, tmp_path, steps)) for others in (10, 200))
+    assert all(small.values())
+    assert {name: count for name, count in large.items() if count > 1.2 * small[name]} == {}
