@@ -21,7 +21,7 @@ DAY = timedelta(days=1)
 
 def test_the_auth_file_is_followed_through_a_secrets_swap_and_a_broken_edit(checkout, tmp_path):
     """As the kubelet does it: `auth.json` leads through the link `..data`, which is replaced."""
-    mount = tmp_path / "mount"
+    mount = tmp_path / "mount-\udce9"  # a name in Latin-1, which the log must survive
     made = [checkout.json("admin", "token", n, "--repo-id", "*", "--scope", "read") for n in "ab"]
 
     def publish(version, text):
@@ -44,7 +44,7 @@ def test_the_auth_file_is_followed_through_a_secrets_swap_and_a_broken_edit(chec
         publish("2", json.dumps({"tokens": made[1]["tokens"]}))
         eventually(lambda: statuses() == [401, 200])
         publish("3", '{"tokens": ')
-        eventually(lambda: statuses() and "the last good one stays" in log.read_text())
+        eventually(lambda: statuses() and 'one stays in force"' in log.read_text())
         assert statuses() == [401, 200]
 
 

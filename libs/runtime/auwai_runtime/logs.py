@@ -40,7 +40,8 @@ class _Formatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         fields = {"request_id": request_id.get()} if request_id.get() else {}
         trace = self.formatException(record.exc_info) if record.exc_info else ""
-        return self.line(record.created, record.levelname, record.getMessage(), fields, trace)
+        message = _encodable(record.getMessage())
+        return self.line(record.created, record.levelname, message, fields, _encodable(trace))
 
     def line(
         self, at: float, level: str, message: str, fields: Mapping[str, object], trace: str = ""
@@ -53,6 +54,11 @@ class _Formatter(logging.Formatter):
             return to_json(line, ensure_ascii=True).decode()
         details = "".join(f" {name}={json.dumps(value)}" for name, value in fields.items())
         return f"{time} {level} {message}{details}\n{trace}".rstrip()
+
+
+def _encodable(text: str) -> str:
+    """A file's name need not be UTF-8."""
+    return text.encode(errors="backslashreplace").decode()
 
 
 def _without_request_bytes(record: logging.LogRecord) -> bool:
