@@ -16,9 +16,10 @@ WITH_LOGIN = [*SERVERS, "redis", "rabbitmq"]
 
 @pytest.fixture
 def refusal(checkout):
-    def start(server, url):
+    def start(server, url, status=1):
         flags = ["--database"] if server in DATABASES else ["--queue", server, "--queue-url"]
-        message = checkout.error("serve", "--allow-anonymous", "--port", "0", *flags, url)
+        words = "serve", "--allow-anonymous", "--port", "0", *flags, url
+        message = checkout.error(*words, status=status)
         secrets = ["hunter2", *re.findall(r"://[^:]*:([^@]+)@", url)]
         assert [each for each in secrets if each in message or unquote(each) in message] == []
         return message
@@ -38,8 +39,6 @@ def refusal(checkout):
         ("mysql", "mysql://u@127.0.0.1:1/d?password=hunter2", "the option 'password'"),
         ("mysql", "mysql://u:hunter2@127.0.0.1:1/d?ssl-ca=/no/such.pem", "cannot be read"),
         ("mysql", "mysql://127.0.0.1:1/d;user=u;password=hunter2", "do not follow a ?"),
-        ("redis", "redis://hunter2@127.0.0.1:1", "redis://:***@127.0.0.1:1"),
-        ("kafka", "PLAINTEXT://127.0.0.1:1", "connection refused"),
         ("redis", "amqp://u:hunter2@127.0.0.1:1", "must start with redis://"),
         ("redis", "redis://u:hunter2@127.0.0.1:1/jobs", "a database's number"),
         ("redis", "", "needs --queue-url, or REDIS_URL"),
@@ -48,7 +47,12 @@ def refusal(checkout):
     ],
 )
 def test_a_wrong_url_is_named(refusal, server, url, cause):
-    assert cause in refusal(server, url)
+    assert cause in refusal(server, url, status=2)
+
+
+def test_a_url_may_be_spelt_as_the_servers_own_tools_spell_it(refusal):
+    assert "redis://:***@127.0.0.1:1" in refusal("redis", "redis://hunter2@127.0.0.1:1")
+    assert "connection refused" in refusal("kafka", "PLAINTEXT://127.0.0.1:1")
 
 
 @pytest.mark.parametrize(

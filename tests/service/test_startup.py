@@ -20,24 +20,25 @@ def serving(tmp_path, environment):
 
 
 @pytest.mark.parametrize(
-    ("flags", "variables", "message"),
+    ("flags", "variables", "message", "status"),
     [
-        ([], {}, "no authentication is set"),
-        (["--allow-anonymous", "--host", "0.0.0.0"], {}, "--allow-anonymous-remote"),
-        (["--auth-file", "nope.json"], {}, "cannot read the auth file"),
-        ([], TOKEN | {"AUWAI_PORT": "eighty"}, "AUWAI_PORT"),
-        (["--database", "oracle://u:hunter2@db/x"], TOKEN, "must start with one of"),
-        (["--database", "sqlite://relative.db"], TOKEN, "absolute path"),
-        (["--queue", "sqs"], TOKEN, "the queue must be one of"),
-        (["--tls-cert", "nope.pem"], TOKEN, "--tls-cert and --tls-key: No such file"),
-        (["--tls-cert", "README.md"], TOKEN, "not a PEM certificate"),
-        (["--tls-key", "key.pem"], TOKEN, "needs --tls-cert"),
-        (["--role", "ingest"], {}, "AUWAI_INTERNAL_TOKEN"),
-        (["--role", "gateway"], TOKEN, "--ingest-url"),
+        ([], {}, "no authentication is set", 1),
+        (["--allow-anonymous", "--host", "0.0.0.0"], {}, "--allow-anonymous-remote", 1),
+        (["--auth-file", "nope.json"], {}, "cannot read the auth file", 1),
+        (["--port", "99999"], TOKEN, "--port", 2),
+        ([], TOKEN | {"AUWAI_PORT": "eighty"}, "AUWAI_PORT", 2),
+        (["--database", "oracle://u:hunter2@db/x"], TOKEN, "must start with one of", 2),
+        (["--database", "sqlite://relative.db"], TOKEN, "absolute path", 2),
+        (["--queue", "sqs"], TOKEN, "the queue must be one of", 2),
+        (["--tls-cert", "nope.pem"], TOKEN, "--tls-cert and --tls-key: No such file", 1),
+        (["--tls-cert", "README.md"], TOKEN, "not a PEM certificate", 1),
+        (["--tls-key", "key.pem"], TOKEN, "needs --tls-cert", 1),
+        (["--role", "ingest"], {}, "AUWAI_INTERNAL_TOKEN", 2),
+        (["--role", "GATEWAY"], TOKEN, "--ingest-url", 2),
     ],
 )
-def test_a_bad_setting_gives_one_line(checkout, flags, variables, message):
-    error = checkout.error("serve", *flags, env=variables)
+def test_a_bad_setting_gives_one_line(checkout, flags, variables, message, status):
+    error = checkout.error("serve", *flags, env=variables, status=status)
     assert message in error
     assert "hunter2" not in error
 
@@ -85,7 +86,7 @@ def test_anonymous_mode_needs_no_token_and_keeps_its_data_in_the_users_folder(se
 def test_flags_beat_the_environment_which_beats_the_config_file(checkout, serving):
     checkout.write("serve.toml", '[knowledge]\nqueue = "from-file"\n')
     config = "--config", str(checkout.root / "serve.toml")
-    assert "the queue must be" in checkout.error("serve", *config, env=TOKEN)
+    assert "the queue must be" in checkout.error("serve", *config, env=TOKEN, status=2)
     with (
         serving(*config, AUWAI_QUEUE="db", **TOKEN),
         serving("--queue", "db", AUWAI_QUEUE="x", **TOKEN),

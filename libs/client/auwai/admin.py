@@ -5,10 +5,10 @@ import shutil
 import tempfile
 from collections import Counter
 from collections.abc import AsyncIterator, Coroutine
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from typing import IO, Any, NamedTuple, TypeVar
 
-from auwai.errors import NotFound
+from auwai.errors import NotFound, checking_options
 from auwai_adapters.archive import ArchiveWriter, read_archive
 from auwai_adapters.database import (
     Connection,
@@ -46,19 +46,24 @@ class _Stores(NamedTuple):
             await connection.close()
 
 
+@checking_options()
+def _driver(settings: Settings) -> Driver:
+    return driver_for(settings.database.get_secret_value())
+
+
 @asynccontextmanager
 async def _stores(settings: Settings) -> AsyncIterator[_Stores]:
-    driver = driver_for(settings.database.get_secret_value())
+    driver = _driver(settings)
     if (state := await migrations.check(driver)).pending:
         problem = "needs `auwai serve --migrate` first" if state.current else "has no Auwai tables"
         raise SetupError(f"the database {driver.location} {problem}")
     # A broker that only carries messages has no part in this, and must not deliver them here.
-    is_carrier = settings.queue in ("rabbitmq", "kafka")
-    kind, url = ("db", "") if is_carrier else (settings.queue, settings.required_queue_url())
-    async with (
-        open_database(driver) as database,
-        open_queue(QueueAddress(kind, url, settings.queue_name), database) as queue,
-    ):
+    kind = "db" if settings.queue in ("rabbitmq", "kafka") else settings.queue
+    async with open_database(driver) as database, AsyncExitStack() as stack:
+        with checking_options():
+            url = "" if kind == "db" else settings.required_queue_url()
+            address = QueueAddress(kind, url, settings.queue_name)
+            queue = await stack.enter_async_context(open_queue(address, database))
         yield _Stores(driver, database, queue)
 
 
@@ -92,7 +97,7 @@ async def import_(settings: Settings, source: IO[bytes]) -> Counter[str]:
         for table, records in read_archive(copy, tables):
             counts[table.name] += len(records)
 
-        await migrations.migrate(driver_for(settings.database.get_secret_value()))
+        await migrations.migrate(_driver(settings))
         async with _stores(settings) as stores:
             if await stores.database.read(lambda db: REPOS.select(db, "LIMIT 1", [])):
                 raise SetupError(f"the database {stores.driver.location} is not empty")

@@ -1,6 +1,9 @@
 """The client's errors. Each message says what is wrong and, where it can, what to do."""
 
-from auwai_protocol.errors import ErrorCode
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from auwai_protocol.errors import ErrorCode, SetupError, StoreUnreachable
 
 
 class AuwaiError(Exception):
@@ -37,6 +40,17 @@ class Refused(AuwaiError):
     def __init__(self, code: ErrorCode, message: str) -> None:
         super().__init__(message)
         self.code = code
+
+
+@contextmanager
+def checking_options() -> Iterator[None]:
+    """A setting that this block refuses was given as an option, so it is wrong usage."""
+    try:
+        yield
+    except StoreUnreachable:
+        raise
+    except (ConfigError, SetupError) as error:
+        raise BadInput(str(error)) from None
 
 
 def bounded(what: str, text: str, limit: int) -> str:

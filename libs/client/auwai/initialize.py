@@ -15,6 +15,7 @@ from auwai.config import (
     config_text,
     read_config,
 )
+from auwai.errors import checking_options
 from auwai.files import replace_text
 from auwai.ledger import open_ledger
 
@@ -33,10 +34,11 @@ def initialize(
 ) -> Initialized:
     config = config_of(root)
     changes: dict[str, str] = {}
-    if url is not None:
-        changes |= {"mode": "team", "url": checked_url("--url", url.strip())}
-    if repo_id is not None:
-        changes["repo_id"] = checked_repo_id("--repo-id", repo_id.strip())
+    with checking_options():
+        if url is not None:
+            changes |= {"mode": "team", "url": checked_url("--url", url.strip())}
+        if repo_id is not None:
+            changes["repo_id"] = checked_repo_id("--repo-id", repo_id.strip())
     with open_ledger(root, adopt=adopt):
         if changes or not config.path.exists():
             document = tomlkit.parse(config_text(config.path) if config.path.exists() else "")

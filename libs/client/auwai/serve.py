@@ -10,13 +10,14 @@ import uvloop
 from aiohttp import web
 from prometheus_client import CollectorRegistry, ProcessCollector, disable_created_metrics
 
-from auwai_adapters.database import Database, driver_for, migrations, open_database
+from auwai.errors import BadInput, checking_options
+from auwai_adapters.database import Database, Driver, driver_for, migrations, open_database
 from auwai_adapters.database.migrations import SchemaState
 from auwai_adapters.queues import QueueAddress, open_queue
 from auwai_gateway.app import Gateway
 from auwai_ingest.service import ingest_part
 from auwai_jobs.service import jobs_part
-from auwai_protocol.errors import SetupError, StoreUnreachable
+from auwai_protocol.errors import StoreUnreachable
 from auwai_runtime.internal import internal_app, remote_part
 from auwai_runtime.logs import start_logging
 from auwai_runtime.metrics import metrics_app
@@ -31,7 +32,7 @@ _GIL_SECONDS = 0.0002
 
 
 def schema(settings: Settings, *, apply: bool) -> SchemaState:
-    driver = driver_for(settings.database.get_secret_value())
+    driver = _driver(settings)
     return asyncio.run(migrations.migrate(driver) if apply else migrations.check(driver))
 
 
@@ -40,6 +41,11 @@ def serve(settings: Settings) -> None:
     disable_created_metrics()  # type: ignore[no-untyped-call]
     sys.setswitchinterval(_GIL_SECONDS)
     uvloop.run(_Process(settings).run())
+
+
+@checking_options()
+def _driver(settings: Settings) -> Driver:
+    return driver_for(settings.database.get_secret_value())
 
 
 class _Process:
@@ -81,10 +87,10 @@ class _Process:
         if name == "ingest":
             part = ingest_part(database)
         else:
-            address = QueueAddress(
-                settings.queue, settings.required_queue_url(), settings.queue_name
-            )
-            queue = await self._resources.enter_async_context(open_queue(address, database))
+            with checking_options():
+                url = settings.required_queue_url()
+                address = QueueAddress(settings.queue, url, settings.queue_name)
+                queue = await self._resources.enter_async_context(open_queue(address, database))
             part = jobs_part(database, queue, self._stopping)
         self._local_parts.append(part)
         return part
@@ -92,12 +98,12 @@ class _Process:
     async def _remote(self, name: str) -> Part:
         url = self._settings.ingest_url if name == "ingest" else self._settings.jobs_url
         if url is None:
-            raise SetupError(f"--role gateway needs --{name}-url (AUWAI_{name.upper()}_URL)")
+            raise BadInput(f"--role gateway needs --{name}-url (AUWAI_{name.upper()}_URL)")
         part = remote_part(name, str(url), self._internal_token())
         return await self._resources.enter_async_context(part)
 
     async def _database(self) -> Database:
-        driver = driver_for(self._settings.database.get_secret_value())
+        driver = _driver(self._settings)
         if not (self._opened and driver.has_one_writer):
             await migrations.migrate(driver)
             self._opened = await self._resources.enter_async_context(open_database(driver))
@@ -105,5 +111,5 @@ class _Process:
 
     def _internal_token(self) -> str:
         if self._settings.internal_token is None:
-            raise SetupError("--role needs AUWAI_INTERNAL_TOKEN, the same in all three processes")
+            raise BadInput("--role needs AUWAI_INTERNAL_TOKEN, the same in all three processes")
         return self._settings.internal_token.get_secret_value()

@@ -2,6 +2,8 @@
 
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -48,6 +50,27 @@ def _load(name: str) -> click.Command:
     return next(m for m in members if isinstance(m, click.Command) and m.name == name)
 
 
+@contextmanager
+def _errors_reported(ctx: click.Context) -> Iterator[None]:
+    try:
+        yield
+    except click.UsageError as error:
+        if "--json" not in sys.argv:  # the parser may have stopped short of it
+            raise
+        ctx.meta["auwai.json"] = True
+        fail(BadInput.code, error.format_message(), status=2)
+    except AuwaiError as error:
+        fail(error.code, str(error), status=2 if isinstance(error, BadInput) else 1)
+    except SetupError as error:
+        fail("setup", str(error))
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the last flush
+        ctx.exit(1)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        fail("system", f"{place}{error.strerror or error}")
+
+
 class _Auwai(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
@@ -68,24 +91,13 @@ class _Auwai(click.Group):
             with formatter.section(title):
                 formatter.write_dl([(n.ljust(width), _load(n).get_short_help_str()) for n in names])
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _errors_reported(ctx):
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        try:
+        with _errors_reported(ctx):
             return super().invoke(ctx)
-        except click.UsageError as error:
-            if "--json" not in sys.argv:  # the parser may have stopped short of it
-                raise
-            ctx.meta["auwai.json"] = True
-            fail(BadInput.code, error.format_message(), status=2)
-        except AuwaiError as error:
-            fail(error.code, str(error), status=2 if isinstance(error, BadInput) else 1)
-        except SetupError as error:
-            fail("setup", str(error))
-        except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the last flush
-            ctx.exit(1)
-        except OSError as error:
-            place = f"{error.filename}: " if error.filename else ""
-            fail("system", f"{place}{error.strerror or error}")
 
 
 @click.group(

@@ -1,5 +1,6 @@
 """What all commands share: `--repo`, `--json` and `--session`, before or after their names."""
 
+import math
 import os
 import shlex
 from collections.abc import Iterator
@@ -28,10 +29,24 @@ class _Text(click.ParamType[str]):
 class _Path(_Text):
     """Text that a shell completes as the name of a file."""
 
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        if not value:
+            self.fail("the path is empty", param, ctx)
+        return super().convert(value, param, ctx)
+
     def shell_complete(
         self, ctx: click.Context, param: click.Parameter, incomplete: str
     ) -> "list[CompletionItem]":
         return click.Path().shell_complete(ctx, param, incomplete)
+
+
+class FiniteRange(click.FloatRange):
+    """No comparison with NaN holds, so a plain range would take it."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if not math.isfinite(number := super().convert(value, param, ctx)):
+            self.fail(f"{value} is not a finite number", param, ctx)
+        return number
 
 
 TEXT, PATH = _Text(), _Path()

@@ -4,7 +4,7 @@ import click
 
 from auwai import coverage as measuring
 from auwai.cli.checkout import chunk_rows, chunk_table
-from auwai.cli.command import TEXT, Command, workspace
+from auwai.cli.command import TEXT, Command, FiniteRange, workspace
 from auwai.cli.output import count, note, show
 from auwai.facts.building import files_without_facts
 from auwai.indexing.indexer import skipped_files
@@ -24,18 +24,21 @@ from auwai.ledger import outbox
 @click.option("--whole", is_flag=True, help="With --fail-under, count only chunks read whole.")
 @click.option(
     "--fail-under",
-    type=click.FloatRange(0, 1),
-    default=0,
+    type=FiniteRange(0, 1),
     metavar="RATIO",
     help="Exit 1 if semantic coverage is lower.",
 )
-def coverage(remote: bool, unread: bool, ref: str | None, whole: bool, fail_under: float) -> None:
+def coverage(
+    remote: bool, unread: bool, ref: str | None, whole: bool, fail_under: float | None
+) -> None:
     """Show how much of the checkout has been read.
 
     \b
     Example:
       auwai coverage --remote --diff origin/main --fail-under 0.9
     """
+    if whole and fail_under is None:
+        raise click.UsageError("--whole goes with --fail-under")
     with workspace() as work:
         if remote:
             from auwai.sync.exchange import fresh_team_marks
@@ -71,7 +74,7 @@ def coverage(remote: bool, unread: bool, ref: str | None, whole: bool, fail_unde
         chunk_table(left * unread, summary),
     )
     passing = counts.complete_chunks if whole else counts.covered_chunks
-    if counts.total_chunks and passing / counts.total_chunks < fail_under:
+    if fail_under and counts.total_chunks and passing / counts.total_chunks < fail_under:
         hint = "" if unread else "; --unread lists what is left to read"
         note(f"auwai: coverage{' by whole chunks' * whole} is under {fail_under}{hint}")
         raise click.exceptions.Exit(1)

@@ -72,6 +72,8 @@ def plan(
     Example:
       auwai fullread plan --pack source --share --jobs
     """
+    if cancel_older and not jobs:
+        raise click.UsageError("--cancel-older goes with --jobs")
     with workspace() as work:
         shared: dict[str, Any] = {}
         if share or (jobs and work.config.is_team):

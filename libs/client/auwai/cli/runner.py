@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, BinaryIO
 
 import click
 
-from auwai.cli.command import TEXT, Command, workspace
+from auwai.cli.command import TEXT, Command, FiniteRange, workspace
 from auwai.cli.output import count, note, one_line, show
 from auwai.cli.pages import as_read_prints
 from auwai.errors import AuwaiError, BadInput, bounded
@@ -47,7 +47,7 @@ _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 @click.option("--prompt-file", type=click.File("rb"), help="Take the prompt from a file.")
 @click.option(
     "--timeout",
-    type=click.FloatRange(0),
+    type=FiniteRange(0),
     default=1800,
     show_default=True,
     metavar="SECONDS",

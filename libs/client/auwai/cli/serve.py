@@ -10,6 +10,7 @@ from auwai.checkout import HOME, find_root
 from auwai.cli.command import Command, repo
 from auwai.cli.output import show
 from auwai.config import FILE_NAME, QUEUE_KEYS, read_config
+from auwai.errors import checking_options
 
 if TYPE_CHECKING:
     from auwai_runtime.settings import Settings
@@ -45,7 +46,8 @@ def settings_from(options: dict[str, Any]) -> "Settings":
     config = options.pop("config") or find_root(repo()) / HOME / FILE_NAME
     knowledge = read_config(config).knowledge
     flags = {name: v for name, v in options.items() if v is not None and v is not False}
-    return load_settings(flags, {key: knowledge[key] for key in QUEUE_KEYS if key in knowledge})
+    with checking_options():
+        return load_settings(flags, {k: knowledge[k] for k in QUEUE_KEYS if k in knowledge})
 
 
 @click.command(cls=Command)
@@ -83,7 +85,9 @@ def settings_from(options: dict[str, Any]) -> "Settings":
 )
 @click.option("--log-level", metavar="LEVEL", help="info, warning or error. [default: info]")
 @click.option(
-    "--role", type=click.Choice(["all", "gateway", "ingest", "jobs"]), help="Run one part."
+    "--role",
+    type=click.Choice(["all", "gateway", "ingest", "jobs"], case_sensitive=False),
+    help="Run one part.",
 )
 @click.option("--ingest-url", metavar="URL", help="For --role gateway.")
 @click.option("--jobs-url", metavar="URL", help="For --role gateway.")
@@ -92,7 +96,7 @@ def settings_from(options: dict[str, Any]) -> "Settings":
 def serve(check: bool, migrate: bool, **options: Any) -> None:
     """Run the team's knowledge service.
 
-    Each option can also be set as an environment variable, such as AUWAI_DATABASE.
+    Each setting can also be given as an environment variable, such as AUWAI_DATABASE.
 
     \b
     Example:
