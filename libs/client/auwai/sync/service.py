@@ -54,12 +54,11 @@ class Service:
         self._opener = urllib.request.build_opener(_NoRedirects)
 
     def call(self, route: Route[Request, Answer], request: Request) -> Answer:
-        prepared = self._prepare(route, request)
-        reply = self._send(prepared)
+        reply = self._send(route, request)
         for pause in _PAUSES:
             if reply.status in _BUSY and reply.retry_after:
                 time.sleep(pause)
-                reply = self._send(prepared)
+                reply = self._send(route, request)
         try:
             if reply.status == route.status:
                 return route.answer.model_validate_json(reply.body)
@@ -79,10 +78,13 @@ class Service:
         described = {"Content-Type": "application/json", "Content-Encoding": "gzip"}
         return urllib.request.Request(url, body, self._headers | described)
 
-    def _send(self, request: urllib.request.Request) -> _Reply:
+    def _send(self, route: Route[Request, Any], request: Request) -> _Reply:
+        # Anew for each try: urllib rewrites a request for its proxy, and would end up without TLS.
+        prepared = self._prepare(route, request)
+        host = prepared.host
         try:
             try:
-                response = self._opener.open(request, timeout=_TIMEOUT_SECONDS)
+                response = self._opener.open(prepared, timeout=_TIMEOUT_SECONDS)
             except HTTPError as error:
                 response = error
             with response:
@@ -91,7 +93,8 @@ class Service:
         except (OSError, http.client.HTTPException) as error:
             cause = error.reason if isinstance(error, URLError) else error
             reason = getattr(cause, "strerror", None) or cause
-            raise Unreachable(f"cannot reach the service at {self.url}: {reason}") from None
+            way = f" through the proxy {prepared.host}" if prepared.host != host else ""
+            raise Unreachable(f"cannot reach the service at {self.url}{way}: {reason}") from None
 
     def _refusal(self, reply: _Reply) -> Refused:
         if reply.status == 413:  # a proxy may say so in its own words
