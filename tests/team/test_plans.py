@@ -124,6 +124,16 @@ def test_without_the_write_scope_done_keeps_the_summary_and_leaves_the_job_open(
     assert [finding["text"] for finding in api.rows("findings")] == ["All read."]
 
 
+def test_a_worker_is_not_sent_to_the_commit_that_it_is_on(member):
+    planner, worker = member("planner"), member("worker")
+    worker.git("fetch", "-q", planner.root)
+    worker.git("reset", "-q", "--hard", "FETCH_HEAD")
+    planner.edit("README.md", "Shop", "Store")
+    planner.run("fullread", "plan", "--jobs")
+    (reason,) = worker.json("fullread", "claim", "--remote", "--worker", "w")["passed_over"]
+    assert "changes that were not committed" in reason
+
+
 def test_jobs_from_another_chunker_or_another_program_are_passed_over(member, api):
     worker = member("worker")
     outline = {"plan_id": "p", "segment": "read-1", "snapshot": "s", "commit": None, "tokens": 1}

@@ -114,7 +114,7 @@ def _plan_summary(made: Plan, shared: dict[str, Any]) -> Iterator[str]:
     yield f"Plan {made.plan_id}: {count(len(made.segments), 'segment')}, {count(total, 'token')}."
     if shared:
         queued = sum(job["status"] == "queued" for job in shared["jobs"])
-        yield f"{queued:,} of its jobs are queued for: auwai fullread claim --remote --worker NAME"
+        yield f"{count(queued, 'job')} queued for: auwai fullread claim --remote --worker NAME"
 
 
 @fullread.command()

@@ -1,9 +1,11 @@
 """A worker's turn: claim a segment, read it page by page, and finish it."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import cache
 from typing import NamedTuple
 
+from auwai import git
 from auwai.errors import AuwaiError, BadInput, NotFound, bounded
 from auwai.findings import add_finding
 from auwai.fullread.board import Board, Job
@@ -59,9 +61,10 @@ def claim(
     remembered = "SELECT job_id, reason FROM unreadable_jobs WHERE snapshot = ?"
     unreadable: dict[str, str] = dict(ledger.run(remembered, snapshot))
     reasons: list[str] = []
+    labels = cache(lambda: git.labels(workspace.root))
     while offer := board.claim(worker, seconds, plan_id, [*unreadable, *skip]):
         job, token = offer
-        reason = _why_unreadable(ledger, job)
+        reason = _why_unreadable(ledger, job, labels)
         if job.payload and not reason:
             lease = Lease(
                 *(job.job_id, worker, board.remote, token, seconds),
@@ -81,7 +84,7 @@ def claim(
     return Claimed(None, list(dict.fromkeys(unreadable.values())))
 
 
-def _why_unreadable(ledger: Ledger, job: Job) -> str:
+def _why_unreadable(ledger: Ledger, job: Job, labels: Callable[[], git.Labels]) -> str:
     task = job.payload
     if task is None:
         return "its payload is not a segment of a plan"
@@ -92,6 +95,8 @@ def _why_unreadable(ledger: Ledger, job: Job) -> str:
         )
     if len(chunks.by_id(ledger, task.chunk_ids)) == len(set(task.chunk_ids)):
         return ""
+    if labels().commit == task.commit and not labels().dirty:
+        return "its plan was made on changes that were not committed; commit them, and plan again"
     source = (
         f"commit {task.commit}, with no changes of your own" if task.commit else "the same files"
     )
