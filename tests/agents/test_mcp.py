@@ -32,7 +32,7 @@ async def test_tools_say_what_the_commands_say(checkout):
         await call("facts", action="add", text="Hashes twice", at="src/auth.py:14")
         for tool, arguments, words in [
             ("read", {"targets": ["README.md:1-3"]}, "read README.md:1-3"),
-            ("search", {"query": "password", "path": "src"}, "search password --in src"),
+            ("search", {"query": "password", "path": "src"}, "search password --path src"),
             ("map", {}, "map"),
             ("refs", {"symbol": "users", "limit": None}, "refs users"),
             ("facts", {"text": "twice"}, "facts search twice"),

@@ -12,7 +12,7 @@ def test_recap_restores_what_the_session_did_and_says_what_changed(checkout):
     recap = checkout.json("recap", "--session", "review")
     assert [tuple(read.values()) for read in recap["reads"]] == [
         ("README.md", 1, 3, "changed"),
-        ("src/auth.py", 1, 27, "current"),
+        ("src/auth.py", 1, 27, "fresh"),
     ]
     assert [row["author"] for row in recap["findings"] + recap["claims"]] == ["scout", "scout"]
     text = checkout.run("recap", **mine).stdout
@@ -21,7 +21,7 @@ def test_recap_restores_what_the_session_did_and_says_what_changed(checkout):
     )
 
     checkout.run("read", "README.md", **mine)
-    assert {read["status"] for read in checkout.json("recap", **mine)["reads"]} == {"current"}
+    assert {read["freshness"] for read in checkout.json("recap", **mine)["reads"]} == {"fresh"}
 
 
 def test_the_flag_beats_the_environment_and_sessions_stay_apart(checkout):

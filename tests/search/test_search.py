@@ -53,10 +53,10 @@ def test_in_keeps_to_a_file_or_folder(new_checkout):
     names = ["src/a.py", "src/deep/b.py", "src-old/a.py", "src2/a.py", "src.py"]
     checkout = new_checkout(files=dict.fromkeys(names, "def refund(): pass\n"))
     checkout.run("facts", "add", "Makes a refund", "--at", "src2/a.py:1")
-    assert sorted(paths(checkout, "refund", "--in", "src")) == names[:2]
-    assert paths(checkout, "refund", "--in", "src/a.py") == ["src/a.py"]
-    assert paths(checkout, "refund", "--in", ".", cwd="src/deep") == ["src/deep/b.py"]
-    assert "no such file" in checkout.error("search", "refund", "--in", "sr")
+    assert sorted(paths(checkout, "refund", "--path", "src")) == names[:2]
+    assert paths(checkout, "refund", "--path", "src/a.py") == ["src/a.py"]
+    assert paths(checkout, "refund", "--path", ".", cwd="src/deep") == ["src/deep/b.py"]
+    assert "no such file" in checkout.error("search", "refund", "--path", "sr")
 
 
 def test_limit_is_met_from_many_files_or_from_one(new_checkout):
@@ -141,7 +141,7 @@ def test_a_result_shows_its_readers_and_its_open_findings(checkout):
     for path in ("src/auth.py", "src/signin.py"):
         (checkout.root / "src/auth.py").rename(checkout.root / path)
         (found,) = results(checkout, "login")
-        assert (found["path"], found["read_by"]) == (path, ["al", "bo"])
+        assert (found["path"], found["readers"]) == (path, ["al", "bo"])
         assert [finding["text"] for finding in found["findings"]] == ["No salt", "Terse"]
     shown = checkout.run("search", "login").stdout
     assert "[read by al, bo]" in shown
@@ -151,7 +151,7 @@ def test_a_result_shows_its_readers_and_its_open_findings(checkout):
 def test_a_copy_has_no_readers(checkout):
     checkout.run("read", "web/cart.ts", env={"AUWAI_AGENT_ID": "al"})
     checkout.write("web/copy.ts", SAMPLE["web/cart.ts"])
-    readers = {result["path"]: result["read_by"] for result in results(checkout, "total")}
+    readers = {result["path"]: result["readers"] for result in results(checkout, "total")}
     assert readers == {"web/cart.ts": ["al"], "web/copy.ts": []}
 
 
@@ -161,10 +161,10 @@ def test_a_pull_brings_teammates_readers_findings_and_facts(member):
     alice.run("findings", "add", "No salt", "--at", "src/auth.py:14")
     alice.run("facts", "add", "Open to rainbow tables", "--at", "src/auth.py:14")
     alice.run("sync")
-    assert results(bob, "login")[0]["read_by"] == []
+    assert results(bob, "login")[0]["readers"] == []
     bob.run("sync", "--pull")
     (found,) = results(bob, "rainbow")
-    assert found["read_by"] == ["alice"]
+    assert found["readers"] == ["alice"]
     assert [(f["text"], f["author"]) for f in found["findings"]] == [("No salt", "alice")]
 
 

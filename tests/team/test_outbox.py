@@ -87,7 +87,9 @@ def test_what_is_over_the_body_limit_is_split_and_only_a_giant_is_set_aside(memb
         for text in ("giant " * 2000, "Small"):
             alice.run("findings", "add", text)
         plan = alice.json("fullread", "plan", "--context-window", 4000, "--share", "--jobs")
-        assert [e["code"] for e in alice.json("sync", "--status")["set_aside"]] == ["too_large"]
+        assert [e["code"] for e in alice.json("sync", "--status")["rejected_events"]] == [
+            "too_large"
+        ]
         assert texts(api) == ["Small"]
         assert len(api.rows("facts", kind="function")) == 360
         assert len(api.rows("jobs")) == len(plan["segments"])

@@ -3,7 +3,6 @@
 import asyncio
 import shutil
 import tempfile
-from collections import Counter
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import IO, Any, NamedTuple, TypeVar
@@ -74,7 +73,8 @@ def run(task: Coroutine[Any, Any, Result]) -> Result:
         raise SetupError(f"it stopped partway, and is safe to repeat: {error}") from None
 
 
-async def export(settings: Settings, output: IO[bytes]) -> Counter[str]:
+async def export(settings: Settings, output: IO[bytes]) -> int:
+    """Returns the number of rows."""
     async with _stores(settings) as stores:
         archive = ArchiveWriter(output)
         # Jobs first, so that the reads and the summary of one that is done are in the export too.
@@ -85,17 +85,16 @@ async def export(settings: Settings, output: IO[bytes]) -> Counter[str]:
             for table in ALL_TABLES:
                 async for records in table.pages(db):
                     archive.add(table, records)
-        return archive.finish()
+        return archive.finish().total()
 
 
-async def import_(settings: Settings, source: IO[bytes]) -> Counter[str]:
+async def import_(settings: Settings, source: IO[bytes]) -> int:
     """Nothing is written until the whole file has been checked. Its tables go in together."""
-    tables, counts = (JOBS, *ALL_TABLES), Counter[str]()
+    tables = JOBS, *ALL_TABLES
     with tempfile.TemporaryFile() as copy:
         shutil.copyfileobj(source, copy)  # a pipe cannot be read twice
         copy.seek(0)
-        for table, records in read_archive(copy, tables):
-            counts[table.name] += len(records)
+        rows = sum(len(records) for _, records in read_archive(copy, tables))
 
         await migrations.migrate(_driver(settings))
         async with _stores(settings) as stores:
@@ -111,7 +110,7 @@ async def import_(settings: Settings, source: IO[bytes]) -> Counter[str]:
                 for table, records in read_archive(copy, tables):
                     if table is not JOBS:
                         await table.add(db, records)
-    return counts
+    return rows
 
 
 async def prune(settings: Settings, days: float) -> dict[str, int]:

@@ -14,7 +14,7 @@ class ReadLines(NamedTuple):
     path: str
     start_line: int
     end_line: int
-    status: Literal["current", "changed"]  # changed lines are given as they were when read
+    freshness: Literal["fresh", "changed"]  # changed lines are given as they were when read
 
 
 class Recap(NamedTuple):
@@ -48,7 +48,7 @@ def _reads(ledger: Ledger, session: str) -> list[ReadLines]:
         if not all(_was_read_again(ledger, session, span) for span in old):
             changed += old
     return sorted(
-        [ReadLines(*span, "current") for span in _joined(current)]
+        [ReadLines(*span, "fresh") for span in _joined(current)]
         + [ReadLines(*span, "changed") for span in _joined(changed)]
     )
 

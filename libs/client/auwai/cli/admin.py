@@ -78,7 +78,7 @@ def export(file: Path, **options: Any) -> None:
     settings = settings_from(options)
     if file == Path("-"):
         rows = stores.run(stores.export(settings, sys.stdout.buffer))
-        note(f"Exported {count(rows.total(), 'row')}.")
+        note(f"Exported {count(rows, 'row')}.")
         return
     with os.fdopen(os.open(file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as output:
         try:
@@ -86,7 +86,7 @@ def export(file: Path, **options: Any) -> None:
         except BaseException:
             file.unlink()
             raise
-    show({"rows": rows}, [f"Exported {count(rows.total(), 'row')}."])
+    show({"rows": rows}, [f"Exported {count(rows, 'row')}."])
 
 
 @admin.command("import")
@@ -102,7 +102,7 @@ def import_(file: IO[bytes], **options: Any) -> None:
     from auwai import admin as stores
 
     rows = stores.run(stores.import_(settings_from(options), file))
-    show({"rows": rows}, [f"Imported {count(rows.total(), 'row')}."])
+    show({"rows": rows}, [f"Imported {count(rows, 'row')}."])
 
 
 @admin.command()
@@ -131,7 +131,7 @@ def prune(older_than: int, **options: Any) -> None:
 
 @admin.command()
 @click.argument("repo_id", type=TEXT)
-@click.option("--finding", type=TEXT, metavar="ID", help="Only this finding.")
+@click.option("--finding", type=TEXT, metavar="ID", help="Only this finding, by its whole id.")
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 @store_options
 def purge(repo_id: str, finding: str | None, yes: bool, **options: Any) -> None:
@@ -139,7 +139,7 @@ def purge(repo_id: str, finding: str | None, yes: bool, **options: Any) -> None:
 
     \b
     Example:
-      auwai admin purge github.com/acme/telemetry --finding 5be1f0c2a9d4e7b3
+      auwai admin purge github.com/acme/telemetry --finding 5be1f0c2a9d4e7b3680d1c9f2e47a5b8
     """
     from auwai import admin as stores
 

@@ -42,7 +42,7 @@ def install(agent: str, gate: bool | None, dry_run: bool, uninstall: bool) -> No
         changes.apply(root, planned)
     files = [{"path": change.path, "action": change.action} for change in planned]
     show(
-        {"agent": agent, "gate": setup.gate and not uninstall, "dry_run": dry_run, "files": files},
+        {"agent": agent, "gate": setup.gate and not uninstall, "files": files},
         (line for change in planned for line in _change_lines(change, dry_run)),
     )
     if uninstall:

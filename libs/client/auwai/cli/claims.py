@@ -124,8 +124,8 @@ def _explained(work: Workspace, claim: Claim, mends: list[_Remedy] | None = None
 
 
 def _recap_lines(summary: recaps.Recap) -> Iterator[str]:
-    def files(status: str) -> list[str]:
-        chosen = (read for read in summary.reads if read.status == status)
+    def files(freshness: str) -> list[str]:
+        chosen = (read for read in summary.reads if read.freshness == freshness)
         return [
             one_line(f"{path}: {', '.join(f'{r.start_line}-{r.end_line}' for r in group)}", 400)
             for path, group in groupby(chosen, lambda read: read.path)
@@ -134,7 +134,7 @@ def _recap_lines(summary: recaps.Recap) -> Iterator[str]:
     yield f"Session {summary.session}" + (f": {one_line(summary.title)}" if summary.title else "")
     sections = {
         "Changed since it was read": files("changed"),
-        "Read": files("current"),
+        "Read": files("fresh"),
         "Findings": [finding_row(finding, _RECAP_WIDTH) for finding in summary.findings],
         "Claims": [_row(claim, _RECAP_WIDTH) for claim in summary.claims],
     }

@@ -27,7 +27,7 @@ _SHOWN_READERS = _SHOWN_FINDINGS = 3
     show_default=True,
     help="The most results to list.",
 )
-@click.option("--in", "within", type=PATH, metavar="PATH", help="Only in this file or folder.")
+@click.option("--path", "within", type=PATH, metavar="PATH", help="Only in this file or folder.")
 def search(query: tuple[str, ...], limit: int, within: str | None) -> None:
     """Rank the code for a question, a symbol or a piece of text.
 
@@ -52,7 +52,7 @@ def _result_lines(result: results.Result) -> Iterator[str]:
 
 def _details(result: results.Result) -> Iterator[str]:
     heading = one_line(result.symbol or "")
-    if readers := [one_line(name) for name in result.read_by]:
+    if readers := [one_line(name) for name in result.readers]:
         more = len(readers) - _SHOWN_READERS
         heading += f"  [read by {', '.join(readers[:_SHOWN_READERS])}{f' +{more}' * (more > 0)}]"
     yield heading.lstrip()

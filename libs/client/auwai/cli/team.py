@@ -45,7 +45,7 @@ def sync(status: bool, pull: bool, resend: bool) -> None:
     left = {"pending": pending, "rejected": len(aside)}
     summary = ", ".join(f"{n:,} {name}" for name, n in (left if status else moved | left).items())
     rows = [f"rejected {each.type} {each.event_id}: {one_line(each.message)}" for each in aside]
-    show({**moved, **left, "set_aside": aside}, [f"{summary}.", *rows])
+    show({**moved, **left, "rejected_events": aside}, [f"{summary}.", *rows])
 
 
 @click.group(cls=Group)

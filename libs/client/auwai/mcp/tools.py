@@ -56,7 +56,7 @@ class Search(Tool):
     limit: int | None = None
 
     def words(self) -> list[str]:
-        return ["search", *options(limit=self.limit, **{"in": self.path}), "--", self.query]
+        return ["search", *options(limit=self.limit, path=self.path), "--", self.query]
 
 
 class Map(Tool):

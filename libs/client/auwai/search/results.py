@@ -28,7 +28,7 @@ class Result(NamedTuple):
     score: float
     line: int  # the one that matches best
     preview: str
-    read_by: list[str]
+    readers: list[str]
     findings: list["Finding"]  # the open ones
 
 
