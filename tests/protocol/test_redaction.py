@@ -44,6 +44,8 @@ SECRETS = [
     ("**Password:** {}", "hunter2"),
     ('def f(password: Union[str, None] = "{}")', "hunter2"),
     ('password = SecretStr("{}")', "hunter2"),
+    ("log in with password={}.", "Summer(2024)"),
+    ("DB_PASSWORD={} # prod", "Summer(2024)!x"),
     ("SECRET_KEY_BASE={}", "abcdef123456"),
 ]
 
@@ -60,6 +62,9 @@ HARMLESS = [
     "login(password=None)",
     "token = request.headers.get('x')",
     "password = self.password",
+    "password = get_password(user)",
+    "password = Column(128)",
+    "User(password=String(128), token=token_hex(32), secret=Secret(key))",
     "PASSWORD=${DB_PASSWORD}",
     "da39a3ee5e6b4b0d3255bfef95601890afd80709",
     "password=[REDACTED]",

@@ -48,6 +48,10 @@ _BARE_VALUE = rf"""
     {_KEY_AND_SIGN} (?<![=!]=[ ]) (?<![=!]=) (?!{_CODE})
     (?P<bare>[^\s"'`=:>\[{{(<,;)][^\s"'`]*(?<![,;.)}}\\]))
 """
+# `password=Summer(2024)`. A call would have spaces around the sign, or another name or argument.
+_WORD_AND_NUMBER = rf"""
+    {_KEY} = (?!String|Token) (?P<word> [A-Z][a-z]{{1,30}} \(\d{{1,10}}\) [\w@!\#$%^&*+/?-]*+ )
+"""
 _PRIVATE_KEY = r"""
     (?P<block>
       -----BEGIN[ A-Z0-9]{0,40}PRIVATE[ ]KEY(?:[ ]BLOCK)?-----
@@ -98,6 +102,7 @@ _RULES = (
     _rule(_AUTHORIZATION, "bearer", "basic"),
     _rule(_QUOTED_VALUE, *_KEY_HINTS),
     _rule(_BARE_VALUE, *_KEY_HINTS),
+    _rule(_WORD_AND_NUMBER, *_KEY_HINTS),
 )
 _ANY_HINT = re.compile("|".join(re.escape(hint) for rule in _RULES for hint in rule.hints))
 
