@@ -45,6 +45,10 @@ class Finding(NamedTuple):
     author: str
     principal: str | None
 
+    def touches(self, lines: Span | Chunk) -> bool:
+        first, last = self.start_line or 0, self.end_line or 0
+        return self.path == lines.path and first <= lines.end_line and lines.start_line <= last
+
 
 def stored(ledger: Ledger, where: str, *values: object) -> list[StoredFinding]:
     clauses = f"FROM findings WHERE {where} ORDER BY created_at, finding_id"

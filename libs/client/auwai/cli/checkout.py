@@ -98,12 +98,13 @@ def gc(older_than: int) -> None:
 
 
 def chunk_table(found: Iterable[Chunk], *footer: str) -> Table:
-    rows = ((c.chunk_id[:12], c.tokens, place(*c[2:5]), one_line(c.symbol or "")) for c in found)
-    return Table(("ID", "Tokens", "Where", "Symbol"), rows, footer)
+    return Table(("ID", "Tokens", "Where", "Symbol"), map(_cells, found), footer)
 
 
 def chunk_rows(found: Iterable[Chunk]) -> Iterator[str]:
-    for chunk in found:
-        where = place(chunk.path, chunk.start_line, chunk.end_line)
-        row = f"{chunk.chunk_id[:12]}  {chunk.tokens:5}  {where}  {one_line(chunk.symbol or '')}"
-        yield row.rstrip()
+    return ("{}  {:5}  {}  {}".format(*_cells(chunk)).rstrip() for chunk in found)
+
+
+def _cells(chunk: Chunk) -> tuple[str, int, str, str]:
+    where = place(chunk.path, chunk.start_line, chunk.end_line)
+    return chunk.chunk_id[:12], chunk.tokens, where, one_line(chunk.symbol or "")

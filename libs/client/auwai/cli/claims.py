@@ -14,6 +14,7 @@ from auwai.errors import BadInput
 from auwai.indexing.source import decode
 from auwai.verify.claims import Claim, list_claims
 from auwai.workspace import Workspace
+from auwai_protocol import limits
 from auwai_protocol.terms import ClaimStatus
 
 _RECAP_ROWS = 40  # of each section; `--json` has them all
@@ -47,7 +48,7 @@ def verify(file: BinaryIO, strict: bool) -> None:
         judged = list(zip(verdict.claims, _remedies(work, verdict.claims), strict=True))
         show(
             verdict._asdict() | {"claims": [c._asdict() | {"remedies": r} for c, r in judged]},
-            (line for claim, mends in judged for line in _explained(work, claim, mends)),
+            (line for claim, mends in judged for line in _explained(claim, mends)),
         )
     verified = sum(claim.status == "verified" for claim in verdict.claims)
     if all(claim.status == "uncited" for claim in verdict.claims):
@@ -84,7 +85,7 @@ def list_all(status: ClaimStatus | None) -> None:
     """
     with workspace() as work:
         found = list_claims(work.ledger, status)
-    rows = ((c.status, one_line(c.session), one_line(c.text, 20_000)) for c in found)
+    rows = ((c.status, one_line(c.session), one_line(c.text, limits.NOTE_CHARS)) for c in found)
     table = Table(("Status", "Session", "Claim"), rows, if_empty="No claims.")
     show({"claims": found}, map(_row, found), table)
 
@@ -102,7 +103,7 @@ def recap() -> None:
     show(summary, _recap_lines(summary))
 
 
-def _row(claim: Claim, width: int = 20_000) -> str:
+def _row(claim: Claim, width: int = limits.NOTE_CHARS) -> str:
     return f"{claim.status:9}  {one_line(claim.text, width)}"
 
 
@@ -117,9 +118,9 @@ def _remedies(work: Workspace, claims: list[Claim]) -> list[list[_Remedy]]:
     ]
 
 
-def _explained(work: Workspace, claim: Claim, mends: list[_Remedy] | None = None) -> Iterator[str]:
+def _explained(claim: Claim, mends: list[_Remedy]) -> Iterator[str]:
     yield _row(claim)
-    for advice, command in _remedies(work, [claim])[0] if mends is None else mends:
+    for advice, command in mends:
         yield f"           {one_line(advice)}: {command}"
 
 

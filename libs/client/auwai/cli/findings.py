@@ -8,6 +8,7 @@ from auwai.cli.command import PATH, TEXT, Group, workspace
 from auwai.cli.output import Table, one_line, place, show, signature
 from auwai.findings import Finding, add_finding, list_findings, set_status
 from auwai.reading import targets
+from auwai_protocol import limits
 from auwai_protocol.terms import FindingStatus, Severity
 
 
@@ -96,12 +97,12 @@ def _show(finding: Finding) -> None:
     show({"finding": finding}, [finding_row(finding)])
 
 
-def _cells(finding: Finding, width: int = 20_000) -> tuple[str, ...]:
+def _cells(finding: Finding, width: int = limits.NOTE_CHARS) -> tuple[str, ...]:
     where = place(finding.path, finding.start_line, finding.end_line)
     text = f"{one_line(finding.text, width)}  [{signature(finding.author, finding.principal)}]"
     state = finding.severity, finding.status, finding.freshness
     return one_line(finding.finding_id)[:12], *state, where, text
 
 
-def finding_row(finding: Finding, width: int = 20_000) -> str:
+def finding_row(finding: Finding, width: int = limits.NOTE_CHARS) -> str:
     return "{}  {:8}  {:9}  {:7}  {}  {}".format(*_cells(finding, width))

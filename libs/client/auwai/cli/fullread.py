@@ -9,25 +9,14 @@ import click
 from auwai.cli.command import TEXT, Group, command_line, given, workspace
 from auwai.cli.output import Table, count, note, one_line, show
 from auwai.cli.pages import Printer, max_bytes_option
-from auwai.cli.runner import run
+from auwai.cli.runner import plan_option, remote_option, run
 from auwai.coverage import own_marks
-from auwai.errors import bounded
 from auwai.fullread import worker as working
-from auwai.fullread.board import Job, counts, open_board
+from auwai.fullread.board import Job, chosen_plan, counts, open_board
 from auwai.fullread.plans import DEFAULT_CONTEXT_WINDOW, Plan, make_plan
 from auwai.reading.pages import Page
 from auwai.workspace import Workspace
 from auwai_protocol import limits
-
-_remote_option = click.option("--remote", is_flag=True, help="The team's jobs, not this ledger's.")
-_plan_option = click.option(
-    "--plan",
-    "plan_id",
-    type=TEXT,
-    metavar="ID",
-    callback=lambda _, __, text: text if text is None else bounded("--plan", text, limits.ID_CHARS),
-    help="Only this plan's jobs.",
-)
 
 
 def _lease_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -35,7 +24,7 @@ def _lease_options(command: Callable[..., None]) -> Callable[..., None]:
         "--job", "job_id", type=TEXT, metavar="ID", required=True, help="The job that was claimed."
     )
     worker = click.option("--worker", type=TEXT, help="Whose lease, if several here have had it.")
-    return _remote_option(job(worker(command)))
+    return remote_option(job(worker(command)))
 
 
 @click.group(cls=Group)
@@ -118,7 +107,7 @@ def _plan_summary(made: Plan, shared: dict[str, Any]) -> Iterator[str]:
 
 
 @fullread.command()
-@_remote_option
+@remote_option
 @click.option("--worker", type=TEXT, metavar="NAME", required=True, help="Who holds the lease.")
 @click.option(
     "--lease-seconds",
@@ -127,7 +116,7 @@ def _plan_summary(made: Plan, shared: dict[str, Any]) -> Iterator[str]:
     show_default=True,
     help="How long the job is yours after the claim, and after each page.",
 )
-@_plan_option
+@plan_option("Only this plan's jobs.")
 def claim(remote: bool, worker: str, lease_seconds: int, plan_id: str | None) -> None:
     """Lease a segment that this checkout can read.
 
@@ -192,8 +181,8 @@ fullread.add_command(run)
 
 
 @fullread.command()
-@_remote_option
-@_plan_option
+@remote_option
+@plan_option("The plan to show. [default: the latest]")
 def status(remote: bool, plan_id: str | None) -> None:
     """Show the progress of a plan, by default the latest.
 
@@ -202,10 +191,9 @@ def status(remote: bool, plan_id: str | None) -> None:
       auwai fullread status --remote
     """
     with workspace(index=False) as work:
-        jobs = open_board(work, remote).jobs(plan_id)
+        plan_id, jobs = chosen_plan(open_board(work, remote), plan_id)
         if work.config.is_team and not remote:
             note("These are this ledger's own jobs. For the team's, add --remote.")
-    plan_id = next((job.payload.plan_id for job in jobs if job.payload), plan_id)
     tally = counts(jobs)
     progress = ", ".join(f"{number:,} {name}" for name, number in tally.items() if number)
     summary = f"Plan {plan_id}: {progress}." if jobs else "There are no jobs."

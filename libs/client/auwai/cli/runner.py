@@ -2,7 +2,7 @@
 
 import os
 import signal
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, BinaryIO
 
@@ -11,8 +11,8 @@ import click
 from auwai.cli.command import TEXT, Command, FiniteRange, workspace
 from auwai.cli.output import count, note, one_line, show
 from auwai.cli.pages import as_read_prints
-from auwai.errors import AuwaiError, BadInput, bounded
-from auwai.fullread.board import Job, counts, open_board
+from auwai.errors import AuwaiError, BadInput, NotFound, bounded
+from auwai.fullread.board import Job, chosen_plan, counts, open_board
 from auwai.fullread.worker import Lease
 from auwai.indexing.source import decode
 from auwai.sessions import agent_id
@@ -27,8 +27,20 @@ _ERROR_WIDTH = 400
 _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
+remote_option = click.option("--remote", is_flag=True, help="The team's jobs, not this ledger's.")
+
+
+def plan_option(meaning: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    def checked(_: click.Context, __: click.Parameter, text: str | None) -> str | None:
+        return text if text is None else bounded("--plan", text, limits.ID_CHARS)
+
+    return click.option(
+        "--plan", "plan_id", type=TEXT, metavar="ID", callback=checked, help=meaning
+    )
+
+
 @click.command(cls=Command)
-@click.option("--remote", is_flag=True, help="The team's jobs, not this ledger's.")
+@remote_option
 @click.option(
     "--exec",
     "command",
@@ -53,9 +65,7 @@ _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
     metavar="SECONDS",
     help="For each segment. 0 means none.",
 )
-@click.option(
-    "--plan", "plan_id", type=TEXT, metavar="ID", help="The plan to read. [default: the latest]"
-)
+@plan_option("The plan to read. [default: the latest]")
 @click.option("--worker", type=TEXT, metavar="NAME", help="Workers are NAME-1, NAME-2 and so on.")
 @click.option(
     "--lease-seconds",
@@ -128,10 +138,14 @@ def run(
         max_failures=max_failures,
         limit=limit,
     )
-    plan_id = plan_id if plan_id is None else bounded("--plan", plan_id, limits.ID_CHARS)
     with workspace() as work:
         board = open_board(work, remote)
-        plan_id, jobs = runner.chosen_plan(board, plan_id)
+        plan_id, jobs = chosen_plan(
+            board, plan_id
+        )  # a run keeps to it, even if a newer one appears
+        if remote and not jobs:
+            whose = f"plan {plan_id} has" if plan_id else "the team has"
+            raise NotFound(f"{whose} no jobs; run `auwai fullread plan --share --jobs`")
         estimate = runner.estimate(jobs, orders, with_failed=retry_failed)
         outlook = (
             f"To read: {estimate.segments:,} of {count(len(jobs), 'segment')}, "

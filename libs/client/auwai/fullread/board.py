@@ -84,6 +84,12 @@ def open_board(workspace: Workspace, remote: bool) -> Board:
     return LocalBoard(workspace)
 
 
+def chosen_plan(board: Board, plan_id: str | None) -> tuple[str | None, list[Job]]:
+    """Its id and its jobs. By default it is the latest."""
+    jobs = board.jobs(plan_id)
+    return next((job.payload.plan_id for job in jobs if job.payload), plan_id), jobs
+
+
 def counts(jobs: Sequence[Job]) -> dict[str, int]:
     seen = Counter(job.status for job in jobs)
     return {status: seen[status] for status in get_args(JobStatus)}

@@ -24,6 +24,9 @@ class _Row(NamedTuple):
     lease_until: int
     result: str | None
 
+    def queued_again(self) -> "_Row":
+        return self._replace(status="queued", worker=None, lease_token=None, lease_until=0)
+
 
 class LocalBoard:
     remote = False
@@ -55,8 +58,8 @@ class LocalBoard:
 
     def release(self, job_id: str, token: str) -> None:
         with self._ledger.writing():
-            row = self._held(job_id, token)._replace(worker=None, lease_token=None, lease_until=0)
-            self._save(row._replace(status="queued", attempts=row.attempts - 1))
+            row = self._held(job_id, token)
+            self._save(row.queued_again()._replace(attempts=row.attempts - 1))
 
     def publish(self) -> None:
         pass
@@ -71,8 +74,7 @@ class LocalBoard:
     def retry(self, job_id: str) -> None:
         with self._ledger.writing():
             for row in self._rows("job_id = ? AND status = 'failed'", job_id):
-                unowned = row._replace(worker=None, lease_token=None, lease_until=0)
-                self._save(unowned._replace(status="queued"))
+                self._save(row.queued_again())
 
     def jobs(self, plan_id: str | None, status: JobStatus | None = None) -> list[Job]:
         plan = self._plan(plan_id)

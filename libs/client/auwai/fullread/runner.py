@@ -10,7 +10,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from auwai.errors import AuwaiError, NotFound
+from auwai.errors import AuwaiError
 from auwai.fullread import worker
 from auwai.fullread.board import Board, Job
 from auwai.fullread.turn import Control, Orders, Result, may_pass, session_for, take_turn
@@ -39,15 +39,6 @@ class Estimate(NamedTuple):
 class Ran(NamedTuple):
     results: list[Result]
     passed_over: list[str]
-
-
-def chosen_plan(board: Board, plan_id: str | None) -> tuple[str | None, list[Job]]:
-    """Its id and its jobs. A run stays with this plan, even if a newer one appears."""
-    jobs = board.jobs(plan_id)
-    if board.remote and not jobs:
-        whose = f"plan {plan_id} has" if plan_id else "the team has"
-        raise NotFound(f"{whose} no jobs; run `auwai fullread plan --share --jobs`")
-    return next((job.payload.plan_id for job in jobs if job.payload), plan_id), jobs
 
 
 def estimate(jobs: list[Job], orders: Orders, *, with_failed: bool) -> Estimate:

@@ -67,6 +67,7 @@ _INITIAL = (
         chunk_start INTEGER NOT NULL, lines_hash TEXT, snapshot TEXT NOT NULL,
         session TEXT, author TEXT NOT NULL, principal TEXT, created_at INTEGER NOT NULL
     )""",
+    # `evidence` holds each `Evidence` and its `Anchor` as JSON arrays, so no field may move.
     """CREATE TABLE claims (
         claim_id TEXT PRIMARY KEY, answer_id TEXT NOT NULL, position INTEGER NOT NULL,
         text TEXT NOT NULL, shared_text TEXT NOT NULL, status TEXT NOT NULL,

@@ -16,11 +16,6 @@ def new_findings(workspace: Workspace, spans: Sequence[Span]) -> list[Finding]:
     found = {
         finding.finding_id: finding
         for finding in open_findings_near(workspace.ledger, near)
-        if any(_touches(finding, span) for span in spans)
+        if any(map(finding.touches, spans))
     }
     return [found[each] for each in workspace.session.tell(found, _MOST_AT_ONCE)] if found else []
-
-
-def _touches(finding: Finding, span: Span) -> bool:
-    first, last = finding.start_line or 0, finding.end_line or 0
-    return finding.path == span.path and first <= span.end_line and span.start_line <= last

@@ -49,7 +49,7 @@ def search(workspace: Workspace, query: str, limit: int, within: str = ".") -> l
                 round(score, 3),
                 *_best_line(ledger, question, chunk, symbol),
                 _readers(ledger, chunk),
-                [finding for finding in findings if _lies_in(finding, chunk)],
+                [finding for finding in findings if finding.touches(chunk)],
             )
             for score, chunk, symbol in best
         ]
@@ -91,8 +91,3 @@ def _open_findings(ledger: Ledger, near: list[Chunk]) -> list["Finding"]:
     from auwai.findings import open_findings_near
 
     return open_findings_near(ledger, near)
-
-
-def _lies_in(finding: "Finding", chunk: Chunk) -> bool:
-    first, last = finding.start_line or 0, finding.end_line or 0
-    return finding.path == chunk.path and first <= chunk.end_line and chunk.start_line <= last
