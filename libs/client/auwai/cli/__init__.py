@@ -25,20 +25,22 @@ _SECTIONS = {
     "Record and check what was learnt": {
         "facts": "facts",
         "findings": "findings",
-        **dict.fromkeys(["verify", "claims", "recap"], "claims"),
+        **dict.fromkeys(["verify", "claims"], "claims"),
+        "recap": "recap",
         "coverage": "coverage",
         "report": "report",
     },
     "Set up a checkout and its agents": {
         **dict.fromkeys(["init", "index", "chunks", "gc"], "checkout"),
         **dict.fromkeys(["install", "mcp", "hook"], "agents"),
-        "doctor": "health",
+        "doctor": "doctor",
         "completion": "completion",
     },
     "Work as a team": {
-        **dict.fromkeys(["sync", "jobs"], "team"),
+        "sync": "sync",
+        "jobs": "jobs",
         "serve": "serve",
-        "healthcheck": "health",
+        "healthcheck": "healthcheck",
         "admin": "admin",
     },
 }

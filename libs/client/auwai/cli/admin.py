@@ -10,8 +10,9 @@ from typing import IO, Any, get_args
 import click
 
 from auwai.cli.command import TEXT, Group
-from auwai.cli.output import count, note, show
+from auwai.cli.output import note, show
 from auwai.cli.serve import settings_from, store_options
+from auwai.cli.wording import count
 from auwai.errors import bounded
 from auwai_protocol import ids, limits
 from auwai_protocol.terms import Scope

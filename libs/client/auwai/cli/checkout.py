@@ -7,7 +7,8 @@ import click
 
 from auwai.checkout import find_root
 from auwai.cli.command import PATH, TEXT, Command, repo, workspace
-from auwai.cli.output import Table, count, note, one_line, place, show
+from auwai.cli.output import Table, note, show
+from auwai.cli.wording import count, one_line, place
 from auwai.indexing import collecting, indexer
 from auwai.ledger.chunks import Chunk, under
 from auwai.reading.targets import file_or_folder

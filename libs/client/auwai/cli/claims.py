@@ -1,24 +1,19 @@
-"""`verify`, `claims list` and `recap`."""
+"""`verify` and `claims list`."""
 
 from collections.abc import Iterator
-from itertools import groupby
 from typing import BinaryIO, NamedTuple, get_args
 
 import click
 
-from auwai import recap as recaps
 from auwai.cli.command import Command, Group, command_line, workspace
-from auwai.cli.findings import finding_row
-from auwai.cli.output import Table, count, note, one_line, show
+from auwai.cli.output import Table, note, show
+from auwai.cli.wording import count, one_line
 from auwai.errors import BadInput
 from auwai.indexing.source import decode
 from auwai.verify.claims import Claim, list_claims
 from auwai.workspace import Workspace
 from auwai_protocol import limits
 from auwai_protocol.terms import ClaimStatus
-
-_RECAP_ROWS = 40  # of each section; `--json` has them all
-_RECAP_WIDTH = 160
 
 
 class _Remedy(NamedTuple):
@@ -87,23 +82,10 @@ def list_all(status: ClaimStatus | None) -> None:
         found = list_claims(work.ledger, status)
     rows = ((c.status, one_line(c.session), one_line(c.text, limits.NOTE_CHARS)) for c in found)
     table = Table(("Status", "Session", "Claim"), rows, if_empty="No claims.")
-    show({"claims": found}, map(_row, found), table)
+    show({"claims": found}, map(claim_row, found), table)
 
 
-@click.command(cls=Command)
-def recap() -> None:
-    """Show what this session has read, found and claimed, and what has changed since.
-
-    \b
-    Example:
-      auwai recap --session review
-    """
-    with workspace() as work:
-        summary = recaps.recap(work)
-    show(summary, _recap_lines(summary))
-
-
-def _row(claim: Claim, width: int = limits.NOTE_CHARS) -> str:
+def claim_row(claim: Claim, width: int = limits.NOTE_CHARS) -> str:
     return f"{claim.status:9}  {one_line(claim.text, width)}"
 
 
@@ -119,29 +101,6 @@ def _remedies(work: Workspace, claims: list[Claim]) -> list[list[_Remedy]]:
 
 
 def _explained(claim: Claim, mends: list[_Remedy]) -> Iterator[str]:
-    yield _row(claim)
+    yield claim_row(claim)
     for advice, command in mends:
         yield f"           {one_line(advice)}: {command}"
-
-
-def _recap_lines(summary: recaps.Recap) -> Iterator[str]:
-    def files(freshness: str) -> list[str]:
-        chosen = (read for read in summary.reads if read.freshness == freshness)
-        return [
-            one_line(f"{path}: {', '.join(f'{r.start_line}-{r.end_line}' for r in group)}", 400)
-            for path, group in groupby(chosen, lambda read: read.path)
-        ]
-
-    yield f"Session {summary.session}" + (f": {one_line(summary.title)}" if summary.title else "")
-    sections = {
-        "Changed since it was read": files("changed"),
-        "Read": files("fresh"),
-        "Findings": [finding_row(finding, _RECAP_WIDTH) for finding in summary.findings],
-        "Claims": [_row(claim, _RECAP_WIDTH) for claim in summary.claims],
-    }
-    for title, rows in sections.items():
-        if rows:
-            yield f"{title}:"
-            yield from (f"  {row}" for row in rows[-_RECAP_ROWS:])
-        if len(rows) > _RECAP_ROWS:
-            yield f"  and {len(rows) - _RECAP_ROWS:,} more, which --json lists"

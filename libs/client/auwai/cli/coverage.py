@@ -5,7 +5,8 @@ import click
 from auwai import coverage as measuring
 from auwai.cli.checkout import chunk_rows, chunk_table
 from auwai.cli.command import TEXT, Command, FiniteRange, workspace
-from auwai.cli.output import count, note, show
+from auwai.cli.output import note, show
+from auwai.cli.wording import count
 from auwai.facts.building import files_without_facts
 from auwai.indexing.indexer import skipped_files
 from auwai.ledger import outbox

@@ -3,7 +3,8 @@
 import click
 
 from auwai.cli.command import PATH, TEXT, Group, workspace
-from auwai.cli.output import Table, count, note, one_line, place, show, signature
+from auwai.cli.output import Table, note, show
+from auwai.cli.wording import count, one_line, place, signature
 from auwai.facts.building import add_fact, build_and_count, files_without_facts, keep_facts_built
 from auwai.facts.search import Fact, search_facts
 from auwai.reading.targets import resolve

@@ -5,7 +5,8 @@ from typing import get_args
 import click
 
 from auwai.cli.command import PATH, TEXT, Group, workspace
-from auwai.cli.output import Table, one_line, place, show, signature
+from auwai.cli.output import Table, show
+from auwai.cli.wording import one_line, place, signature
 from auwai.findings import Finding, add_finding, list_findings, set_status
 from auwai.reading import targets
 from auwai_protocol import limits

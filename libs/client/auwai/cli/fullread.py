@@ -7,10 +7,12 @@ from typing import Any
 import click
 
 from auwai.cli.command import TEXT, Group, command_line, given, workspace
-from auwai.cli.output import Table, count, note, one_line, show
+from auwai.cli.output import Table, note, show
 from auwai.cli.pages import Printer, max_bytes_option
 from auwai.cli.runner import plan_option, remote_option, run
+from auwai.cli.wording import count, one_line
 from auwai.coverage import own_marks
+from auwai.fullread import leases
 from auwai.fullread import worker as working
 from auwai.fullread.board import Job, chosen_plan, counts, open_board
 from auwai.fullread.plans import DEFAULT_CONTEXT_WINDOW, Plan, make_plan
@@ -146,7 +148,7 @@ def read(remote: bool, job_id: str, worker: str | None, max_bytes: int) -> None:
       auwai fullread read --remote --job 9b1c04d7
     """
     with workspace() as work:
-        lease = working.find_lease(work, job_id, worker, remote=remote)
+        lease = leases.find_lease(work, job_id, worker, remote=remote)
 
         def command_for_rest(_: Page, options: list[str]) -> str:
             return _follow_up("read", lease.job_id, lease.worker, remote, *options)
@@ -172,7 +174,7 @@ def done(remote: bool, job_id: str, worker: str | None, summary: str, failed: bo
       auwai fullread done --remote --job 9b1c04d7 --summary "Session handling; nothing amiss."
     """
     with workspace() as work:
-        lease = working.find_lease(work, job_id, worker, remote=remote)
+        lease = leases.find_lease(work, job_id, worker, remote=remote)
         job = working.finish(work, open_board(work, remote), lease, summary, failed=failed)
     show({"job": job}, [_row(job)])
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from auwai.cli.output import one_line, place, signature
+from auwai.cli.wording import one_line, place, signature
 from auwai.findings import Finding
 from auwai.printable import escaped
 

@@ -86,24 +86,3 @@ def fail(code: str, message: str, status: int = 1) -> NoReturn:
     if given("json"):
         show({"error": {"code": code, "message": message}}, [])
     raise click.exceptions.Exit(status)
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def one_line(text: str, width: int = 10_000) -> str:
-    """So that no text can pass itself off as the next row of a list."""
-    text = " ".join(text.split())
-    return text if len(text) <= width else text[: width - 1] + "…"
-
-
-def place(path: str | None, start_line: int | None, end_line: int | None) -> str:
-    if path is None:
-        return "-"
-    end = f"-{end_line}" if end_line != start_line else ""
-    return f"{path}:{start_line}{end}".replace("\n", "\\n")
-
-
-def signature(author: str, principal: str | None) -> str:
-    return one_line(f"{author} via {principal}" if principal else author)

@@ -11,7 +11,8 @@ from collections.abc import Callable, Iterator
 
 import click
 
-from auwai.cli.output import capture, place, plain, rendered, write
+from auwai.cli.output import capture, plain, rendered, write
+from auwai.cli.wording import place
 from auwai.errors import AuwaiError
 from auwai.reading.pages import DEFAULT_MAX_BYTES, Budget, Page
 

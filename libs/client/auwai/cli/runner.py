@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, BinaryIO
 import click
 
 from auwai.cli.command import TEXT, Command, FiniteRange, workspace
-from auwai.cli.output import count, note, one_line, show
+from auwai.cli.output import note, show
 from auwai.cli.pages import as_read_prints
+from auwai.cli.wording import count, one_line
 from auwai.errors import AuwaiError, BadInput, NotFound, bounded
 from auwai.fullread.board import Job, chosen_plan, counts, open_board
-from auwai.fullread.worker import Lease
+from auwai.fullread.leases import Lease
 from auwai.indexing.source import decode
 from auwai.sessions import agent_id
 from auwai_protocol import limits

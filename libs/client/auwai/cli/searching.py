@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 import click
 
 from auwai.cli.command import PATH, TEXT, Command, workspace
-from auwai.cli.output import Table, count, note, one_line, place, rendered, show, signature
+from auwai.cli.output import Table, note, rendered, show
+from auwai.cli.wording import count, one_line, place, signature
 from auwai.ledger.chunks import BYTES_PER_TOKEN
 from auwai.reading.targets import file_or_folder
 from auwai.search import results

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from auwai.errors import AuwaiError
-from auwai.fullread import worker
+from auwai.fullread import leases, worker
 from auwai.fullread.board import Board, Job
+from auwai.fullread.leases import Lease
 from auwai.fullread.turn import Control, Orders, Result, may_pass, session_for, take_turn
-from auwai.fullread.worker import Lease
 from auwai.ledger.chunks import BYTES_PER_TOKEN
 from auwai.workspace import Workspace
 
@@ -78,7 +78,7 @@ class Runner:
         leased = [job.job_id for job in jobs if job.status == "leased"]
         with self._pool:
             try:
-                for lease in worker.summed_up(self._work.ledger, leased):
+                for lease in leases.summed_up(self._work.ledger, leased):
                     self._start(lease)
                 while self._held or self._wants_more():
                     self._step()
@@ -171,7 +171,7 @@ class Runner:
                 self._observer.remark(f"A job was passed over: {reason}.")
         if job is None:
             return False
-        lease = worker.find_lease(self._work, job.job_id, name, remote=orders.remote)
+        lease = leases.find_lease(self._work, job.job_id, name, remote=orders.remote)
         lease = lease._replace(session=session_for(lease), author=name)
         with ledger.writing():
             ledger.put("leases", lease)

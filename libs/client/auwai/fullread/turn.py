@@ -9,11 +9,11 @@ from typing import Literal, NamedTuple, TypeVar
 
 from auwai.errors import AuwaiError
 from auwai.findings import add_finding
-from auwai.fullread import worker
+from auwai.fullread import leases, worker
 from auwai.fullread.board import Board, open_board
 from auwai.fullread.command import Command, Exit, Feed, execute
+from auwai.fullread.leases import Lease
 from auwai.fullread.transcripts import Transcript
-from auwai.fullread.worker import Lease
 from auwai.reading.pages import Budget, Page
 from auwai.workspace import Workspace, open_workspace
 from auwai_protocol import ids
@@ -127,7 +127,7 @@ class _Turn:
 
     def take(self) -> Result:
         try:
-            if worker.has_summary(self._work.ledger, self._lease):  # from a run that was cut short
+            if leases.has_summary(self._work.ledger, self._lease):  # from a run that was cut short
                 return self._complete(None)
             return self._read()
         except worker.Changed as change:
@@ -136,7 +136,7 @@ class _Turn:
             if isinstance(error, AuwaiError) and error.code == "lease_lost":
                 return self._lose()
             self._control.stop(str(error))
-            if worker.has_summary(self._work.ledger, self._lease):
+            if leases.has_summary(self._work.ledger, self._lease):
                 return Result(*self._names, "unfinished", f"{error}; the summary is saved")
             return self._release(str(error), patience=0)
 
@@ -150,7 +150,7 @@ class _Turn:
         files = transcript.output, transcript.errors
         command = Command(orders.command, work.root, variables, *files, orders.timeout)
         parts = given, f"== end of {lease.segment}\n".encode()
-        with closing(Feed(parts, lambda: worker.mark_piped(work.ledger, lease))) as feed:
+        with closing(Feed(parts, lambda: leases.mark_piped(work.ledger, lease))) as feed:
             ended = execute(command, feed, self._should_stop)
 
         if ended.problem is None:
@@ -183,7 +183,7 @@ class _Turn:
     def _release(self, error: str | None, patience: float | None = None) -> Result:
         """If the board cannot be told, the lease runs out by itself."""
         lease, seconds = self._lease, self._orders.outage_seconds if patience is None else patience
-        worker.close(self._work.ledger, lease)
+        leases.close(self._work.ledger, lease)
         with suppress(AuwaiError):
             held = lease.job_id, lease.lease_token
             patiently(lambda: self._board.release(*held), seconds, self._control)
@@ -191,5 +191,5 @@ class _Turn:
         return Result(*self._names, "lost", error)
 
     def _lose(self) -> Result:
-        worker.close(self._work.ledger, self._lease)
+        leases.close(self._work.ledger, self._lease)
         return Result(*self._names, "lost", "the job was cancelled, or another worker has it")

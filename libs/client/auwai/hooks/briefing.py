@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from auwai import findings
 from auwai.cli.embedded import Invocation, run
-from auwai.cli.output import count
+from auwai.cli.wording import count
 from auwai.errors import AuwaiError
 from auwai.hooks.events import Stopping
 from auwai.verify import checking

@@ -1,4 +1,4 @@
-"""`doctor` and `healthcheck`."""
+"""`healthcheck`."""
 
 import http.client
 import os
@@ -7,27 +7,8 @@ from contextlib import closing
 
 import click
 
-from auwai.cli.command import Command, repo
-from auwai.cli.output import Table, fail, one_line, show
-
-
-@click.command(cls=Command)
-def doctor() -> None:
-    """Check the config, the ledger, the token and the service, and say what to fix.
-
-    \b
-    Example:
-      auwai doctor
-    """
-    from auwai.doctor import examine
-
-    checks = list(examine(repo()))
-    ok = all(check.status != "failed" for check in checks)
-    rows = [(check.status, check.name, one_line(check.detail)) for check in checks]
-    lines = (f"{status:8} {name:9} {detail}" for status, name, detail in rows)
-    show({"ok": ok, "checks": checks}, lines, Table(("Status", "Check", "Detail"), rows))
-    if not ok:
-        raise click.exceptions.Exit(1)
+from auwai.cli.command import Command
+from auwai.cli.output import fail, show
 
 
 @click.command(cls=Command)
