@@ -1,4 +1,4 @@
-"""The manual is checked against the code."""
+"""The manual and the list of public names are checked against the code."""
 
 import re
 import subprocess
@@ -11,7 +11,12 @@ import pytest
 from packaging.specifiers import SpecifierSet
 
 from auwai.cli import main
+from auwai.config import KNOWLEDGE_KEYS, PackRule
+from auwai.ledger.schema import MIGRATIONS
+from auwai.mcp.tools import TOOLS
+from auwai_protocol import ids
 from auwai_protocol.routes import INGEST_ROUTES, JOB_ROUTES
+from auwai_runtime.settings import Settings
 
 ROOT = Path(__file__).parents[2]
 PAGES = {page: page.read_text() for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
@@ -27,6 +32,7 @@ def commands(group, prefix=""):
 
 
 COMMANDS = dict(commands(main))
+SHARED_OPTIONS = {"--repo", "--session", "--json"}
 STORE_OPTIONS = {"--database", "--queue", "--queue-url", "--queue-name", "--config"}
 
 
@@ -36,7 +42,7 @@ def test_a_commands_options_are_in_the_manual(name, command):
     (usage,) = re.findall(rf"`{name}(?: [^`]*)?`", cells)
     described = PAGES[ROOT / "docs/team.md"] if name == "serve" else usage
     options = {o for p in command.params for o in p.opts if o.startswith("--")}
-    shared = {"--repo", "--session", "--json"} | (STORE_OPTIONS if "admin" in name else set())
+    shared = SHARED_OPTIONS | (STORE_OPTIONS if "admin" in name else set())
     assert {o for o in options if o not in described} <= shared
 
 
@@ -45,6 +51,37 @@ def test_every_route_and_its_fields_are_in_the_manual():
     for route in INGEST_ROUTES + JOB_ROUTES:
         assert re.search(rf"`{route.method} {re.escape(route.path)}[`?]", page)
         assert [name for name in route.request.model_fields if name not in page] == []
+
+
+def public_names():
+    for name, command in {"auwai": main, **COMMANDS}.items():
+        yield f"command {name}"
+        arguments = [param for param in command.params if isinstance(param, click.Argument)]
+        for param in command.params:
+            spellings = param.opts + param.secondary_opts
+            for word in [f"${arguments.index(param) + 1}"] if param in arguments else spellings:
+                if command is main or word not in SHARED_OPTIONS:
+                    yield f"command {name} {word}"
+                yield from (
+                    f"command {name} {word} {c}" for c in getattr(param.type, "choices", ())
+                )
+    for name, tool in TOOLS.items():
+        for argument, schema in tool.model_json_schema()["properties"].items():
+            yield f"tool {name} {argument}"
+            yield from (f"tool {name} {argument} {choice}" for choice in schema.get("enum", ()))
+    yield from (f"route {route.method} {route.path}" for route in INGEST_ROUTES + JOB_ROUTES)
+    yield from (f"config knowledge.{key}" for key in KNOWLEDGE_KEYS)
+    yield from (f"config packs.NAME.{key}" for key in PackRule._fields)
+    yield from (f"variable AUWAI_{name.upper()}" for name in Settings.model_fields)
+    for version, statements in enumerate(MIGRATIONS, start=1):
+        yield f"ledger {version} {ids.digest(*' '.join(statements).split())}"
+
+
+def test_no_public_name_goes_and_each_new_one_is_recorded():
+    recorded = set((ROOT / "tests/project/public.txt").read_text().splitlines())
+    present = set(public_names())
+    assert sorted(recorded - present) == [], "users rely on these; see docs/compatibility.md"
+    assert sorted(present - recorded) == [], "add these to tests/project/public.txt"
 
 
 def test_links_and_named_tests_exist():

@@ -1,1 +1,1 @@
-"""Auwai's client. Its public surface is the `auwai` command; these modules may change."""
+"""Auwai's client. These modules are not public; docs/compatibility.md says what is."""

@@ -15,8 +15,8 @@ from auwai_protocol import limits
 
 FILE_NAME = "config.toml"
 QUEUE_KEYS = ("queue", "queue_url", "queue_name")
+KNOWLEDGE_KEYS = ("mode", "url", "repo_id", "token_env", *QUEUE_KEYS)
 
-_KNOWLEDGE_KEYS = ("mode", "url", "repo_id", "token_env", *QUEUE_KEYS)
 _LARGEST_FILE = 1024 * 1024
 
 
@@ -117,7 +117,7 @@ def _table(prefix: str, value: object, keys: tuple[str, ...] | None) -> dict[str
 
 
 def _knowledge(value: object) -> dict[str, str]:
-    table = _table("knowledge.", value, _KNOWLEDGE_KEYS)
+    table = _table("knowledge.", value, KNOWLEDGE_KEYS)
     for key, text in table.items():
         if not isinstance(text, str):
             raise ConfigError(f"knowledge.{key} must be a string in quotes")
