@@ -14,7 +14,7 @@ NEXT_STEP = "Start `codex` here, trust the project, and approve its hooks under 
 # Codex gives a server none of the environment that is not named.
 _VARIABLES = [
     *("AUWAI_AGENT_ID", "AUWAI_SESSION_ID", INHERITED, "AUWAI_KNOWLEDGE_URL", "AUWAI_REPO_ID"),
-    *("HTTPS_PROXY", "NO_PROXY", "SSL_CERT_FILE", "XDG_STATE_HOME"),
+    *("HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy", "SSL_CERT_FILE", "XDG_STATE_HOME"),
 ]
 
 
