@@ -14,6 +14,7 @@ from auwai.cli import main
 from auwai.config import KNOWLEDGE_KEYS, PackRule
 from auwai.ledger.schema import MIGRATIONS
 from auwai.mcp.tools import TOOLS
+from auwai_adapters.database import schema
 from auwai_protocol import ids
 from auwai_protocol.routes import INGEST_ROUTES, JOB_ROUTES
 from auwai_runtime.settings import Settings
@@ -66,15 +67,16 @@ def public_names():
                     f"command {name} {word} {c}" for c in getattr(param.type, "choices", ())
                 )
     for name, tool in TOOLS.items():
-        for argument, schema in tool.model_json_schema()["properties"].items():
+        for argument, shape in tool.model_json_schema()["properties"].items():
             yield f"tool {name} {argument}"
-            yield from (f"tool {name} {argument} {choice}" for choice in schema.get("enum", ()))
+            yield from (f"tool {name} {argument} {choice}" for choice in shape.get("enum", ()))
     yield from (f"route {route.method} {route.path}" for route in INGEST_ROUTES + JOB_ROUTES)
     yield from (f"config knowledge.{key}" for key in KNOWLEDGE_KEYS)
     yield from (f"config packs.NAME.{key}" for key in PackRule._fields)
     yield from (f"variable AUWAI_{name.upper()}" for name in Settings.model_fields)
     for version, statements in enumerate(MIGRATIONS, start=1):
         yield f"ledger {version} {ids.digest(*' '.join(statements).split())}"
+    yield from (f"schema {step.version} {step.checksum}" for step in schema.MIGRATIONS)
 
 
 def test_no_public_name_goes_and_each_new_one_is_recorded():

@@ -13,7 +13,7 @@ from prometheus_client import CollectorRegistry, ProcessCollector, disable_creat
 from auwai.errors import BadInput, checking_options
 from auwai_adapters.database import Database, Driver, driver_for, migrations, open_database
 from auwai_adapters.database.migrations import SchemaState
-from auwai_adapters.queues import QueueAddress, open_queue
+from auwai_adapters.queues import QueueAddress, open_queue, require_known_queue
 from auwai_gateway.app import Gateway
 from auwai_ingest.service import ingest_part
 from auwai_jobs.service import jobs_part
@@ -37,6 +37,8 @@ def schema(settings: Settings, *, apply: bool) -> SchemaState:
 
 
 def serve(settings: Settings) -> None:
+    with checking_options():
+        require_known_queue(settings.queue)  # before a database is made
     start_logging(settings)
     disable_created_metrics()  # type: ignore[no-untyped-call]
     sys.setswitchinterval(_GIL_SECONDS)

@@ -71,8 +71,6 @@ async def listen(
 
 def _tls(settings: Settings) -> ssl.SSLContext | None:
     if settings.tls_cert is None:
-        if settings.tls_key:
-            raise SetupError("--tls-key needs --tls-cert")
         return None
     context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     try:

@@ -36,7 +36,9 @@ def _default_database() -> SecretStr:
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="AUWAI_", env_ignore_empty=True)
+    model_config = SettingsConfigDict(
+        env_prefix="AUWAI_", env_ignore_empty=True, allow_inf_nan=False
+    )
 
     role: Literal["all", "gateway", "ingest", "jobs"] = "all"
     host: str = "127.0.0.1"
@@ -85,6 +87,13 @@ class Settings(BaseSettings):
     def _without_padding(cls, token: object) -> object:
         """A token read from a file or a Secret often ends in a newline that no header can hold."""
         return token.strip() or None if isinstance(token, str) else token
+
+    @field_validator("tls_key")
+    @classmethod
+    def _with_its_certificate(cls, key: Path | None, info: ValidationInfo) -> Path | None:
+        if key and not info.data.get("tls_cert"):
+            raise ValueError("it needs --tls-cert")
+        return key
 
     def required_queue_url(self) -> str:
         url = self.queue_url.get_secret_value()
