@@ -3,6 +3,7 @@
 import hashlib
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from aiohttp import web
 
@@ -29,9 +30,15 @@ _HEADERS = {
 }
 
 
+class _File(NamedTuple):
+    body: bytes
+    kind: str
+    version: str
+
+
 def add_dashboard(app: web.Application) -> None:
     files = {
-        path.relative_to(_FOLDER).as_posix(): path.read_bytes()
+        path.relative_to(_FOLDER).as_posix(): _read(path)
         for path in _FOLDER.rglob("*")
         if path.suffix in _TYPES
     }
@@ -39,13 +46,15 @@ def add_dashboard(app: web.Application) -> None:
     app.router.add_get("/static/{name:.+}", partial(_serve, files))
 
 
-async def _serve(files: dict[str, bytes], request: web.Request) -> web.Response:
-    name = request.match_info.get("name", "index.html")
-    if name not in files:
+def _read(path: Path) -> _File:
+    body = path.read_bytes()
+    return _File(body, _TYPES[path.suffix], hashlib.sha256(body).hexdigest()[:32])
+
+
+async def _serve(files: dict[str, _File], request: web.Request) -> web.Response:
+    if not (file := files.get(request.match_info.get("name", "index.html"))):
         raise web.HTTPNotFound
-    version = hashlib.sha256(files[name]).hexdigest()[:32]
-    headers = _HEADERS | {"ETag": f'"{version}"'}
-    if any(tag.value == version for tag in request.if_none_match or ()):
+    headers = _HEADERS | {"ETag": f'"{file.version}"'}
+    if any(tag.value == file.version for tag in request.if_none_match or ()):
         return web.Response(status=304, headers=headers)
-    kind = _TYPES[Path(name).suffix]
-    return web.Response(body=files[name], headers=headers, content_type=kind, charset="utf-8")
+    return web.Response(body=file.body, headers=headers, content_type=file.kind, charset="utf-8")
