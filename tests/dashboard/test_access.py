@@ -90,6 +90,26 @@ def test_behind_a_prefix_it_works_and_outlasts_an_outage(page, api, visit, proxy
     expect(page.locator(".status")).to_have_text("Live")
 
 
+def test_a_prefix_without_its_final_slash_is_explained(page, api, proxy):
+    proxy.canned = 200, {"Content-Type": "text/html"}, api.send("GET", "/").body.encode()
+    page.goto(proxy.url)
+    expect(page.get_by_text("ends in a slash")).to_be_visible()
+
+
+def test_a_phone_shows_the_repositorys_name_and_no_view_overflows(page, api, visit):
+    long = "long" * 30
+    api.sync(events.snapshot({long: ["c1"]}, labels={"branch": long}), events.claim("q", long))
+    api.sync(events.finding("f", long, long, path=long, start_line=1))
+    api.create(payload={"segment": long})
+    page.set_viewport_size({"width": 360, "height": 700})
+    visit()
+    assert page.get_by_label("Repository").bounding_box()["width"] > 300
+    for key, content in enumerate([".cell", ".item .code", ".answer", ".job"], 1):
+        page.keyboard.press(str(key))
+        expect(page.locator(content)).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
 def test_the_theme_follows_the_system_until_one_is_chosen(page, visit):
     light, dark = "rgb(244, 246, 249)", "rgb(14, 19, 26)"
     visit()
