@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import events
-from tests.support.browsing import MARKUP, cell, cells, link, rows, tile
+from tests.support.browsing import MARKUP, cell, cells, link, rows, skip_the_pause, tile
 from tests.support.events import snapshot, snapshot_id
 from tests.support.secrets import AWS_KEY
 
@@ -87,17 +87,82 @@ def test_the_keyboard_alone_gets_everywhere(page, visit, partly_read):
 
 
 def test_the_map_follows_new_reads_and_shows_the_snapshot_chosen(page, api, visit, partly_read):
+    page.clock.set_fixed_time("2030-01-01")  # so that no answer seems slow
     visit(path="docs")
     expect(cell(page, "two.md, 0%")).to_be_visible()
     api.sync(events.read("d3"))
+    skip_the_pause(page)
     expect(cell(page, "two.md, 100%")).to_be_visible()
     api.sync(snapshot({"new.py": ["n1"]}, labels={"branch": "next"}))
+    skip_the_pause(page)
     expect(page.get_by_label("Details")).to_contain_text("docs is not in this snapshot")
     page.get_by_label("Snapshot").select_option(snapshot_id(TREE))
     expect(cell(page, "two.md, 100%")).to_be_visible()
     page.goto(page.url.replace(snapshot_id(TREE), "unknown"))
     link(page, "Show the default one").click()
     expect(cell(page, "new.py")).to_be_visible()
+
+
+def test_a_map_that_was_slow_to_weigh_is_left_alone_for_a_while(page, api, visit, partly_read):
+    weighings = []
+
+    def slowly(route):
+        weighings.append(route.request.url)
+        page.clock.set_fixed_time(f"2030-01-01 00:00:0{len(weighings)}")
+        route.continue_()
+
+    page.clock.set_fixed_time("2030-01-01 00:00:00")
+    page.route("**/v1/coverage?*", slowly)
+    visit()
+    expect(cell(page, "docs/, 0%")).to_be_visible()
+    api.sync(events.read("d1"), events.finding("f2"))
+    skip_the_pause(page)
+    expect(tile(page, "Open findings").locator("strong")).to_have_text("2")
+    assert len(weighings) == 1
+    page.get_by_role("button", name="Show changes").click()
+    expect(cell(page, "docs/, 33%")).to_be_visible()
+
+    api.sync(events.read("d2"))
+    skip_the_pause(page)
+    expect(page.get_by_role("button", name="Show changes")).to_be_visible()
+    page.clock.set_fixed_time("2030-01-01 00:01:00")
+    skip_the_pause(page)
+    expect(cell(page, "docs/, 66%")).to_be_visible()
+    expect(page.get_by_role("button", name="Show changes")).to_be_hidden()
+    assert len(weighings) == 3
+
+
+def test_the_map_is_drawn_while_the_queue_is_down(page, visit, partly_read):
+    page.route("**/v1/jobs/counts?*", lambda route: route.fulfill(status=503))
+    visit()
+    expect(cells(page)).to_have_count(3)
+    expect(tile(page, "Jobs to do")).to_contain_text("unavailable")
+
+
+def test_findings_and_their_links_follow_the_snapshot_chosen(page, api, visit):
+    old, new = {"a.py": ["c1", "c2"]}, {"a.py": ["c2", "c3"]}
+    for tree, chunk_id, chunk_start in [(old, "c1", 1), (old, "c2", 11), (new, "c3", 11)]:
+        at = {"chunk_id": chunk_id, "path": "a.py", "start_line": 1, "chunk_start": chunk_start}
+        api.sync(
+            snapshot(tree), events.finding(chunk_id, chunk_id, snapshot=snapshot_id(tree), **at)
+        )
+    visit(view="findings")
+    listed = rows(page, "findings")
+    expect(listed).to_contain_text(["c3a.py:11", "c2a.py:1agent", "c1a.py:1stale"])
+    listed.last.get_by_role("link", name="a.py").click()
+    expect(rows(page, "Findings")).to_contain_text(["c1"])
+    expect(tile(page, "Open findings")).to_be_hidden()
+
+    for view in ("Jobs", "Findings"):
+        page.get_by_label("Views").get_by_text(view).click()
+        expect(page).to_have_title(re.compile(view))
+    expect(listed).to_contain_text(["c2a.py:11", "c1a.py:1agent"])
+    expect(page.get_by_label("Status")).to_have_text("openresolveddismissedall")
+    link(page, "a.py:11").click()
+    rows(page, "Findings").get_by_text("c2").click()
+    expect(listed).to_contain_text(["c2a.py:11"])
+    page.get_by_label("Snapshot").select_option("")
+    expect(listed).to_contain_text(["c2a.py:1agent"])
 
 
 def test_cells_fill_the_map_in_proportion_to_their_tokens(page, api, visit):

@@ -11,6 +11,11 @@ def sign_in(page, url, token, **place):
     page.keyboard.press("Enter")
 
 
+def skip_the_pause(page):
+    """The one before the page next asks for changes. It needs `page.clock` to have been set."""
+    page.clock.run_for(2000)
+
+
 def link(page, name):
     return page.get_by_role("link", name=name).first
 

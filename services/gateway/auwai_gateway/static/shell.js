@@ -123,5 +123,6 @@ export class Shell {
 
 function tab({ name, label }, key, current) {
   const properties = { "aria-current": current && "page", "aria-keyshortcuts": key };
-  return h("a", { href: linkTo(name), "data-key": name, ...properties }, label);
+  const href = linkTo(name, { snapshot: place().snapshot });
+  return h("a", { href, "data-key": name, ...properties }, label);
 }

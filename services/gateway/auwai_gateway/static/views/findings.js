@@ -7,6 +7,7 @@ import { badge, prose, when, who } from "../kit/parts.js";
 import { empty } from "../kit/states.js";
 import { CountedList } from "./counted-list.js";
 import { action, codeLink, filter, pagedList } from "./lists.js";
+import { SnapshotChoice } from "./snapshot-choice.js";
 
 const STATUSES = ["open", "resolved", "dismissed"];
 const SEVERITIES = ["critical", "high", "medium", "low", "info"];
@@ -17,14 +18,19 @@ export class FindingsView extends CountedList {
 
   constructor(api, repo_id) {
     const search = searchBox();
+    const choice = new SnapshotChoice(api, repo_id, () => "Any");
+    const counts = async () => {
+      const [summary] = await Promise.all([api.get("summary", { repo_id }), choice.load()]);
+      return summary.findings;
+    };
     const save = async ({ finding_id }, status) => {
       await api.post("findings/status", { repo_id, finding_id, status });
       await this.recount();
     };
     super({
       title: "Findings",
-      tools: search,
-      counts: async () => (await api.get("summary", { repo_id })).findings,
+      tools: [choice.element, search],
+      counts,
       filters,
       rows: () => rows(api, repo_id, save),
     });
@@ -56,10 +62,13 @@ function searchBox() {
 }
 
 function filters(counts) {
-  const { status = "open", author, finding } = place();
-  if (finding) return h("a", { href: linkTo("findings") }, "← All findings");
+  const { status = "open", snapshot, author, query, finding } = place();
+  if (finding) return h("a", { href: linkTo("findings", { snapshot }) }, "← All findings");
+  // The service counts only those of the whole repository.
   const amount = (statuses, severities) =>
-    sum(statuses.flatMap((each) => severities.map((severity) => counts[each]?.[severity] ?? 0)));
+    snapshot || author || query
+      ? undefined
+      : sum(statuses.flatMap((it) => severities.map((severity) => counts[it]?.[severity] ?? 0)));
   const chosen = status === "all" ? STATUSES : [status];
   const statuses = STATUSES.map((value) => ({ value, amount: amount([value], SEVERITIES) }));
   const severities = SEVERITIES.map((value) => ({ value, amount: amount(chosen, [value]) }));
@@ -71,21 +80,21 @@ function filters(counts) {
 }
 
 function rows(api, repo_id, save) {
-  const { status = "open", severity, author, query, finding } = place();
+  const { status = "open", snapshot, severity, author, query, finding } = place();
   const wanted = finding
     ? { finding_id: finding }
     : { status: status !== "all" && status, severity, author, query };
   const ifNone =
-    finding || severity || author || query || status !== "open"
+    finding || snapshot || severity || author || query || status !== "open"
       ? empty("No finding matches", h("a", { href: linkTo("findings") }, "Clear the filters"))
       : empty("No open findings", "Agents record them with ", h("code", "auwai findings add"), ".");
-  const request = { repo_id, ...wanted, order: "newest" };
+  const request = { repo_id, snapshot, ...wanted, order: "newest" };
   return pagedList(api, "findings", request, (each) => row(each, save), ifNone);
 }
 
 /** It stays in the list once it is closed, so that a slip can be undone. */
 function row(finding, save) {
-  const { finding_id, author } = finding;
+  const [{ finding_id, author }, { snapshot }] = [finding, place()];
   const element = h("article.item");
   const button = (label, status) =>
     action(label, () => save(finding, status).then(() => draw(status)), "status");
@@ -93,10 +102,14 @@ function row(finding, save) {
   function draw(status) {
     const meta = h(
       "p.meta",
-      finding.path && codeLink(finding),
+      finding.path && codeLink(finding, finding.stale ? finding.snapshot : snapshot),
       finding.stale && badge("stale"),
       h("a", { href: link({ author, finding: null }), title: "Only this author" }, who(finding)),
-      h("a", { href: linkTo("findings", { finding: finding_id }) }, when(finding.created_at)),
+      h(
+        "a",
+        { href: linkTo("findings", { snapshot, finding: finding_id }) },
+        when(finding.created_at),
+      ),
     );
     const actions =
       status === "open"

@@ -25,13 +25,13 @@ export async function pagedList(api, name, query, render, ifNone) {
 }
 
 /** Links that set `key` in the address. An option is `{value, label, amount}`. */
-export function filter(label, key, options, also = {}) {
+export function filter(label, key, options) {
   const chosen = options.find(({ value }) => value === place()[key]) ?? options[0];
   const choice = (option) =>
     h(
       "a",
       {
-        href: link({ ...also, [key]: option.value }),
+        href: link({ [key]: option.value }),
         "aria-current": option === chosen && "true",
         "data-key": `${key} ${option.value}`,
       },
@@ -58,7 +58,8 @@ export function action(label, act, key) {
   return h("span.action", problem, button);
 }
 
-export function codeLink(at) {
-  const href = linkTo("coverage", { path: at.path, line: at.start_line });
+/** `at` has lines of `snapshot`, or else of the default one. */
+export function codeLink(at, snapshot) {
+  const href = linkTo("coverage", { snapshot, path: at.path, line: at.start_line });
   return h("a.code", { href }, at.path, at.start_line && `:${lines(at)}`);
 }

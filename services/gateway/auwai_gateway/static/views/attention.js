@@ -1,0 +1,64 @@
+// The totals of a whole repository that may need a lead's attention: findings, claims and jobs.
+
+import { linkTo } from "../kit/address.js";
+import { h, update } from "../kit/dom.js";
+import { number, percent, sum } from "../kit/format.js";
+import { meter, tile } from "../kit/parts.js";
+
+export class Attention {
+  #knowledge = h("div.contents");
+  #work = h("div.contents");
+  #api;
+  #repo;
+
+  element = h("div.contents", this.#knowledge, this.#work);
+
+  constructor(api, repo_id) {
+    [this.#api, this.#repo] = [api, { repo_id }];
+  }
+
+  async countKnowledge() {
+    const { findings, claims } = await this.#api.get("summary", this.#repo);
+    update(this.#knowledge, findingsTile(findings.open), claimsTile(claims));
+  }
+
+  /** It never fails: the queue may be down while all else works. */
+  async countJobs() {
+    const figures = await this.#api.get("jobs/counts", this.#repo).then(
+      ({ counts }) => jobFigures(counts),
+      () => ({ value: "–", note: "unavailable", bar: meter({}) }),
+    );
+    update(this.#work, tile({ label: "Jobs to do", href: linkTo("jobs"), ...figures }));
+  }
+}
+
+function findingsTile(counts) {
+  const { critical, high, medium, low, info } = counts;
+  const open = sum(Object.values(counts));
+  return tile({
+    label: "Open findings",
+    value: number(open),
+    note: `${number(critical + high)} high or critical`,
+    bar: meter({ high: critical + high, medium, low, info }, open),
+    href: linkTo("findings"),
+  });
+}
+
+function claimsTile(counts) {
+  const [{ verified }, made] = [counts, sum(Object.values(counts))];
+  return tile({
+    label: "Claims verified",
+    value: made ? percent(verified, made) : "–",
+    note: `${number(verified)} of ${number(made)}`,
+    bar: meter({ verified }, made),
+    href: linkTo("claims"),
+  });
+}
+
+function jobFigures({ queued, leased, done, failed }) {
+  return {
+    value: number(queued + leased),
+    note: `${number(leased)} leased, ${number(failed)} failed`,
+    bar: meter({ done, failed, leased }, queued + leased + done + failed),
+  };
+}
