@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from tests.support import events
 from tests.support.browsing import MARKUP, cell, cells, link, rows, skip_the_pause, tile
+from tests.support.checkout import functions
 from tests.support.events import snapshot, snapshot_id
 from tests.support.secrets import AWS_KEY
 
@@ -208,15 +209,19 @@ def test_the_scale_is_ordered_by_lightness_and_its_labels_are_legible(
 
 def test_the_html_report_has_the_same_map_in_one_file(page, checkout, tmp_path):
     name = "src/<b>&#%é.py"
-    checkout.write(name, "x = 1\n")
+    checkout.write_all({name: "x = 1\n", "keys.md": f"# {AWS_KEY}\n", "z.py": functions(40)})
     checkout.run("facts", "build")
+    found = checkout.json("facts", "search", "", "--kind", "function", "--limit", "99")["facts"]
+    fact = max(found, key=lambda it: it["start_line"])
+    at = f"z.py:{fact['start_line']}"
+    checkout.run("facts", "add", MARKUP, "--at", at, env={"AUWAI_AGENT_ID": "two"})
     checkout.run("read", "src/auth.py", env={"AUWAI_AGENT_ID": "<i>one"})
     checkout.run("findings", "add", f"{MARKUP} {AWS_KEY}", "--at", "src/auth.py:14")
     checkout.run("findings", "add", "Worse", "--at", f"{name}:1", "--severity", "high")
     report = tmp_path / "report.html"
     report.write_text(checkout.run("report", "--format", "html").stdout)
     assert AWS_KEY not in report.read_text()
-    assert "hexdigest" not in report.read_text()
+    assert "value * 20" not in report.read_text()
 
     asked = []
     page.on("request", lambda request: asked.append(request.url))
@@ -224,13 +229,17 @@ def test_the_html_report_has_the_same_map_in_one_file(page, checkout, tmp_path):
     chunks = checkout.json("chunks")["chunks"]
     read = sum(chunk["tokens"] for chunk in chunks if chunk["path"] == "src/auth.py")
     total = sum(chunk["tokens"] for chunk in chunks)
-    expect(tile(page, "Covered")).to_have_text(f"{100 * read // total}%of {total} tokens")
+    figure = f"{100 * read // total}%of {total / 1000:.3}K tokens"
+    expect(tile(page, "Covered")).to_have_text(figure)
     expect(rows(page, "Open findings")).to_contain_text(["Worse", MARKUP])
     link(page, "src/auth.py:14").click()
     expect(rows(page, "Read by")).to_have_text(["<i>one"])
     expect(rows(page, "Findings")).to_contain_text([MARKUP])
     link(page, name + ":1").click()
     expect(cell(page, "Lines 1, 0% read")).to_have_attribute("aria-current", "true")
+    page.goto(f"{report.as_uri()}#path=z.py&line={fact['start_line']}")
+    expect(rows(page, "Facts")).to_contain_text([f"Line {fact['start_line']}{fact['text']}"])
+    expect(rows(page, "Facts")).to_contain_text([f"Line {fact['start_line']}two{MARKUP}"])
     assert [url for url in asked if not url.startswith("data:")] == [report.as_uri()]
 
     checkout.commit()

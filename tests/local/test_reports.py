@@ -69,7 +69,7 @@ def add(checkout, text, *options, **how):
 
 def fake_report(texts):
     found = [Finding("1", text, text, 1, 2, "low", "open", "fresh", text, None) for text in texts]
-    return Report("repo", "snapshot", False, None, Tally(0, 0, 0, 0, 0), 0, [], found)
+    return Report("repo", "snapshot", False, None, Tally(0, 0, 0, 0, 0), 0, [], found, dict)
 
 
 def test_markdown_has_the_figures_the_gravest_finding_first_and_what_is_left(new_checkout):
@@ -151,14 +151,15 @@ def test_lcov_has_the_very_lines_read_which_follow_a_move_and_not_a_copy(checkou
 @pytest.mark.runs("genhtml")
 def test_genhtml_takes_the_tracefile(new_checkout, tmp_path):
     files = {"src/a.py": "a = 1\r\n" * 6 + "b = 2", "empty.py": "", "n.ipynb": NOTEBOOK}
-    checkout = new_checkout(files=files | dict.fromkeys(ODD_NAMES, "a = 1\n"))
+    checkout = new_checkout(files=files | dict.fromkeys([*ODD_NAMES, "%s%n.py"], "a = 1\n"))
     checkout.run("read", "src/a.py:4-7")
     trace = tmp_path / "lcov.info"
     trace.write_text(checkout.run("report", "--format", "lcov").stdout)
-    command = ["genhtml", trace, "--output-directory", tmp_path / "html"]
+    command = ["genhtml", "--quiet", trace, "--output-directory", tmp_path / "html"]
     made = subprocess.run(command, cwd=checkout.root, capture_output=True, text=True)
     assert (made.returncode, made.stderr) == (0, "")
-    assert "40.0% (4 of 10 lines)" in made.stdout
+    page = BeautifulSoup((tmp_path / "html/index.html").read_text(), "html.parser")
+    assert [it.text for it in page.select(".headerCovTableEntry")[:2]] == ["4", "11"]
 
 
 def test_a_diff_keeps_the_changed_chunks_and_the_findings_in_their_files(new_checkout):
@@ -179,6 +180,19 @@ def test_a_diff_keeps_the_changed_chunks_and_the_findings_in_their_files(new_che
     assert hits(checkout, *diff) == {"a.py": [203]}
     assert list(map(where, results(checkout, *diff))) == [("a.py", 1, 1)]
     assert "git knows no commit" in checkout.error("report", "--diff", "absent")
+
+
+def test_sarif_has_the_counts_of_the_coverage_command(checkout):
+    def agree(*options):
+        log = json.loads(checkout.run("report", "--format", "sarif", *options).stdout)
+        assert log["runs"][0]["properties"].items() <= checkout.json("coverage", *options).items()
+
+    checkout.run("read", "src/auth.py")
+    agree()
+    agree("--diff", "main")
+    checkout.write_all({"read.py": "a = 1\n", "unread.py": "b = 1\n"})
+    checkout.run("read", "read.py")
+    agree("--diff", "main")
 
 
 def test_a_new_clone_reports_what_the_team_has_read_and_found(member):

@@ -6,12 +6,13 @@ import json
 import posixpath
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from importlib.resources import files
-from typing import Any, get_args
+from typing import Any
 
 from auwai.findings import Finding
-from auwai.reports.record import ChunkCoverage, FileCoverage, Report
-from auwai_protocol.terms import Severity
+from auwai.reports.record import ChunkCoverage, ChunkFact, FileCoverage, Report
+from auwai_protocol.coverage import READ, is_covered
 
 _ENTRY = "report.js"
 _STYLES = ("styles/base.css", "styles/map.css", "styles/views.css")
@@ -75,9 +76,8 @@ def _modules(entry: str) -> dict[str, str]:
 
 def _data(report: Report) -> dict[str, Any]:
     """Files and chunks have the keys that the API gives them."""
-    findings = sorted(report.findings, key=lambda it: -get_args(Severity).index(it.severity))
-    placed = defaultdict(list)
-    for finding in findings:
+    facts, placed = report.facts(), defaultdict(list)
+    for finding in report.findings:
         if finding.freshness != "gone":
             placed[finding.path].append(finding)
     return {
@@ -85,37 +85,35 @@ def _data(report: Report) -> dict[str, Any]:
         "snapshot": report.snapshot,
         "of_team": report.of_team,
         "diff": report.diff and report.diff.ref,
-        "files": [_file(file, placed[file.path]) for file in report.files],
-        "findings": [finding._asdict() for finding in findings],
+        "files": [_file(file, placed[file.path], facts) for file in report.files],
+        "findings": [finding._asdict() for finding in report.findings],
     }
 
 
-def _file(file: FileCoverage, findings: list[Finding]) -> dict[str, Any]:
-    chunks = [_chunk(chunk, findings) for chunk in file.chunks]
-    weights = {
-        f"{measure}_tokens": sum(chunk["tokens"] for chunk in chunks if chunk[measure])
-        for measure in ("read", "complete", "covered")
-    }
+def _file(
+    file: FileCoverage, findings: list[Finding], facts: Mapping[str, list[ChunkFact]]
+) -> dict[str, Any]:
+    chunks = [_chunk(chunk, findings, facts.get(chunk.chunk_id, [])) for chunk in file.chunks]
     return {
         "path": file.path,
-        "tokens": file.tokens,
-        **weights,
+        **file.weights._asdict(),
         "open_findings": sum(chunk["open_findings"] for chunk in chunks),
         "chunks": chunks,
     }
 
 
-def _chunk(chunk: ChunkCoverage, in_file: list[Finding]) -> dict[str, Any]:
+def _chunk(chunk: ChunkCoverage, in_file: list[Finding], facts: list[ChunkFact]) -> dict[str, Any]:
     findings = [it for it in in_file if chunk.start_line <= (it.start_line or 0) <= chunk.end_line]
     return {
         "start_line": chunk.start_line,
         "end_line": chunk.end_line,
         "tokens": chunk.tokens,
-        "read": chunk.state != "unread",
-        "complete": chunk.state == "complete",
-        "covered": chunk.covered,
+        "read": bool(chunk.flags & READ),
+        "complete": chunk.is_complete,
+        "covered": is_covered(chunk.flags),
         "about": chunk.symbol,
         "open_findings": sum(finding.status == "open" for finding in findings),
         "readers": [{"author": name} for name in chunk.readers],
         "finding_ids": [finding.finding_id for finding in findings],
+        "facts": facts,  # as arrays, since they are most of the file
     }

@@ -66,11 +66,11 @@ def _unread(report: Report) -> Iterator[str]:
 
 
 def _unread_tokens(file: FileCoverage) -> int:
-    return sum(chunk.tokens for chunk in file.chunks if chunk.state != "complete")
+    return sum(chunk.tokens for chunk in file.chunks if not chunk.is_complete)
 
 
 def _file_row(file: FileCoverage) -> tuple[str, ...]:
-    left = merged((c.start_line, c.end_line) for c in file.chunks if c.state != "complete")
+    left = merged((c.start_line, c.end_line) for c in file.chunks if not c.is_complete)
     ranges = [f"{first}-{last}" if first < last else str(first) for first, last in left]
     listed = ", ".join(ranges[:_MOST_RANGES] + ["…"] * (len(ranges) > _MOST_RANGES))
     return (

@@ -1,13 +1,11 @@
 """What every format is made from. Paths, symbols, names and findings are anyone's text."""
 
-from typing import Literal, NamedTuple, get_args
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
 from auwai.findings import Finding
 from auwai.ledger.reads import Ranges
-from auwai_protocol.coverage import Tally
-from auwai_protocol.terms import Severity
-
-ReadState = Literal["unread", "partial", "complete"]
+from auwai_protocol.coverage import COMPLETE, Tally, Weights, weigh
 
 
 class ChunkCoverage(NamedTuple):
@@ -16,10 +14,13 @@ class ChunkCoverage(NamedTuple):
     end_line: int
     symbol: str | None
     tokens: int
-    state: ReadState
-    covered: bool
+    flags: int  # those of `auwai_protocol.coverage`
     read_ranges: Ranges  # in the file's lines. The team's partial reads have none.
     readers: list[str]
+
+    @property
+    def is_complete(self) -> bool:
+        return bool(self.flags & COMPLETE)
 
 
 class FileCoverage(NamedTuple):
@@ -29,8 +30,8 @@ class FileCoverage(NamedTuple):
     chunks: list[ChunkCoverage]
 
     @property
-    def tokens(self) -> int:
-        return sum(chunk.tokens for chunk in self.chunks)
+    def weights(self) -> Weights:
+        return weigh((chunk.tokens, chunk.flags) for chunk in self.chunks)
 
     @property
     def lines(self) -> int:
@@ -39,6 +40,13 @@ class FileCoverage(NamedTuple):
     @property
     def read_lines(self) -> int:
         return sum(last - first + 1 for chunk in self.chunks for first, last in chunk.read_ranges)
+
+
+class ChunkFact(NamedTuple):
+    kind: str
+    text: str
+    start_line: int  # in the chunk's lines
+    author: str | None  # if it was not extracted
 
 
 class Diff(NamedTuple):
@@ -54,10 +62,9 @@ class Report(NamedTuple):
     counts: Tally
     skipped_files: int
     files: list[FileCoverage]  # by path
-    findings: list[Finding]  # redacted, of any status, oldest first
+    findings: list[Finding]  # redacted, of any status: the gravest first, then the oldest
+    facts: Callable[[], Mapping[str, list[ChunkFact]]]  # redacted, by chunk id. It is slow.
 
     @property
     def open_findings(self) -> list[Finding]:
-        """The gravest first."""
-        still_open = (finding for finding in self.findings if finding.status == "open")
-        return sorted(still_open, key=lambda it: -get_args(Severity).index(it.severity))
+        return [finding for finding in self.findings if finding.status == "open"]

@@ -18,10 +18,18 @@ function map() {
   explorer.load({
     files: report.files,
     chunks: async (path) => files.get(path).chunks,
-    notes: async (chunk) => ({ findings: chunk.finding_ids.map((id) => findings.get(id)) }),
+    notes: async (chunk) => notesOn(chunk),
   });
   addEventListener("hashchange", () => explorer.show());
   return explorer.element;
+}
+
+function notesOn(chunk) {
+  const facts = chunk.facts.map(([kind, text, line, author]) => {
+    const start_line = chunk.start_line + line - 1;
+    return { kind, text, start_line, author, source: author ? "agent" : "extractor" };
+  });
+  return { facts, findings: chunk.finding_ids.map((id) => findings.get(id)) };
 }
 
 function findingRow(finding) {

@@ -48,7 +48,7 @@ export function filePanel(file, chunks, measure, linkTo) {
   ];
 }
 
-/** A report has no facts, no times of reading, and no page for `linkToFinding` to lead to. */
+/** A report has no times of reading, and no page for `linkToFinding` to lead to. */
 export function chunkPanel(chunk, { facts, findings }, linkToFinding) {
   const reader = (read) =>
     h(
@@ -82,7 +82,7 @@ export function chunkPanel(chunk, { facts, findings }, linkToFinding) {
     h("header", h("h2", chunk.name), h("p.meta", readBadge(chunk), count(chunk.tokens, "token"))),
     section("Read by", chunk.readers.map(reader), "Nobody yet."),
     section("Findings", findings.map(finding), "None."),
-    facts && section("Facts", facts.map(fact), ["Run ", h("code", "auwai facts build"), "."]),
+    section("Facts", facts.map(fact), ["Run ", h("code", "auwai facts build"), "."]),
   ];
 }
 
