@@ -41,6 +41,22 @@ def test_findings_are_paged_searched_and_filtered(page, api, visit):
     expect(listed.locator(".prose")).to_have_text(["Hashing is slow"])
 
 
+def test_coming_back_from_a_findings_code_finds_the_same_place_in_the_list(page, api, visit):
+    api.sync(events.snapshot({"a.py": ["c1"]}), events.finding("first", path="a.py"))
+    api.sync(*(events.finding(f"f{n}") for n in range(60)))
+    page.set_viewport_size({"width": 600, "height": 600})
+    visit(view="findings")
+    page.get_by_role("button", name="Show more").click()
+    link(page, "a.py").press("Enter")
+    expect(rows(page, "Chunks")).to_have_count(1)
+    expect(page.get_by_role("heading", name="Coverage")).to_be_in_viewport()
+    page.go_back()
+    expect(link(page, "a.py")).to_be_focused()
+    expect(link(page, "a.py")).to_be_in_viewport()
+    page.keyboard.press("1")
+    expect(page.get_by_role("heading", name="Coverage")).to_be_in_viewport()
+
+
 def test_a_finding_closed_in_the_dashboard_closes_in_its_authors_ledger(page, visit, member):
     author = member("author")
     author.run("findings", "add", "No rate limit", "--at", "src/auth.py:9-14")

@@ -43,6 +43,7 @@ export class Shell {
     const end = h("div.end", this.#status, themeButton(), leave);
     const bar = h("header.bar", brand(), this.#choice, this.#tabs, end);
     this.element = h("div.contents", bar, this.#main);
+    history.scrollRestoration = "manual"; // the browser would scroll the view that is being left
     addEventListener("hashchange", () => this.#show(), { signal: this.#closing.signal });
     this.#show();
     this.#report();
@@ -74,15 +75,25 @@ export class Shell {
       const { revision } = this.#repos.find((each) => each.repo_id === repo) ?? {};
       this.#made.set(current, { repo, revision, view: new current.View(this.#api, repo) });
     }
-    this.#shown = this.#made.get(current);
-    if (!this.#shown.view.element.isConnected) put(this.#main, this.#shown.view.element);
+    if (this.#shown !== this.#made.get(current)) this.#switchTo(this.#made.get(current));
     this.#shown.view.show();
+  }
+
+  /** A reader who comes back to a view finds their place in it. */
+  #switchTo(next) {
+    const focused = this.#main.contains(document.activeElement) ? document.activeElement : null;
+    Object.assign(this.#shown, { top: scrollY, focused });
+    this.#shown = next;
+    put(this.#main, next.view.element);
+    scrollTo(0, next.top ?? 0);
+    if (document.activeElement === document.body) next.focused?.focus({ preventScroll: true });
   }
 
   #welcome() {
     const url = new URL(".", location.href).href.replace(/\/$/, "");
     const commands = [h("code", `auwai init --url ${url}`), " and ", h("code", "auwai sync")];
     document.title = "Auwai";
+    this.#shown = {};
     put(this.#main, empty("No repositories yet", "In a checkout, run ", commands, "."));
   }
 

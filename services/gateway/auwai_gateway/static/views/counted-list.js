@@ -10,6 +10,7 @@ export class CountedList {
   #list = h("div");
   #parts;
   #counts;
+  #address;
 
   /** `counts()` and `rows()` give promises, and `filters(counts)` gives elements. */
   constructor({ title, tools, ...parts }) {
@@ -18,7 +19,13 @@ export class CountedList {
     this.element = h("div.column", heading, this.#filters, this.#list);
   }
 
+  /** Coming back to the same rows keeps them, with any further pages. */
   show() {
+    if (this.#address !== location.hash || !this.#list.querySelector("li")) this.#load();
+  }
+
+  #load() {
+    this.#address = location.hash;
     put(this.#news);
     const load = async () => (await Promise.all([this.#parts.rows(), this.recount()]))[0];
     fill(this.#list, load, { quietly: this.#list.hasChildNodes() });
@@ -28,8 +35,8 @@ export class CountedList {
     const before = JSON.stringify(this.#counts);
     if (changed) await this.recount();
     if (before === JSON.stringify(this.#counts)) return;
-    if (!this.#list.querySelector("li")) this.show();
-    else put(this.#news, h("button", { onclick: () => this.show() }, "Show changes"));
+    if (!this.#list.querySelector("li")) this.#load();
+    else put(this.#news, h("button", { onclick: () => this.#load() }, "Show changes"));
   }
 
   async recount() {

@@ -3,7 +3,12 @@
 import { go, link, place } from "../kit/address.js";
 import { h, update } from "../kit/dom.js";
 
-const MOMENT = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
+const MOMENT = new Intl.DateTimeFormat("en", {
+  month: "short",
+  day: "numeric",
+  hour: "numeric",
+  minute: "numeric",
+});
 
 export class SnapshotChoice {
   #menu = h("select", { onchange: (event) => go(link({ snapshot: event.target.value })) });
