@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from deploy.backends.kinds import DATABASES
-from scripts.bench import growth, jobs, load, relevance, speed, syncing
+from scripts.bench import dashboard, growth, jobs, load, relevance, speed, syncing
 from scripts.bench.report import Figure
 
 
@@ -21,6 +21,7 @@ def main() -> int:
         "sync": syncing.measure,
         "backends": load.measure_backends,
         "jobs": jobs.measure,
+        "dashboard": dashboard.measure,
         **{f"growth-{name}": partial(growth.measure, database=name) for name in DATABASES},
     }
     parser = ArgumentParser(description=__doc__)
