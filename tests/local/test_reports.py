@@ -3,8 +3,10 @@
 import json
 import re
 import subprocess
+import sys
 import unicodedata
 from importlib.metadata import distribution
+from pathlib import Path
 from urllib.parse import unquote
 
 import cmarkgfm
@@ -160,6 +162,17 @@ def test_genhtml_takes_the_tracefile(new_checkout, tmp_path):
     assert (made.returncode, made.stderr) == (0, "")
     page = BeautifulSoup((tmp_path / "html/index.html").read_text(), "html.parser")
     assert [it.text for it in page.select(".headerCovTableEntry")[:2]] == ["4", "11"]
+
+
+@pytest.mark.runs("genhtml")
+def test_the_manuals_commands_work_in_a_new_clone_and_leave_it_clean(checkout):
+    manual = (Path(__file__).parents[2] / "docs/reports.md").read_text()
+    script = re.search(r"```sh\n(.*?)```", manual, re.DOTALL)[1] + "git status --short"
+    checkout.git("update-ref", "refs/remotes/origin/main", "HEAD")
+    path = {"PATH": f"{Path(sys.executable).parent}:{checkout.environment['PATH']}"}
+    options = {"cwd": checkout.root, "env": checkout.environment | path}
+    assert subprocess.check_output(["sh", "-ec", script], **options) == b""
+    assert (checkout.root / ".auwai/html/index.html").exists()
 
 
 def test_a_diff_keeps_the_changed_chunks_and_the_findings_in_their_files(new_checkout):
