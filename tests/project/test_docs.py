@@ -15,6 +15,7 @@ from auwai.config import KNOWLEDGE_KEYS, PackRule
 from auwai.ledger.schema import MIGRATIONS
 from auwai.mcp.tools import TOOLS
 from auwai_adapters.database import schema
+from auwai_gateway import openapi
 from auwai_protocol import ids
 from auwai_protocol.routes import INGEST_ROUTES, JOB_ROUTES
 from auwai_runtime.settings import Settings
@@ -71,6 +72,8 @@ def public_names():
             yield f"tool {name} {argument}"
             yield from (f"tool {name} {argument} {choice}" for choice in shape.get("enum", ()))
     yield from (f"route {route.method} {route.path}" for route in INGEST_ROUTES + JOB_ROUTES)
+    for name, shape in openapi.document()["components"]["schemas"].items():
+        yield from (f"key {name} {key}" for key in shape.get("properties", ()))
     yield from (f"config knowledge.{key}" for key in KNOWLEDGE_KEYS)
     yield from (f"config packs.NAME.{key}" for key in PackRule._fields)
     yield from (f"variable AUWAI_{name.upper()}" for name in Settings.model_fields)
