@@ -97,7 +97,10 @@ def test_claims_are_listed_by_answer_and_status_and_lead_to_their_evidence(page,
     link(page, "Unread 1").click()
     link(page, "It saves").click()
     expect(rows(page, "claims")).to_contain_text(["verifiedIt hashes", "unreadIt saves"])
-    link(page, "src/auth.py:14").click()
+    agent.write("src/auth.py", "# rewritten\n")
+    agent.run("index"), agent.run("sync")
+    page.reload()
+    link(page, "src/auth.py:14").click()  # which now leads to the snapshot that was cited
     expect(rows(page, "Read by")).to_contain_text(["agent"])
 
 

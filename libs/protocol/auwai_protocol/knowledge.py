@@ -99,6 +99,7 @@ class Citation(Model):
     end_line: int
     status: ClaimStatus
     chunk_id: str | None
+    stale: bool
 
 
 class Claim(_Authored):

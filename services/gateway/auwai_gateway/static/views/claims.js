@@ -62,7 +62,7 @@ function answerRow(answer) {
 
 function claimRow(claim) {
   const cited = claim.citations.map((citation) => [
-    codeLink(citation),
+    codeLink(citation, citation.stale ? claim.snapshot : null),
     citation.status !== claim.status && badge(citation.status),
   ]);
   return h(
