@@ -101,3 +101,13 @@ def test_a_long_list_of_invalid_items_costs_no_more_than_its_first(post):
     for data in (b'"files": ' + many(b"{}", 140_000), b'"removed": ' + many(b"0", 490_000)):
         (rejection,) = post("sync", SNAPSHOT % data).body["rejected"]
         assert rejection["code"] == "invalid_event"
+
+
+def test_texts_of_many_words_are_stored_a_few_at_a_time(capped):
+    """In Chinese each character is a word, and each word's row repeats the repository's id."""
+    api, pid = capped.new_repo().about("r" * 255), capped.parts["gateway"].process.pid
+    text = "".join(map(chr, range(0x4E00, 0x4E00 + 20_000)))
+    commits = api.metric("auwai_ingest_commit_batch_size_count")
+    assert api.sync(*(events.finding(f"f{n}", text) for n in range(4)))["accepted"] == 4
+    assert api.metric("auwai_ingest_commit_batch_size_count") == commits + 4
+    assert high_water_megabytes(pid) < 300

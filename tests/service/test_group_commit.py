@@ -1,12 +1,14 @@
 import asyncio
 import itertools
 import sqlite3
+import time
 from contextlib import closing, suppress
 from functools import partial
 
 import pytest
 
 from auwai_adapters.database import DatabaseError, driver_for, open_database, owner, sqlite
+from auwai_adapters.database.connection import DatabaseUnavailable
 from auwai_protocol.errors import ApiError
 
 
@@ -130,4 +132,30 @@ def test_waiting_for_a_shell_that_holds_the_file_leaves_the_event_loop_free(tmp_
         await db.close()
         return is_seen
 
+    gives_up_at = time.monotonic() + sqlite._BUSY_SECONDS  # when a blocked loop would run again
     assert asyncio.run(scenario())
+    assert time.monotonic() < gives_up_at
+
+
+def test_a_write_neither_waits_for_all_reads_nor_fails_with_one(tmp_path):
+    order = []
+
+    async def look(db):
+        order.append("read")
+
+    async def time_out(db):
+        raise DatabaseUnavailable("the statement took too long")
+
+    async def store(db, items):
+        order.extend(items)
+        return items
+
+    async def scenario():
+        async with open_database(driver_for(f"sqlite://{tmp_path}/db")) as database:
+            calls = [database.read(time_out), database.write(store, "write")]
+            calls += [database.read(look) for _ in range(1000)]
+            return await asyncio.gather(*calls, return_exceptions=True)
+
+    failed, written, *_ = asyncio.run(scenario())
+    assert (failed.code, written) == ("unavailable", "write")
+    assert order.index("write") < 200 < len(order)

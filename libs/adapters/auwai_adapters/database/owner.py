@@ -24,9 +24,11 @@ Result = TypeVar("Result")
 # Serves many callers' items with set-based statements, and returns one outcome for each. It may
 # be run again after a rollback. To refuse one item, it returns an error and writes nothing for it.
 Batch = Callable[[Connection, Sequence[Item]], Awaitable[Sequence[Result | ApiError]]]
+_Work = Batch[Any, Any]
 
 QUEUE_LIMIT = 10_000
 ROUND_WEIGHT = 1200  # how much of each kind of work a round takes, so that none runs long
+_READ_WEIGHT = 10  # of a read that shares no statement; all of those are one kind of work
 _FIRST_BACKOFF, _LONGEST_BACKOFF = 0.05, 2.0
 _IDLE_SECONDS = 1.0  # after which a connection is tried before it is trusted
 _PING_SECONDS = 3.0
@@ -36,7 +38,7 @@ log = logging.getLogger(__name__)
 
 
 class _Request(NamedTuple):
-    work: Callable[..., Awaitable[Any]]
+    work: _Work
     item: Any
     weight: int
     is_write: bool
@@ -57,7 +59,7 @@ class Database:
         self.on_commit: list[Callable[[int], None]] = []  # each is told how many writes it held
         self._driver = driver
         self._connection: Connection | None = None
-        self._waiting: dict[object, deque[_Request]] = defaultdict(deque)  # by their work
+        self._waiting: dict[object, deque[_Request]] = defaultdict(deque)  # by kind of work
         self._backlog = 0
         self._wakeup = asyncio.Event()
         self._is_closing = False
@@ -69,25 +71,26 @@ class Database:
         async def alone(connection: Connection, _: object) -> list[Result]:
             return [await query(connection)]
 
-        return await self.read_together(alone, None)
+        result: Result = await self._submit(Database.read, alone, None, _READ_WEIGHT)
+        return result
 
     async def read_together(self, look_up: Batch[Item, Result], item: Item) -> Result:
         """Look `item` up, with all that wait for the same `look_up`."""
-        result: Result = await self._submit(look_up, item, 1, is_write=False)
+        result: Result = await self._submit(look_up, look_up, item, 1)
         return result
 
     async def write(self, apply: Batch[Item, Result], item: Item, weight: int = 1) -> Result:
         """Apply `item`, with all that wait for the same `apply`, and return once it is durable."""
-        result: Result = await self._submit(apply, item, weight, is_write=True)
+        result: Result = await self._submit(apply, apply, item, weight, is_write=True)
         return result
 
     def _submit(
-        self, work: Callable[..., Awaitable[Any]], item: object, weight: int, *, is_write: bool
+        self, kind: object, work: _Work, item: object, weight: int, *, is_write: bool = False
     ) -> asyncio.Future[Any]:
         if self._backlog >= QUEUE_LIMIT:
             raise ApiError("unavailable", "the service is overloaded; try again shortly")
         answer = asyncio.get_running_loop().create_future()
-        self._waiting[work].append(_Request(work, item, weight, is_write, answer))
+        self._waiting[kind].append(_Request(work, item, weight, is_write, answer))
         self._backlog += 1
         self._wakeup.set()
         return answer
@@ -103,25 +106,37 @@ class Database:
     def _next_round(self) -> list[_Request]:
         """Each kind of work has a share of its own, so a claim never queues behind syncs."""
         requests = []
-        for work, waiting in list(self._waiting.items()):
+        for kind, waiting in list(self._waiting.items()):
             weight = 0
             while waiting and weight < ROUND_WEIGHT:
                 requests.append(waiting.popleft())
                 weight += requests[-1].weight
             if not waiting:
-                del self._waiting[work]
+                del self._waiting[kind]
         self._backlog -= len(requests)
         return [request for request in requests if not request.answer.done()]
 
     async def _serve_round(self, requests: list[_Request]) -> None:
+        """Reads come first, so that their callers are answered while the writes commit."""
+        if reads := [request for request in requests if not request.is_write]:
+            await self._attempt(_query, reads)
+        if writes := [request for request in requests if request.is_write]:
+            await self._attempt(self._write_all, writes)
+        else:
+            await asyncio.sleep(0)  # SQLite's reads need not have let anything else run
+
+    async def _write_all(self, connection: Connection, writes: list[_Request]) -> None:
+        await _commit(connection, writes)
+        for observe in self.on_commit:
+            observe(len(writes))
+
+    async def _attempt(
+        self,
+        serve: Callable[[Connection, list[_Request]], Awaitable[None]],
+        requests: list[_Request],
+    ) -> None:
         try:
-            connection = await self._connected()
-            for batch in _batches(request for request in requests if not request.is_write):
-                await _query(connection, batch)
-            if writes := [request for request in requests if request.is_write]:
-                await _commit(connection, writes)
-                for observe in self.on_commit:
-                    observe(len(writes))
+            await serve(await self._connected(), requests)
             self._used_at = time.monotonic()
         except Exception as error:  # whatever a driver raises, this task must go on
             is_expected = isinstance(error, DatabaseError)
@@ -167,17 +182,18 @@ async def _run(connection: Connection, batch: list[_Request]) -> list[tuple[_Req
     return list(zip(batch, outcomes, strict=True))
 
 
-async def _query(connection: Connection, batch: list[_Request]) -> None:
-    try:
-        for request, outcome in await _run(connection, batch):
-            request.settle(outcome)
-    except DatabaseUnavailable:
-        raise
-    except DatabaseConflict as error:  # a migration holds the table
-        raise DatabaseUnavailable(str(error)) from error
-    except Exception as error:
-        for request in batch:
-            request.settle(error)
+async def _query(connection: Connection, reads: list[_Request]) -> None:
+    for batch in _batches(reads):
+        try:
+            for request, outcome in await _run(connection, batch):
+                request.settle(outcome)
+        except DatabaseUnavailable:
+            raise
+        except DatabaseConflict as error:  # a migration holds the table
+            raise DatabaseUnavailable(str(error)) from error
+        except Exception as error:
+            for request in batch:
+                request.settle(error)
 
 
 async def _commit(connection: Connection, writes: list[_Request]) -> None:

@@ -39,7 +39,7 @@ _LOOP_SECONDS = 0.02  # for which a query may hold up the event loop
 _STEPS_BETWEEN_LOOKS = 20_000  # at the clock, by SQLite's virtual machine
 _ROWS_PER_TURN = 500
 _ROWS_PER_INSERT = 2000
-_MOST_HELD_STATEMENTS = 20
+_MOST_HELD_CHARS = 2_000_000
 _PAGES_PER_CHECKPOINT = 10_000  # a busy commit alone writes more than the usual 1,000
 _STATEMENT_FAULTS = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_TOOBIG)
 
@@ -127,9 +127,9 @@ class SqliteConnection(Connection):
         )
         for piece in slices(map(tuple, rows), _ROWS_PER_INSERT):
             self._held.setdefault(table, []).append(_statement(sql, [piece]))
-        is_many = sum(map(len, self._held.values())) > _MOST_HELD_STATEMENTS
-        if is_many or not self._link.in_transaction:
-            await self._run(self._release(self._held))
+            chars = sum(len(text) for held in self._held.values() for _, (text,) in held)
+            if chars > _MOST_HELD_CHARS or not self._link.in_transaction:
+                await self._run(self._release(self._held))
 
     async def _catch_up(self, sql: str) -> None:
         """A statement can see only the tables that it names: there are no views or triggers."""

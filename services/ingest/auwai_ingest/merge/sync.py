@@ -23,6 +23,7 @@ from auwai_protocol.events import (
 from auwai_protocol.routes import Caller
 
 _SLICE_WEIGHT = 200  # a long request takes many turns at the database, so that others pass
+_CHARS_PER_WEIGHT = 100  # of a text, each of whose words gets a row
 
 _MERGERS: dict[str, Callable[[Merge, list[Sent[Any]]], Awaitable[None]]] = {
     "facts": merge_facts,
@@ -76,7 +77,9 @@ def _sliced(events: list[Event]) -> Iterator[tuple[list[Event], int]]:
         piece.append(event)
         weight += 1
         if event.type == "facts":
-            weight += len(event.data.facts)
+            weight += sum(1 + len(fact.text) // _CHARS_PER_WEIGHT for fact in event.data.facts)
+        elif event.type == "finding":
+            weight += len(event.data.text) // _CHARS_PER_WEIGHT
         elif event.type == "snapshot":
             weight += len(event.data.files)
         if weight >= _SLICE_WEIGHT:
