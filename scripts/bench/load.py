@@ -3,7 +3,7 @@
 import resource
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from statistics import median
@@ -15,7 +15,7 @@ from scripts.bench.serving import served
 from scripts.bench.wire import over_link
 
 _AGENTS, _CROWD = 512, 4096
-_ROUNDS, _SECONDS = 3, 8
+_ROUNDS, _SECONDS = 5, 6
 _JOBS_PER_ROUND = 20_000
 _PAIRS = [f"{database}+db" for database in ("postgresql", "mysql", "mariadb")]
 _PAIRS += [f"postgresql+{queue}" for queue in ("redis", "rabbitmq", "kafka")]
@@ -42,6 +42,12 @@ def _baseline(scratch: Path) -> Iterator[_Target]:
             server.terminate()
 
 
+def _ratio(of_each_round: Iterable[float]) -> tuple[float, str]:
+    """The median and the range. The machine's speed drifts less within a round than between two."""
+    ratios = sorted(of_each_round)
+    return median(ratios), f"{ratios[0]:.2f} to {ratios[-1]:.2f}"
+
+
 def measure(scratch: Path) -> Iterator[Figure]:
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
@@ -52,10 +58,13 @@ def measure(scratch: Path) -> Iterator[Figure]:
         plain, one, three = (
             Outcome(*map(median, zip(*own, strict=True))) for own in zip(*rounds, strict=True)
         )
-        detail = f"{one}, against {plain}"
-        yield Figure("One process: rate", one.rate / plain.rate, "x", detail, at_least=2)
-        yield Figure("One process: p99", one.p99 / plain.p99, "x", at_most=0.7)
-        yield Figure("Three processes: rate", three.rate / plain.rate, "x", str(three), at_least=1)
+        ratio, spread = _ratio(own.rate / base.rate for base, own, _ in rounds)
+        detail = f"{spread}; {one}, against {plain}"
+        yield Figure("One process: rate", ratio, "x", detail, at_least=2)
+        ratio, spread = _ratio(own.p99 / base.p99 for base, own, _ in rounds)
+        yield Figure("One process: p99", ratio, "x", spread, at_most=0.7)
+        ratio, spread = _ratio(own.rate / base.rate for base, _, own in rounds)
+        yield Figure("Three processes: rate", ratio, "x", f"{spread}; {three}", at_least=1)
         for service, target in zip(services, targets[1:], strict=True):
             crowd = target.load(_CROWD)  # an error would end the benchmark
             name = f"{_CROWD:,} agents on {len(service.parts)} of them: rate"
