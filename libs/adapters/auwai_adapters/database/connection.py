@@ -72,6 +72,9 @@ class Connection(ABC):
     def transaction(self) -> AbstractAsyncContextManager[None]:
         """A write transaction that is durable once the block ends, and rolled back if it raises."""
 
+    async def tidy(self) -> None:  # noqa: B027
+        """Few callers are about: do any upkeep that would take longer if it were put off."""
+
     @abstractmethod
     async def begin_snapshot(self) -> None:
         """From now until it is closed, however long that is, this sees one moment's data."""

@@ -40,7 +40,9 @@ _STEPS_BETWEEN_LOOKS = 20_000  # at the clock, by SQLite's virtual machine
 _ROWS_PER_TURN = 500
 _ROWS_PER_INSERT = 2000
 _MOST_HELD_CHARS = 2_000_000
-_PAGES_PER_CHECKPOINT = 10_000  # a busy commit alone writes more than the usual 1,000
+# A rare checkpoint copies less in all, which a crowd needs. A frequent one is soon over.
+_PAGES_PER_CHECKPOINT = 10_000
+_ROWS_PER_EARLY_CHECKPOINT = 1500
 _STATEMENT_FAULTS = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_TOOBIG)
 
 
@@ -88,6 +90,7 @@ class SqliteConnection(Connection):
         self._thread = ThreadPoolExecutor(1)
         self._lock_path = path.with_name(path.name + ".lock")
         self._held: dict[str, list[_Statement]] = {}  # inserts, by table
+        self._changes_at_checkpoint = 0
 
     async def fetch(self, sql: str, values: Row = ()) -> Sequence[Row]:
         await self._catch_up(sql)
@@ -121,8 +124,9 @@ class SqliteConnection(Connection):
         replace: Sequence[str],
     ) -> None:
         fields = ", ".join(f"json_extract(value, '$[{place}]')" for place in range(len(columns)))
-        sql = (
-            f"INSERT INTO {table} ({', '.join(columns)}) SELECT {fields} FROM json_each(?)"
+        sql = (  # the offset makes SQLite work out each `value` once, not once for each field
+            f"INSERT INTO {table} ({', '.join(columns)})"
+            f" SELECT {fields} FROM (SELECT value FROM json_each(?) LIMIT -1 OFFSET 0)"
             f" WHERE true {on_conflict(key, replace)}"
         )
         for piece in slices(map(tuple, rows), _ROWS_PER_INSERT):
@@ -181,6 +185,12 @@ class SqliteConnection(Connection):
         if not self._link.in_transaction:
             await self.execute("BEGIN IMMEDIATE")
 
+    async def tidy(self) -> None:
+        if self._link.total_changes - self._changes_at_checkpoint > _ROWS_PER_EARLY_CHECKPOINT:
+            self._changes_at_checkpoint = self._link.total_changes
+            async with self.write_lock():
+                await self.execute("PRAGMA wal_checkpoint")
+
     async def begin_snapshot(self) -> None:
         await self.execute("BEGIN")
 
@@ -214,7 +224,7 @@ class SqliteDriver(Driver):
             async with connection.write_lock():
                 await connection.execute("PRAGMA journal_mode = WAL")
             await connection.execute("PRAGMA synchronous = FULL")
-            await connection.execute("PRAGMA cache_size = -32768")
+            await connection.execute("PRAGMA cache_size = -20480")
             await connection.execute(f"PRAGMA wal_autocheckpoint = {_PAGES_PER_CHECKPOINT}")
         except DatabaseError:
             await connection.close()

@@ -11,10 +11,12 @@ from auwai.ledger.facts import StoredFact
 from auwai.printable import stripped
 from auwai.sync.pushing import Progress, silent, start_over
 from auwai.sync.service import Service
-from auwai_protocol import coverage, limits, routes
+from auwai_protocol import coverage, routes
 from auwai_protocol.changes import ChangesQuery, CoverageChange, FactsChange, FindingChange
 from auwai_protocol.fields import Model
 from auwai_protocol.terms import ChangeKind, status_order
+
+_CHANGES_PER_PAGE = 250  # the service answers nobody else while it builds a page
 
 
 def pull(
@@ -31,7 +33,7 @@ def pull(
                 repo_id=service.repo_id,
                 kind=pending[-1],
                 cursor=ledger.meta[place] or None,
-                limit=limits.PAGE_ROWS,
+                limit=_CHANGES_PER_PAGE,
             )
             page = service.call(routes.CHANGES, query)
             if page.reset and query.cursor:

@@ -22,7 +22,7 @@ from auwai_protocol.events import (
 )
 from auwai_protocol.routes import Caller
 
-_SLICE_WEIGHT = 200  # a long request takes many turns at the database, so that others pass
+_SLICE_WEIGHT = 100  # a long request takes many turns at the database, so that others pass
 _CHARS_PER_WEIGHT = 100  # of a text, each of whose words gets a row
 
 _MERGERS: dict[str, Callable[[Merge, list[Sent[Any]]], Awaitable[None]]] = {
