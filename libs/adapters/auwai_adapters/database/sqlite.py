@@ -130,7 +130,10 @@ class SqliteConnection(Connection):
             f" WHERE true {on_conflict(key, replace)}"
         )
         for piece in slices(map(tuple, rows), _ROWS_PER_INSERT):
-            self._held.setdefault(table, []).append(_statement(sql, [piece]))
+            if len(packed := to_json(piece)) > _MOST_HELD_CHARS:  # SQLite would copy it many times
+                await super().insert(table, columns, piece, key, replace)
+                continue
+            self._held.setdefault(table, []).append((sql, [packed.decode()]))
             chars = sum(len(text) for held in self._held.values() for _, (text,) in held)
             if chars > _MOST_HELD_CHARS or not self._link.in_transaction:
                 await self._run(self._release(self._held))
