@@ -2,12 +2,18 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
 from auwai_adapters.database import driver_for, open_database
+from auwai_adapters.queues import JobFilter
+from auwai_jobs import leases
+from auwai_jobs.records import new_record
+from auwai_protocol.jobs import ClaimJob, NewJob
 from tests.support import events
-from tests.support.backends import DATABASES, each, on_database, sql
+from tests.support.backends import DATABASES, each, on_database, opened_queue, sql
+from tests.support.deployment import USED_REPOS
 
 SERVERS = ["postgresql", "mysql", "mariadb"]
 STORES = [f"{name}+db" for name in DATABASES] + [
@@ -44,6 +50,27 @@ def test_32_workers_on_two_replicas_finish_2000_jobs_exactly_once(apis):
         ("done", 1)
     }
     assert sum(api.claims_by_path().total() for api in apis) == 2000
+
+
+@pytest.mark.parametrize("pair", each(STORES))
+def test_a_claim_that_stops_halfway_hides_no_job_and_doubles_none(variables):
+    USED_REPOS.add("r")
+    wanted, lease = JobFilter(("r",)), partial(leases.lease, ClaimJob(worker="w"), "p")
+
+    def die(job, now):
+        raise ZeroDivisionError
+
+    async def scenario():
+        async with opened_queue(variables) as queue:
+            jobs = await queue.create([new_record("r", NewJob(kind="k")) for _ in range(2)])
+            with pytest.raises(ZeroDivisionError):
+                await queue.claim(wanted, die)
+            assert await queue.claim(wanted._replace(kind="other"), lease) is None
+            claims = await asyncio.gather(*(queue.claim(wanted, lease) for _ in range(8)))
+            won = [claimed.job.job_id for claimed in claims if claimed]
+            assert sorted(won) == sorted(job.job_id for job in jobs)
+
+    asyncio.run(scenario())
 
 
 @pytest.mark.parametrize(

@@ -5,16 +5,18 @@ Every key starts with `{NAME}:`, one hash tag, so that a script may touch them a
 | Key | Type | Holds |
 |---|---|---|
 | `specs`, `states` | hash | by job id, as JSON: what never changes, and what does |
-| `tickets` | hash | by live job's id, the members that stand for it in `ready` |
+| `tickets` | hash | by live job's id, the members that stand for it in `ready` or `reserved` |
 | `ready` | sorted set | the jobs that can be claimed, in the order to claim them |
-| `waiting` | sorted set | the other live jobs, by when their lease or backoff ends |
+| `reserved` | sorted set | as `ready`, for the jobs that a claim has picked and not yet leased |
+| `waiting` | sorted set | live jobs not in `ready`, by when they go back to it |
 | `listed` | sorted set | all jobs, oldest first |
 | `stream:REPO` | stream | an entry for each of a repository's live jobs, pending once delivered |
 | `entries` | hash | by live job's id, the id of its entry |
 | `serial` | string | the number of jobs made |
 
-`ready` and `listed` are ordered by their members' text. A member starts with a lane, the hash of
-one filter that its job passes, and a job is in every such lane. So a filter is one range to read.
+`ready`, `reserved` and `listed` are ordered by their members' text. A member starts with a lane,
+the hash of one filter that its job passes, and a job is in every such lane. So a filter is one
+range to read.
 """
 
 import json
@@ -24,7 +26,7 @@ from typing import Any
 from auwai_adapters.queues.queue import STATE_FIELDS, JobFilter, JobRecord
 from auwai_protocol import ids
 
-SHARED_KEYS = ("specs", "states", "tickets", "ready", "waiting", "listed", "entries")
+SHARED_KEYS = ("specs", "states", "tickets", "ready", "reserved", "waiting", "listed", "entries")
 
 _TOP_PRIORITY = 10**9
 _SERIAL_DIGITS = 12

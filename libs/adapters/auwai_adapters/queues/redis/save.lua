@@ -1,7 +1,7 @@
 -- Saves jobs of one repository, each only if its stored state is still the one that was read.
 -- ARGV: JSON of a list of changes; see `_change` in store.py.
 -- Returns, for each: 'stale', 'saved', or for a new lease the path that the job came by.
-local specs, states, tickets, ready, waiting, listed, entries, stream = unpack(KEYS)
+local specs, states, tickets, ready, reserved, waiting, listed, entries, stream = unpack(KEYS)
 local GROUP, CONSUMER = 'workers', 'auwai'
 
 -- Stream calls are `pcall`s: the hashes hold the truth, and a deleted stream must not block them.
@@ -36,6 +36,7 @@ local function save(job)
   for _, member in ipairs(job.list) do redis.call('ZADD', listed, 0, member) end
 
   redis.call('ZREM', ready, unpack(job.tickets))
+  redis.call('ZREM', reserved, unpack(job.tickets))
   if job.live then
     redis.call('HSET', tickets, job.id, cjson.encode(job.tickets))
   else
