@@ -1,4 +1,5 @@
 import shutil
+import signal
 
 import pytest
 
@@ -12,6 +13,11 @@ def pytest_addoption(parser):
     parser.addoption("--require-backends", action="store_true", help="fail in place of a skip")
     parser.addoption("--stack", metavar="URL", help="run the API suite against this service")
     parser.addoption("--all-pairs", action="store_true", help="read through all 16 pairs")
+
+
+def pytest_configure():
+    """A shell's background job ignores SIGINT, and so would the commands that tests interrupt."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_runtest_setup(item):
