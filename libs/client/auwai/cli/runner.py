@@ -141,9 +141,7 @@ def run(
     )
     with workspace() as work:
         board = open_board(work, remote)
-        plan_id, jobs = chosen_plan(
-            board, plan_id
-        )  # a run keeps to it, even if a newer one appears
+        plan_id, jobs = chosen_plan(board, plan_id)  # kept to, even if a newer plan appears
         if remote and not jobs:
             whose = f"plan {plan_id} has" if plan_id else "the team has"
             raise NotFound(f"{whose} no jobs; run `auwai fullread plan --share --jobs`")
