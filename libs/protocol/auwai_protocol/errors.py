@@ -41,7 +41,21 @@ class ApiError(Exception):
 
 
 class SetupError(Exception):
-    """The service cannot start. The message tells its operator why, in one line."""
+    """The service cannot start, or `admin` cannot work. The message says why, in one line."""
+
+    code = "setup"  # what `--json` reports
+
+
+class BadSetting(SetupError):
+    """An option of the service, or the variable that stands for it, is malformed or missing."""
+
+    code = "bad_input"
+
+
+class NotStored(SetupError):
+    """The service's stores lack the repository or the finding that an operator named."""
+
+    code = "not_found"
 
 
 class StoreUnreachable(SetupError):

@@ -64,7 +64,7 @@ def _errors_reported(ctx: click.Context) -> Iterator[None]:
     except AuwaiError as error:
         fail(error.code, str(error), status=2 if isinstance(error, BadInput) else 1)
     except SetupError as error:
-        fail("setup", str(error))
+        fail(error.code, str(error), status=2 if error.code == BadInput.code else 1)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the last flush
         ctx.exit(1)

@@ -11,7 +11,7 @@ import click
 
 from auwai.cli.command import TEXT, Group
 from auwai.cli.output import note, show
-from auwai.cli.serve import settings_from, store_options
+from auwai.cli.serve import server_from, store_options
 from auwai.cli.wording import count
 from auwai.errors import bounded
 from auwai_protocol import ids, limits
@@ -74,16 +74,14 @@ def export(file: Path, **options: Any) -> None:
     Example:
       auwai admin export - | gzip > team.jsonl.gz
     """
-    from auwai import admin as stores
-
-    settings = settings_from(options)
+    server = server_from(options)
     if file == Path("-"):
-        rows = stores.run(stores.export(settings, sys.stdout.buffer))
+        rows = server.export(sys.stdout.buffer)
         note(f"Exported {count(rows, 'row')}.")
         return
     with os.fdopen(os.open(file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as output:
         try:
-            rows = stores.run(stores.export(settings, output))
+            rows = server.export(output)
         except BaseException:
             file.unlink()
             raise
@@ -100,9 +98,7 @@ def import_(file: IO[bytes], **options: Any) -> None:
     Example:
       auwai admin import team.jsonl --database postgresql://auwai@db/auwai
     """
-    from auwai import admin as stores
-
-    rows = stores.run(stores.import_(settings_from(options), file))
+    rows = server_from(options).import_(file)
     show({"rows": rows}, [f"Imported {count(rows, 'row')}."])
 
 
@@ -123,9 +119,7 @@ def prune(older_than: int, **options: Any) -> None:
     Example:
       auwai admin prune --older-than 90
     """
-    from auwai import admin as stores
-
-    deleted = stores.run(stores.prune(settings_from(options), older_than))
+    deleted = server_from(options).prune(older_than)
     counts = (count(n, name.replace("_", " ").removesuffix("s")) for name, n in deleted.items())
     show(deleted, [f"Deleted {', '.join(counts)}."])
 
@@ -142,12 +136,10 @@ def purge(repo_id: str, finding: str | None, yes: bool, **options: Any) -> None:
     Example:
       auwai admin purge github.com/acme/telemetry --finding 5be1f0c2a9d4e7b3680d1c9f2e47a5b8
     """
-    from auwai import admin as stores
-
     what = f"all that is known of {repo_id}" if finding is None else f"the finding {finding}"
     if not yes:
         if not sys.stdin.isatty():
             raise click.UsageError(f"this deletes {what} for good; add --yes if that is right")
         click.confirm(f"Delete {what} for good?", abort=True, err=True)
-    stores.run(stores.purge(settings_from(options), repo_id, finding))
+    server_from(options).purge(repo_id, finding)
     show({"repo_id": repo_id, "finding_id": finding}, [f"Deleted {what}."])

@@ -10,10 +10,9 @@ from auwai.checkout import HOME, find_root
 from auwai.cli.command import Command, repo
 from auwai.cli.output import show
 from auwai.config import FILE_NAME, QUEUE_KEYS, read_config
-from auwai.errors import checking_options
 
 if TYPE_CHECKING:
-    from auwai_runtime.settings import Settings
+    from auwai_server import Server
 
 _STORE_OPTIONS = (
     click.option(
@@ -40,14 +39,14 @@ def store_options(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-def settings_from(options: dict[str, Any]) -> "Settings":
-    from auwai_runtime.settings import load_settings
+def server_from(options: dict[str, Any]) -> "Server":
+    """The client's only way into the service's code, which is too slow to load for `--help`."""
+    from auwai_server import Server
 
     config = options.pop("config") or find_root(repo()) / HOME / FILE_NAME
     knowledge = read_config(config).knowledge
     flags = {name: v for name, v in options.items() if v is not None and v is not False}
-    with checking_options():
-        return load_settings(flags, {k: knowledge[k] for k in QUEUE_KEYS if k in knowledge})
+    return Server(flags, {k: knowledge[k] for k in QUEUE_KEYS if k in knowledge})
 
 
 @click.command(cls=Command)
@@ -102,14 +101,13 @@ def serve(check: bool, migrate: bool, **options: Any) -> None:
     Example:
       AUWAI_KNOWLEDGE_TOKEN=$(openssl rand -hex 32) auwai serve
     """
-    from auwai import serve as service
-
     if check and migrate:
         raise click.UsageError("give --check or --migrate, not both")
+    server = server_from(options)
     if not (check or migrate):
-        service.serve(settings_from(options))
+        server.serve()
         return
-    state = service.schema(settings_from(options), apply=migrate)
+    state = server.migrate() if migrate else server.check_schema()
     title, versions = ("Applied", state.applied) if migrate else ("Pending", state.pending)
     listed = ", ".join(map(str, versions)) or "none"
     show(state, [f"Current schema version: {state.current}", f"{title} migrations: {listed}"])

@@ -1,4 +1,4 @@
-"""Composes `auwai serve`. Only this and `auwai.admin` may import the services."""
+"""One process of `auwai serve`: the parts that its role asks for, and their stores."""
 
 import asyncio
 import logging
@@ -10,30 +10,24 @@ import uvloop
 from aiohttp import web
 from prometheus_client import CollectorRegistry, ProcessCollector, disable_created_metrics
 
-from auwai.errors import BadInput, checking_options
-from auwai_adapters.database import Database, Driver, driver_for, migrations, open_database
-from auwai_adapters.database.migrations import SchemaState
+from auwai_adapters.database import Database, migrations, open_database
 from auwai_adapters.queues import QueueAddress, open_queue, require_known_queue
 from auwai_gateway.app import Gateway
 from auwai_ingest.service import ingest_part
 from auwai_jobs.service import jobs_part
-from auwai_protocol.errors import StoreUnreachable
+from auwai_protocol.errors import BadSetting, StoreUnreachable
 from auwai_runtime.internal import internal_app, remote_part
 from auwai_runtime.logs import start_logging
 from auwai_runtime.metrics import metrics_app
 from auwai_runtime.part import LocalPart, Part
 from auwai_runtime.process import listen, stop_signal
 from auwai_runtime.settings import Settings
+from auwai_server.options import checking_options, database_driver
 
 log = logging.getLogger(__name__)
 
 # SQLite's thread needs the GIL for a moment around each statement. It would wait 5 ms each time.
 _GIL_SECONDS = 0.0002
-
-
-def schema(settings: Settings, *, apply: bool) -> SchemaState:
-    driver = _driver(settings)
-    return asyncio.run(migrations.migrate(driver) if apply else migrations.check(driver))
 
 
 def serve(settings: Settings) -> None:
@@ -43,11 +37,6 @@ def serve(settings: Settings) -> None:
     disable_created_metrics()  # type: ignore[no-untyped-call]
     sys.setswitchinterval(_GIL_SECONDS)
     uvloop.run(_Process(settings).run())
-
-
-@checking_options()
-def _driver(settings: Settings) -> Driver:
-    return driver_for(settings.database.get_secret_value())
 
 
 class _Process:
@@ -100,12 +89,12 @@ class _Process:
     async def _remote(self, name: str) -> Part:
         url = self._settings.ingest_url if name == "ingest" else self._settings.jobs_url
         if url is None:
-            raise BadInput(f"--role gateway needs --{name}-url (AUWAI_{name.upper()}_URL)")
+            raise BadSetting(f"--role gateway needs --{name}-url (AUWAI_{name.upper()}_URL)")
         part = remote_part(name, str(url), self._internal_token())
         return await self._resources.enter_async_context(part)
 
     async def _database(self) -> Database:
-        driver = _driver(self._settings)
+        driver = database_driver(self._settings)
         if not (self._opened and driver.has_one_writer):
             await migrations.migrate(driver)
             self._opened = await self._resources.enter_async_context(open_database(driver))
@@ -113,5 +102,5 @@ class _Process:
 
     def _internal_token(self) -> str:
         if self._settings.internal_token is None:
-            raise BadInput("--role needs AUWAI_INTERNAL_TOKEN, the same in all three processes")
+            raise BadSetting("--role needs AUWAI_INTERNAL_TOKEN, the same in all three processes")
         return self._settings.internal_token.get_secret_value()

@@ -1,32 +1,21 @@
-"""Composes `auwai admin`, which works on the service's stores and not through its API."""
+"""The work of `auwai admin`, which acts on the service's stores and not through its API."""
 
-import asyncio
 import shutil
 import tempfile
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from typing import IO, Any, NamedTuple, TypeVar
+from typing import IO, NamedTuple
 
-from auwai.errors import NotFound, checking_options
 from auwai_adapters.archive import ArchiveWriter, read_archive
-from auwai_adapters.database import (
-    Connection,
-    Database,
-    DatabaseError,
-    Driver,
-    driver_for,
-    migrations,
-    open_database,
-)
+from auwai_adapters.database import Connection, Database, Driver, migrations, open_database
 from auwai_adapters.queues import JobFilter, JobQueue, QueueAddress, open_queue
 from auwai_adapters.queues.db import JOBS
 from auwai_ingest.admin import pruning, purging
 from auwai_ingest.tables import ALL_TABLES, REPOS
 from auwai_jobs.admin import pages, prune_jobs, purge_jobs
-from auwai_protocol.errors import ApiError, SetupError
+from auwai_protocol.errors import NotStored, SetupError
 from auwai_runtime.settings import Settings
-
-Result = TypeVar("Result")
+from auwai_server.options import checking_options, database_driver
 
 _MILLIS_PER_DAY = 24 * 3600 * 1000
 
@@ -45,14 +34,9 @@ class _Stores(NamedTuple):
             await connection.close()
 
 
-@checking_options()
-def _driver(settings: Settings) -> Driver:
-    return driver_for(settings.database.get_secret_value())
-
-
 @asynccontextmanager
 async def _stores(settings: Settings) -> AsyncIterator[_Stores]:
-    driver = _driver(settings)
+    driver = database_driver(settings)
     if (state := await migrations.check(driver)).pending:
         problem = "needs `auwai serve --migrate` first" if state.current else "has no Auwai tables"
         raise SetupError(f"the database {driver.location} {problem}")
@@ -66,15 +50,7 @@ async def _stores(settings: Settings) -> AsyncIterator[_Stores]:
         yield _Stores(driver, database, queue)
 
 
-def run(task: Coroutine[Any, Any, Result]) -> Result:
-    try:
-        return asyncio.run(task)
-    except (DatabaseError, ApiError) as error:
-        raise SetupError(f"it stopped partway, and is safe to repeat: {error}") from None
-
-
 async def export(settings: Settings, output: IO[bytes]) -> int:
-    """Returns the number of rows."""
     async with _stores(settings) as stores:
         archive = ArchiveWriter(output)
         # Jobs first, so that the reads and the summary of one that is done are in the export too.
@@ -96,7 +72,7 @@ async def import_(settings: Settings, source: IO[bytes]) -> int:
         copy.seek(0)
         rows = sum(len(records) for _, records in read_archive(copy, tables))
 
-        await migrations.migrate(_driver(settings))
+        await migrations.migrate(database_driver(settings))
         async with _stores(settings) as stores:
             if await stores.database.read(lambda db: REPOS.select(db, "LIMIT 1", [])):
                 raise SetupError(f"the database {stores.driver.location} is not empty")
@@ -125,9 +101,9 @@ async def purge(settings: Settings, repo_id: str, finding_id: str | None) -> Non
     async with _stores(settings) as stores:
         if finding_id is not None:
             if not await purging.purge_finding(stores.database, repo_id, finding_id):
-                raise NotFound(f"{repo_id} has no finding {finding_id}; give its whole id")
+                raise NotStored(f"{repo_id} has no finding {finding_id}; give its whole id")
             return
         had_jobs = await purge_jobs(stores.queue, repo_id)
         async with stores.own_connection() as db:
             if not (await purging.purge_repo(db, repo_id) or had_jobs):
-                raise NotFound(f"the service knows nothing of {repo_id}")
+                raise NotStored(f"the service knows nothing of {repo_id}")

@@ -1,0 +1,56 @@
+"""All that the command line may ask of the service's side."""
+
+import asyncio
+from collections.abc import Coroutine, Mapping
+from typing import IO, Any, TypeVar
+
+from auwai_adapters.database import DatabaseError, migrations
+from auwai_adapters.database.migrations import SchemaState
+from auwai_protocol.errors import ApiError, SetupError
+from auwai_runtime.settings import load_settings
+from auwai_server import admin, serve
+from auwai_server.options import checking_options, database_driver
+
+Result = TypeVar("Result")
+
+
+class Server:
+    """The knowledge service under one set of settings. Its methods raise `SetupError`."""
+
+    def __init__(self, flags: Mapping[str, Any], from_config: Mapping[str, Any]) -> None:
+        """Both mappings hold only what the user gave. The environment ranks between them."""
+        with checking_options():
+            self._settings = load_settings(flags, from_config)
+
+    def serve(self) -> None:
+        """Answer requests until the process gets SIGTERM or SIGINT."""
+        serve.serve(self._settings)
+
+    def check_schema(self) -> SchemaState:
+        return asyncio.run(migrations.check(database_driver(self._settings)))
+
+    def migrate(self) -> SchemaState:
+        return asyncio.run(migrations.migrate(database_driver(self._settings)))
+
+    def export(self, output: IO[bytes]) -> int:
+        """Write all that the service holds, and return the number of rows."""
+        return _run(admin.export(self._settings, output))
+
+    def import_(self, source: IO[bytes]) -> int:
+        """Load an export into an empty database, and return the number of rows."""
+        return _run(admin.import_(self._settings, source))
+
+    def prune(self, days: float) -> dict[str, int]:
+        """Delete old snapshots, event ids and ended jobs, and return how many of each."""
+        return _run(admin.prune(self._settings, days))
+
+    def purge(self, repo_id: str, finding_id: str | None) -> None:
+        """Delete one finding, or the whole repository if no finding is named."""
+        _run(admin.purge(self._settings, repo_id, finding_id))
+
+
+def _run(task: Coroutine[Any, Any, Result]) -> Result:
+    try:
+        return asyncio.run(task)
+    except (DatabaseError, ApiError) as error:
+        raise SetupError(f"it stopped partway, and is safe to repeat: {error}") from None
