@@ -1,20 +1,13 @@
-"""The dashboard's files. They hold no data, so they need no token."""
+"""Serves the dashboard's files. They hold no data, so they need no token."""
 
 import hashlib
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 from aiohttp import web
 
-_FOLDER = Path(__file__).with_name("static")
-# Not `mimetypes`, which follows the host: a browser refuses a module of another type.
-_TYPES = {
-    ".html": "text/html",
-    ".js": "text/javascript",
-    ".css": "text/css",
-    ".svg": "image/svg+xml",
-}
+from auwai_dashboard import StaticFile, file_names, read_file
+
 _POLICY = (
     "default-src 'none'",
     *(f"{kind}-src 'self'" for kind in ("script", "style", "img", "connect")),
@@ -37,18 +30,14 @@ class _File(NamedTuple):
 
 
 def add_dashboard(app: web.Application) -> None:
-    files = {
-        path.relative_to(_FOLDER).as_posix(): _read(path)
-        for path in _FOLDER.rglob("*")
-        if path.suffix in _TYPES
-    }
+    files = {name: _tagged(read_file(name)) for name in file_names()}
     app.router.add_get("/", partial(_serve, {"index.html": files.pop("index.html")}))
     app.router.add_get("/static/{name:.+}", partial(_serve, files))
 
 
-def _read(path: Path) -> _File:
-    body = path.read_bytes()
-    return _File(body, _TYPES[path.suffix], hashlib.sha256(body).hexdigest()[:32])
+def _tagged(file: StaticFile) -> _File:
+    body = file.text.encode()
+    return _File(body, file.media_type, hashlib.sha256(body).hexdigest()[:32])
 
 
 async def _serve(files: dict[str, _File], request: web.Request) -> web.Response:

@@ -7,11 +7,11 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Mapping
-from importlib.resources import files
 from typing import Any
 
 from auwai.findings import Finding
 from auwai.reports.record import ChunkCoverage, ChunkFact, FileCoverage, Report
+from auwai_dashboard import read_file
 from auwai_protocol.coverage import READ, is_covered
 
 _ENTRY = "report.js"
@@ -52,7 +52,7 @@ def render(report: Report) -> str:
 
 
 def _static(name: str) -> str:
-    return (files("auwai_gateway") / "static" / name).read_text(encoding="utf-8")
+    return read_file(name).text
 
 
 def _data_url(kind: str, text: str) -> str:
