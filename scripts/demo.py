@@ -88,13 +88,13 @@ def share_plan(team: Team) -> int:
 
 
 def read_between_them(team: Team, segments: int) -> None:
-    doomed, *others = WORKERS
-    with team.worker(doomed, "--stall-after", str(min(segments - 1, 1))) as worker:
+    to_kill, *others = WORKERS
+    with team.worker(to_kill, "--stall-after", str(min(segments - 1, 1))) as worker:
         assert worker.stdout
         orphan = worker.stdout.readline().strip()
     if not orphan:
-        sys.exit(f"{doomed} failed.")
-    say(f"{doomed} was killed partway through {orphan}, holding its lease.")
+        sys.exit(f"{to_kill} failed.")
+    say(f"{to_kill} was killed partway through {orphan}, holding its lease.")
 
     with ExitStack() as stack:
         workers = [stack.enter_context(team.worker(name)) for name in others]

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 import uvloop
 
+from scripts.bench.http_client import HttpConnection
 from scripts.bench.repository import FACTS_PER_CHUNK, REPO_ID, Repository, sentence
-from scripts.bench.wire import Link
 
 _WARM_UP_SECONDS = 2
 _READS = 9
@@ -31,13 +31,15 @@ class Outcome(NamedTuple):
 class Agent:
     """It checks each answer, and an error ends the benchmark."""
 
-    def __init__(self, number: int, link: Link, log: list[tuple[float, float]]) -> None:
-        self._name, self._chance = f"agent-{number}", random.Random(next(_SEEDS))
-        self._link, self._log = link, log
+    def __init__(
+        self, number: int, connection: HttpConnection, log: list[tuple[float, float]]
+    ) -> None:
+        self._name, self._rng = f"agent-{number}", random.Random(next(_SEEDS))
+        self._connection, self._log = connection, log
 
     async def read_a_segment(self, repository: Repository) -> None:
         job = await self._claim()
-        chunk_ids = self._chance.sample(repository.chunk_ids, _READS)
+        chunk_ids = self._rng.sample(repository.chunk_ids, _READS)
         answer = await self._send("/v1/sync", self._report(repository.snapshot, chunk_ids))
         assert json.loads(answer)["accepted"] == _READS + 1, answer
         answer = await self._send(f"/v1/facts?repo_id={REPO_ID}&chunk_id={chunk_ids[0]}")
@@ -60,9 +62,9 @@ class Agent:
 
     def _report(self, snapshot: str, chunk_ids: list[str]) -> str:
         """Ids are random, which is the worst case for an index."""
-        bits = self._chance.getrandbits
+        bits = self._rng.getrandbits
         about = [f'"chunk_id": "{each}", "content_id": "{each[::-1]}"' for each in chunk_ids]
-        note = f'"finding_id": "{bits(128):032x}", "text": "{sentence(self._chance, 8)}"'
+        note = f'"finding_id": "{bits(128):032x}", "text": "{sentence(self._rng, 8)}"'
         data = [("read", f'{each}, "complete": true') for each in about]
         events = ", ".join(
             f'{{"event_id": "{bits(128):032x}", "type": "{kind}", "snapshot": "{snapshot}",'
@@ -73,7 +75,7 @@ class Agent:
 
     async def _send(self, path: str, body: str = "") -> bytes:
         start = time.perf_counter()
-        answer = await self._link.send(path, body)
+        answer = await self._connection.send(path, body)
         self._log.append((start, time.perf_counter()))
         return answer
 
@@ -86,8 +88,8 @@ def drive(
 
     async def work(number: int) -> None:
         await asyncio.sleep(number / agents)  # or all would keep in step
-        with closing(Link(url)) as link:
-            agent = Agent(number, link, log)
+        with closing(HttpConnection(url)) as connection:
+            agent = Agent(number, connection, log)
             while time.perf_counter() < start + seconds:
                 await turn(agent)
 

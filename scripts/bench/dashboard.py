@@ -11,10 +11,10 @@ from typing import Any
 
 from playwright.sync_api import Page, sync_playwright
 
+from scripts.bench.http_client import TOKEN, HttpConnection, over_connection
 from scripts.bench.report import Figure
 from scripts.bench.repository import CHUNKS, REPO_ID, Repository
 from scripts.bench.serving import served
-from scripts.bench.wire import TOKEN, Link, over_link
 
 _SAMPLES = 5
 _READ_SHARE, _FINDING_SHARE = 0.6, 0.02
@@ -35,9 +35,9 @@ class _PartlyRead(Repository):
                 yield self._event("finding", ("finding", chunk_id), about | found)
 
 
-async def _weighing_seconds(link: Link) -> float:
+async def _weighing_seconds(connection: HttpConnection) -> float:
     start = time.perf_counter()
-    await link.send(f"/v1/coverage?repo_id={REPO_ID}&by=file")
+    await connection.send(f"/v1/coverage?repo_id={REPO_ID}&by=file")
     return time.perf_counter() - start
 
 
@@ -76,8 +76,8 @@ def _browsing_seconds(page: Page, url: str) -> dict[str, float]:
 
 def _seconds(scratch: Path, chromium: str, chunks: int) -> dict[str, float]:
     with served(scratch) as service:
-        over_link(service.url, _PartlyRead(chunks).publish)
-        weighing = median(over_link(service.url, _weighing_seconds) for _ in range(_SAMPLES))
+        over_connection(service.url, _PartlyRead(chunks).publish)
+        weighing = median(over_connection(service.url, _weighing_seconds) for _ in range(_SAMPLES))
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=chromium, args=_FLAGS)
             page = browser.new_page(reduced_motion="reduce")

@@ -15,10 +15,10 @@ from auwai_adapters.queues import JobRecord
 from auwai_adapters.queues.db import DatabaseQueue
 from auwai_protocol import ids, limits
 from auwai_protocol.slices import slices
+from scripts.bench.http_client import HttpConnection, over_connection
 from scripts.bench.report import Figure
 from scripts.bench.repository import FACTS_PER_CHUNK, REPO_ID, Repository, create_jobs, rare_word
 from scripts.bench.serving import Served, served
-from scripts.bench.wire import Link, over_link
 
 _YARDSTICK = "health"  # a request that reaches the database, and no table that grows
 _SMALL, _LARGE = 100_000, 1_000_000
@@ -34,17 +34,17 @@ async def _add_finished_jobs(url: str, numbers: range) -> None:
             await DatabaseQueue(database).create(jobs)
 
 
-async def _timings(repository: Repository, link: Link) -> dict[str, float]:
+async def _timings(repository: Repository, connection: HttpConnection) -> dict[str, float]:
     """The median seconds of each kind of request, sent one at a time."""
     seconds = defaultdict(list)
 
     async def timed(name: str, path: str, body: str = "") -> bytes:
         start = time.perf_counter()
-        answer = await link.send(path, body)
+        answer = await connection.send(path, body)
         seconds[name].append(time.perf_counter() - start)
         return answer
 
-    await create_jobs(link, _SAMPLES)
+    await create_jobs(connection, _SAMPLES)
     claim = json.dumps({"repo_id": REPO_ID, "worker": "lone"})
     for chunk_id in random.Random(0).sample(repository.chunk_ids, _SAMPLES):
         for name, query, expected in (
@@ -56,7 +56,9 @@ async def _timings(repository: Repository, link: Link) -> dict[str, float]:
             assert answer.count(b'"fact_key"') == expected, answer
         await timed(_YARDSTICK, "/health")
         job = json.loads(await timed("claim", "/v1/jobs/claim", claim))["job"]
-        await link.call(f"/v1/jobs/{job['job_id']}/complete", {"lease_token": job["lease_token"]})
+        await connection.call(
+            f"/v1/jobs/{job['job_id']}/complete", {"lease_token": job["lease_token"]}
+        )
     for _ in range(_COVERAGE_SAMPLES):
         answer = await timed("coverage", f"/v1/coverage?repo_id={REPO_ID}")
         assert json.loads(answer)["total_chunks"] == len(repository.chunk_ids), answer
@@ -65,9 +67,9 @@ async def _timings(repository: Repository, link: Link) -> dict[str, float]:
 
 def _grown(service: Served, before: int, after: int) -> dict[str, float]:
     repository = Repository(after // FACTS_PER_CHUNK)
-    over_link(service.url, repository.publish)
+    over_connection(service.url, repository.publish)
     asyncio.run(_add_finished_jobs(service.environment["AUWAI_DATABASE"], range(before, after)))
-    return over_link(service.url, partial(_timings, repository))
+    return over_connection(service.url, partial(_timings, repository))
 
 
 def measure(scratch: Path, database: str) -> Iterator[Figure]:

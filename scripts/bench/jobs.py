@@ -12,10 +12,10 @@ from pgqueuer import AsyncpgDriver, Job, Queries, QueueManager
 from pgqueuer.types import QueueExecutionMode
 
 from scripts.bench.agents import Agent, drive
+from scripts.bench.http_client import over_connection
 from scripts.bench.report import Figure
 from scripts.bench.repository import create_jobs
 from scripts.bench.serving import served
-from scripts.bench.wire import over_link
 
 _WORKERS, _ROUNDS, _SECONDS = 64, 3, 5
 _JOBS_PER_ROUND = 40_000
@@ -50,7 +50,7 @@ def measure(scratch: Path) -> Iterator[Figure]:
     rounds = []
     with served(scratch, "postgresql+db") as service:
         for _ in range(_ROUNDS):
-            over_link(service.url, partial(create_jobs, count=_JOBS_PER_ROUND))
+            over_connection(service.url, partial(create_jobs, count=_JOBS_PER_ROUND))
             own = drive(service.url, _WORKERS, _SECONDS, Agent.do_a_job).rate / 2
             url = service.environment["AUWAI_DATABASE"]
             rounds.append([own, *(uvloop.run(_peer_rate(url, size)) for size in (1, 10))])

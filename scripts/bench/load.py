@@ -9,10 +9,10 @@ from pathlib import Path
 from statistics import median
 
 from scripts.bench.agents import Outcome, drive
+from scripts.bench.http_client import over_connection
 from scripts.bench.report import Figure
 from scripts.bench.repository import Repository, create_jobs
 from scripts.bench.serving import served
-from scripts.bench.wire import over_link
 
 _AGENTS, _CROWD = 512, 4096
 _ROUNDS, _SECONDS = 5, 6
@@ -24,10 +24,10 @@ _PAIRS += [f"postgresql+{queue}" for queue in ("redis", "rabbitmq", "kafka")]
 class _Target:
     def __init__(self, url: str) -> None:
         self._url, self._repository = url, Repository()
-        over_link(url, self._repository.publish)
+        over_connection(url, self._repository.publish)
 
     def load(self, agents: int = _AGENTS) -> Outcome:
-        over_link(self._url, lambda link: create_jobs(link, _JOBS_PER_ROUND))
+        over_connection(self._url, lambda connection: create_jobs(connection, _JOBS_PER_ROUND))
         return drive(self._url, agents, _SECONDS, lambda it: it.read_a_segment(self._repository))
 
 

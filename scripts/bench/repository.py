@@ -6,7 +6,7 @@ from typing import Any
 
 from auwai_protocol import ids, limits
 from auwai_protocol.slices import slices
-from scripts.bench.wire import Link
+from scripts.bench.http_client import HttpConnection
 
 REPO_ID = "example.com/acme/telemetry"
 FACTS_PER_CHUNK = 8
@@ -41,10 +41,10 @@ class Repository:
         file_ids = {path: ids.file_id(path, held) for path, held in self._files.items()}
         self.snapshot = ids.snapshot_id(file_ids)
 
-    async def publish(self, link: Link) -> None:
+    async def publish(self, connection: HttpConnection) -> None:
         manifest = ([part] for part in self._manifest())
         for events in (*manifest, *slices(self._facts(), _EVENTS_PER_REQUEST)):
-            answer = await link.call("/v1/sync", {"repo_id": REPO_ID, "events": events})
+            answer = await connection.call("/v1/sync", {"repo_id": REPO_ID, "events": events})
             assert answer["rejected"] == [], answer
 
     def _event(self, kind: str, subject: object, data: dict[str, Any]) -> dict[str, Any]:
@@ -87,7 +87,7 @@ def _placed(place: int, chunk_id: str) -> dict[str, Any]:
     return {"chunk_id": chunk_id, "content_id": chunk_id[::-1], "tokens": 500, **lines}
 
 
-async def create_jobs(link: Link, count: int) -> None:
+async def create_jobs(connection: HttpConnection, count: int) -> None:
     for numbers in slices(range(count), limits.JOBS_PER_REQUEST):
         jobs = [{"kind": "fullread", "payload": {"segment": f"read-{n}"}} for n in numbers]
-        await link.call("/v1/jobs", {"repo_id": REPO_ID, "jobs": jobs})
+        await connection.call("/v1/jobs", {"repo_id": REPO_ID, "jobs": jobs})

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from deploy.backends.home import temporary_home
 from deploy.backends.kinds import DATABASES, QUEUES
 from deploy.backends.server import Server
+from scripts.bench.http_client import TOKEN
 from scripts.bench.memory import high_water_megabytes
 from scripts.bench.report import Figure
-from scripts.bench.wire import TOKEN
 from scripts.service import Part, running_service
 
 

@@ -16,10 +16,10 @@ import uvloop
 
 from scripts.bench.agents import Agent
 from scripts.bench.corpus import django_checkout
+from scripts.bench.http_client import TOKEN, HttpConnection, over_connection
 from scripts.bench.report import Figure
 from scripts.bench.repository import Repository, create_jobs
 from scripts.bench.serving import served
-from scripts.bench.wire import TOKEN, Link, over_link
 from scripts.service import AUWAI
 
 _IDLE_SECONDS = 10
@@ -38,9 +38,11 @@ def _auwai(root: Path, url: str, *words: str) -> tuple[float, Mapping[str, int]]
     return time.perf_counter() - start, json.loads(output)
 
 
-async def _p99_during(work: Callable[[], object], repository: Repository, link: Link) -> float:
+async def _p99_during(
+    work: Callable[[], object], repository: Repository, connection: HttpConnection
+) -> float:
     log: list[tuple[float, float]] = []
-    agent = Agent(0, link, log)
+    agent = Agent(0, connection, log)
     working = asyncio.ensure_future(asyncio.to_thread(work))
     while not working.done():
         await agent.read_a_segment(repository)
@@ -76,12 +78,12 @@ def measure(scratch: Path) -> Iterator[Figure]:
     other, synced = Repository(), list[tuple[float, Mapping[str, int]]]()
     with served(scratch) as service:
         url = service.url
-        over_link(url, other.publish)
-        over_link(url, partial(create_jobs, count=20_000))
+        over_connection(url, other.publish)
+        over_connection(url, partial(create_jobs, count=20_000))
         built, _ = _auwai(lead, url, "facts", "build")
         _auwai(mate, url, "index")
         idle, busy = (
-            over_link(url, partial(_p99_during, work, other))
+            over_connection(url, partial(_p99_during, work, other))
             for work in (
                 partial(time.sleep, _IDLE_SECONDS),
                 lambda: synced.append(_auwai(lead, url, "sync")),

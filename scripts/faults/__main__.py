@@ -14,10 +14,10 @@ from pathlib import Path
 
 from deploy.backends.kinds import DATABASES, QUEUES
 from scripts.faults.checker import breaches
-from scripts.faults.ending import Ending
+from scripts.faults.deployment import Setup
+from scripts.faults.final_state import FinalState
 from scripts.faults.history import History
-from scripts.faults.stage import Setup
-from scripts.faults.trial import Orders, trial
+from scripts.faults.trial import TrialOptions, trial
 
 # The shapes alternate, so that each database and each queue meets both.
 _SETUPS = {
@@ -28,31 +28,31 @@ _SETUPS = {
 _SHOWN_BREACHES = 5
 
 
-def _figures(history: History, ending: Ending) -> dict[str, int]:
-    """The last three show that the faults came where they hurt."""
+def _figures(history: History, final: FinalState) -> dict[str, int]:
+    """The last three figures show that the faults came where they hurt."""
     completions = Counter(call.status for call in history.calls if call.action == "complete")
     return {
         **Counter(sorted(fault.name.split()[0] for fault in history.faults)),
-        "events": sum(len(stored["events"]) for stored in ending.stored.values()),
-        "jobs": len(ending.jobs),
+        "events": sum(len(stored["events"]) for stored in final.stored.values()),
+        "jobs": len(final.jobs),
         "failed calls": sum(call.status in (None, 503) for call in history.calls),
         "duplicates": sum(call.answer["duplicates"] for call in history.successes("sync")),
         "late completions refused": completions[409],
     }
 
 
-def _keeps_its_promises(setup: Setup, orders: Orders, keep: Path | None) -> bool:
+def _keeps_its_promises(setup: Setup, options: TrialOptions, keep: Path | None) -> bool:
     folder = Path(tempfile.mkdtemp(prefix="auwai-faults-", dir=keep)).resolve()
     began = time.monotonic()
-    history, ending = trial(setup, orders, folder)
-    figures = ", ".join(f"{name} {n:,}" for name, n in _figures(history, ending).items())
+    history, final = trial(setup, options, folder)
+    figures = ", ".join(f"{name} {n:,}" for name, n in _figures(history, final).items())
     print(f"{setup}: {len(history.faults)} faults in {time.monotonic() - began:.0f} s; {figures}")
-    broken = breaches(history, ending)
+    broken = breaches(history, final)
     for promise, listed in broken.items():
         for breach in listed[:_SHOWN_BREACHES]:
             print(f"  BROKEN {promise}: {breach}")
     if broken:
-        record = {**asdict(history), **ending._asdict(), "breaches": broken}
+        record = {**asdict(history), **final._asdict(), "breaches": broken}
         (folder / "history.json").write_text(json.dumps(record, indent=1))
         print(f"  The history, the logs and the ledgers are in {folder}")
     else:
@@ -71,10 +71,10 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--only", nargs="+", default=[], help="such as: cut 'kill database'")
     parser.add_argument("--keep", type=Path, help="the folder in which a failed run is left")
-    options = parser.parse_args()
+    flags = parser.parse_args()
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that no server is left behind
-    orders = Orders(options.seed, options.faults, options.seconds, options.only)
-    kept = [_keeps_its_promises(_SETUPS[pair], orders, options.keep) for pair in options.pairs]
+    options = TrialOptions(flags.seed, flags.faults, flags.seconds, flags.only)
+    kept = [_keeps_its_promises(_SETUPS[pair], options, flags.keep) for pair in flags.pairs]
     return int(not all(kept))
 
 

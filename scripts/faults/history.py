@@ -68,7 +68,7 @@ class History:
     calls: list[Call] = field(default_factory=list)
     commands: list[Command] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
-    mishaps: list[str] = field(default_factory=list)  # what the harness itself saw go wrong
+    problems: list[str] = field(default_factory=list)  # what the harness itself saw go wrong
 
     def successes(self, action: str) -> list[Call]:
         posts = (call for call in self.calls if call.method == "POST")

@@ -1,4 +1,4 @@
-"""The faults. Each waits for traffic to strike in, and has healed by the time it returns."""
+"""The faults. Each waits for traffic to disturb, and has healed by the time it returns."""
 
 import random
 import time
@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
 
-from scripts.faults.front import WAIT_SECONDS
+from scripts.faults.deployment import Deployment
 from scripts.faults.history import Call
 from scripts.faults.members import Member
 from scripts.faults.nodes import Node, Service, Store
+from scripts.faults.recording_proxy import WAIT_SECONDS
+from scripts.faults.relay import Relay
 from scripts.faults.roles import LEASE_SECONDS
-from scripts.faults.stage import Stage
-from scripts.faults.wire import Wire
 
-# What a request to write holds, on each wire.
+# What a request to write holds, on each relay.
 _MARKERS = {
     "ingest": [b"/v1/sync"],
     "jobs": [b"/claim", b"/complete"],
@@ -26,110 +26,110 @@ _ROOM_BYTES = (0, 0, 5000, 40_000)  # that a file may have on a full disk
 _FLIGHT_SECONDS = 0.02  # about as long as a write takes
 
 
-class Kind(NamedTuple):
+class FaultKind(NamedTuple):
     name: str
     target: str  # two faults on one target take turns
-    strike: Callable[[random.Random], bool]  # False if the traffic that it needs never came
+    inject: Callable[[random.Random], bool]  # False if the traffic that it needs never came
 
 
 class Injector:
-    def __init__(self, stage: Stage, members: Mapping[str, Member]) -> None:
-        self._stage, self._front, self._members = stage, stage.front, members
+    def __init__(self, deployment: Deployment, members: Mapping[str, Member]) -> None:
+        self._deployment, self._proxy, self._members = deployment, deployment.proxy, members
 
-    def kinds(self) -> Iterator[Kind]:
-        stage = self._stage
-        nodes: list[Service | Store] = [*stage.services, *stage.stores]
+    def kinds(self) -> Iterator[FaultKind]:
+        deployment = self._deployment
+        nodes: list[Service | Store] = [*deployment.services, *deployment.stores]
         for node in nodes:
-            yield Kind(f"kill {node.name}", node.name, partial(self._kill, node))
-            yield Kind(f"pause {node.name}", node.name, partial(self._pause, node))
-            has_sqlite = stage.setup.database == "sqlite" and node.name != "gateway"
+            yield FaultKind(f"kill {node.name}", node.name, partial(self._kill, node))
+            yield FaultKind(f"pause {node.name}", node.name, partial(self._pause, node))
+            has_sqlite = deployment.setup.database == "sqlite" and node.name != "gateway"
             if isinstance(node, Store) or has_sqlite:
-                yield Kind(f"fill {node.name}", node.name, partial(self._fill, node))
-        for name, wire in stage.wires.items():
-            markers = _MARKERS[stage.setup.queue if name == "broker" else name]
-            yield Kind(f"cut {name}", f"wire to {name}", partial(_cut_wire, wire, markers))
+                yield FaultKind(f"fill {node.name}", node.name, partial(self._fill, node))
+        for name, relay in deployment.relays.items():
+            markers = _MARKERS[deployment.setup.queue if name == "broker" else name]
+            yield FaultKind(f"cut {name}", f"relay to {name}", partial(_cut_relay, relay, markers))
         for action in ("sync", "claim", "complete"):
-            yield Kind(f"cut client's {action}", action, partial(self._cut_reply, action))
-        yield Kind("kill client", "client", self._kill_client)
-        yield Kind("kill client before a reply", "client", self._kill_before_reply)
-        yield Kind("pause client", "client", self._pause_worker)
-        yield Kind("fill client", "client", self._fill_client)
+            yield FaultKind(f"cut client's {action}", action, partial(self._cut_reply, action))
+        yield FaultKind("kill client", "client", self._kill_client)
+        yield FaultKind("kill client before a reply", "client", self._kill_before_reply)
+        yield FaultKind("pause client", "client", self._pause_worker)
+        yield FaultKind("fill client", "client", self._fill_client)
 
-    def _kill(self, node: Service | Store, dice: random.Random) -> bool:
-        if not self._await_write(dice):
+    def _kill(self, node: Service | Store, rng: random.Random) -> bool:
+        if not self._await_write(rng):
             return False
         node.restart()
         return True
 
-    def _pause(self, node: Node, dice: random.Random) -> bool:
-        if not self._await_write(dice):
+    def _pause(self, node: Node, rng: random.Random) -> bool:
+        if not self._await_write(rng):
             return False
         with node.paused():
-            time.sleep(_past_a_lease(dice))
+            time.sleep(_past_a_lease(rng))
         return True
 
-    def _fill(self, node: Node, dice: random.Random) -> bool:
-        if not self._await_write(dice):
+    def _fill(self, node: Node, rng: random.Random) -> bool:
+        if not self._await_write(rng):
             return False
-        _run_out_of_room(node, dice)
+        _run_out_of_room(node, rng)
         return True
 
     def _cut_reply(self, action: str, _: random.Random) -> bool:
-        with self._front.catching(lambda call: call.action == action and call.has_written) as catch:
-            catch.is_cut = True
-        return catch.call is not None
+        with self._proxy.holding(lambda call: call.action == action and call.has_written) as hold:
+            hold.is_cut = True
+        return hold.call is not None
 
-    def _kill_client(self, dice: random.Random) -> bool:
+    def _kill_client(self, rng: random.Random) -> bool:
         """At any point of any command."""
-        time.sleep(dice.random() / 2)
-        if member := self._busy_member(dice):
+        time.sleep(rng.random() / 2)
+        if member := self._busy_member(rng):
             member.kill()
         return member is not None
 
     def _kill_before_reply(self, _: random.Random) -> bool:
-        with self._front.catching(lambda c: c.has_written and c.member in self._members) as catch:
-            if catch.call:
-                self._members[catch.call.member].kill()
-        return catch.call is not None
+        with self._proxy.holding(lambda c: c.has_written and c.member in self._members) as hold:
+            if hold.call:
+                self._members[hold.call.member].kill()
+        return hold.call is not None
 
-    def _pause_worker(self, dice: random.Random) -> bool:
+    def _pause_worker(self, rng: random.Random) -> bool:
         """At the worst moment: its completion is on the way, and arrives after its lease's end."""
-        with self._front.catching(lambda c: c.action == "complete" and not c.status) as catch:
-            if catch.call:
-                with self._members[catch.call.member].paused():
-                    time.sleep(_past_a_lease(dice))
-        return catch.call is not None
+        with self._proxy.holding(lambda c: c.action == "complete" and not c.status) as hold:
+            if hold.call:
+                with self._members[hold.call.member].paused():
+                    time.sleep(_past_a_lease(rng))
+        return hold.call is not None
 
-    def _fill_client(self, dice: random.Random) -> bool:
-        if member := self._busy_member(dice):
-            _run_out_of_room(member, dice)
+    def _fill_client(self, rng: random.Random) -> bool:
+        if member := self._busy_member(rng):
+            _run_out_of_room(member, rng)
         return member is not None
 
-    def _busy_member(self, dice: random.Random) -> Member | None:
-        members = dice.sample(list(self._members.values()), len(self._members))
+    def _busy_member(self, rng: random.Random) -> Member | None:
+        members = rng.sample(list(self._members.values()), len(self._members))
         return next((member for member in members if member.roots()), None)
 
-    def _await_write(self, dice: random.Random) -> bool:
-        action = dice.choice(["sync", "claim", "complete"])
+    def _await_write(self, rng: random.Random) -> bool:
+        action = rng.choice(["sync", "claim", "complete"])
 
         def is_wanted(call: Call) -> bool:
             return call.action == action and not call.status
 
-        with self._front.catching(is_wanted) as catch:
+        with self._proxy.holding(is_wanted) as hold:
             pass
-        time.sleep(dice.random() * _FLIGHT_SECONDS)
-        return catch.call is not None
+        time.sleep(rng.random() * _FLIGHT_SECONDS)
+        return hold.call is not None
 
 
-def _cut_wire(wire: Wire, markers: list[bytes], dice: random.Random) -> bool:
-    return wire.cut_after(dice.choice(markers), WAIT_SECONDS)
+def _cut_relay(relay: Relay, markers: list[bytes], rng: random.Random) -> bool:
+    return relay.cut_after(rng.choice(markers), WAIT_SECONDS)
 
 
-def _run_out_of_room(node: Node, dice: random.Random) -> None:
-    node.limit_files(dice.choice(_ROOM_BYTES))
-    time.sleep(dice.uniform(0.8, 1.5))
+def _run_out_of_room(node: Node, rng: random.Random) -> None:
+    node.limit_files(rng.choice(_ROOM_BYTES))
+    time.sleep(rng.uniform(0.8, 1.5))
     node.limit_files()
 
 
-def _past_a_lease(dice: random.Random) -> float:
-    return LEASE_SECONDS * dice.uniform(1.5, 2.5)
+def _past_a_lease(rng: random.Random) -> float:
+    return LEASE_SECONDS * rng.uniform(1.5, 2.5)

@@ -22,34 +22,34 @@ _AGENT = 'cat >/dev/null && sleep 0.25 && echo "$AUWAI_AGENT_ID read in $AUWAI_S
 _PAUSE_SECONDS = 0.7
 
 
-class Shift(NamedTuple):
+class TrialState(NamedTuple):
     url: str
     history: History
     is_over: Event  # start nothing new
     is_abandoned: Event  # finish nothing either
 
 
-def _work(member: Member, shift: Shift, _: random.Random) -> None:
+def _work(member: Member, state: TrialState, _: random.Random) -> None:
     """Both workers of a team make each plan, and share its jobs."""
     run = "run", "--remote", "--retry-failed", "--lease-seconds", LEASE_SECONDS, "--exec", _AGENT
     for window in count(_SMALL_WINDOW):
         plan = None
-        while not shift.is_abandoned.is_set():
+        while not state.is_abandoned.is_set():
             plan = plan or member.run("fullread", "plan", "--jobs", "--context-window", window)
             if plan and member.run("fullread", *run, "--plan", plan["plan_id"]):
                 break
-            shift.is_abandoned.wait(_PAUSE_SECONDS)
-        if shift.is_over.is_set():
+            state.is_abandoned.wait(_PAUSE_SECONDS)
+        if state.is_over.is_set():
             return
 
 
-def _write(member: Member, shift: Shift, dice: random.Random) -> None:
+def _write(member: Member, state: TrialState, rng: random.Random) -> None:
     """Records each kind of event. No two of its texts are the same."""
     for turn in count():
-        if shift.is_over.is_set():
+        if state.is_over.is_set():
             return
-        first = dice.randint(1, LINES - 5)
-        place, text = f"m{dice.randrange(FILES)}.py:{first}-{first + 5}", f"{member.name} {turn}"
+        first = rng.randint(1, LINES - 5)
+        place, text = f"m{rng.randrange(FILES)}.py:{first}-{first + 5}", f"{member.name} {turn}"
         member.run("findings", "add", f"A finding of {text}", "--at", place)
         match turn % 4:
             case 0:
@@ -60,21 +60,21 @@ def _write(member: Member, shift: Shift, dice: random.Random) -> None:
                 answer.write_text(f"A claim of {text} is in {place}.")
                 member.run("verify", answer)
             case 2 if (listed := member.run("findings", "list")) and listed["findings"]:
-                finding_id = dice.choice(listed["findings"])["finding_id"]
-                member.run("findings", dice.choice(["resolve", "dismiss"]), finding_id)
+                finding_id = rng.choice(listed["findings"])["finding_id"]
+                member.run("findings", rng.choice(["resolve", "dismiss"]), finding_id)
             case 3:
                 (member.root / f"new{turn % 3}.py").write_text(f"def step_{turn}():\n    pass\n")
                 member.run("index")
         member.run("sync", *["--pull"] * (turn % 2))
-        shift.is_over.wait(_PAUSE_SECONDS)
+        state.is_over.wait(_PAUSE_SECONDS)
 
 
-def _pull(member: Member, shift: Shift, _: random.Random) -> None:
-    while not shift.is_over.wait(2 * _PAUSE_SECONDS):
+def _pull(member: Member, state: TrialState, _: random.Random) -> None:
+    while not state.is_over.wait(2 * _PAUSE_SECONDS):
         member.run("sync", "--pull")
 
 
-def _prowl(member: Member, shift: Shift, dice: random.Random) -> None:
+def _ask_for_rival_data(member: Member, state: TrialState, rng: random.Random) -> None:
     """Asks for the other team's data, by its name and by none. Only the history judges."""
     rival = rival_of(member.identity.team)
     lists = [r.path for r in routes.INGEST_ROUTES if r.method == "GET"] + [routes.LIST_JOBS.path]
@@ -83,13 +83,13 @@ def _prowl(member: Member, shift: Shift, dice: random.Random) -> None:
         headers = {"Authorization": f"Bearer {member.name}"}
         with suppress(OSError, http.client.HTTPException):
             request = Request(method, path, headers, json.dumps(body).encode() if body else b"")
-            return json.loads(request.forward(shift.url).body)
+            return json.loads(request.forward(state.url).body)
         return {}
 
-    while not shift.is_over.wait(_PAUSE_SECONDS):
-        send("GET", f"{dice.choice(lists)}?limit=20")
-        send("GET", f"{dice.choice(lists)}?limit=20&repo_id={rival}")
-        recent = shift.history.calls[-50:]
+    while not state.is_over.wait(_PAUSE_SECONDS):
+        send("GET", f"{rng.choice(lists)}?limit=20")
+        send("GET", f"{rng.choice(lists)}?limit=20&repo_id={rival}")
+        recent = state.history.calls[-50:]
         for call in [c for c in recent if c.action == "complete" and rival in c.member][:1]:
             send("GET", call.path.removesuffix("/complete"))
         claim = {"worker": member.name, "lease_seconds": LEASE_SECONDS}
@@ -97,9 +97,9 @@ def _prowl(member: Member, shift: Shift, dice: random.Random) -> None:
             send("POST", routes.RELEASE_JOB.path.format(**job), lease_token=job["lease_token"])
 
 
-DUTIES: dict[Role, Callable[[Member, Shift, random.Random], None]] = {
+WORKLOADS: dict[Role, Callable[[Member, TrialState, random.Random], None]] = {
     "worker": _work,
     "author": _write,
     "puller": _pull,
-    "prowler": _prowl,
+    "outsider": _ask_for_rival_data,
 }

@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 # Each is also a repository's id, and is part of its members' names and of all that they write.
 TEAMS = ("team-red", "team-blue")
 
-Role = Literal["worker", "author", "puller", "prowler"]
-_ROLES: tuple[Role, ...] = ("worker", "worker", "author", "puller", "prowler")
+Role = Literal["worker", "author", "puller", "outsider"]
+_ROLES: tuple[Role, ...] = ("worker", "worker", "author", "puller", "outsider")
 
 
 class Identity(NamedTuple):

@@ -120,11 +120,11 @@ def test_a_redis_entry_is_pending_through_a_takeover_and_gone_on_completion(repl
 def test_a_message_alone_wakes_a_waiting_claim(variables, broker):
     async def scenario():
         async with opened_queue(variables) as queue:
-            bell = queue.arrivals.next
+            arrival = queue.arrivals.next
             await asyncio.sleep(1.5)
-            assert not bell.is_set()
+            assert not arrival.is_set()
             await asyncio.to_thread(broker.publish, "r", b"0" * 32)
-            await asyncio.wait_for(bell.wait(), 60)
+            await asyncio.wait_for(arrival.wait(), 60)
 
     asyncio.run(scenario())
 

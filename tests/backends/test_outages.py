@@ -88,7 +88,7 @@ def test_a_write_that_is_cut_off_gives_503_leaves_nothing_and_the_next_succeeds(
         await db.execute("INSERT INTO scratch VALUES (?)", numbers)
         if numbers == [1]:
             with monkeypatch.context() as patched:
-                patched.setattr(NetworkedConnection, "_patience", 1)
+                patched.setattr(NetworkedConnection, "_time_limit", 1)
                 await fault(db, url)
         return numbers
 

@@ -11,7 +11,7 @@ from auwai_protocol.errors import ApiError
 from auwai_protocol.jobs import ClaimJob, HeldJob
 from auwai_protocol.routes import Caller
 
-# The queue's bell wakes waiting claims at once. Polling finds the rest: work that only another
+# `queue.arrivals` wakes waiting claims at once. Polling finds the rest: work that only another
 # replica knows of, a lease or a backoff that has run out, and the signal to stop.
 _POLL_SECONDS = 0.25
 

@@ -150,7 +150,7 @@ class MysqlConnection(NetworkedConnection):
         is_fault = isinstance(error, faults) or code in _STATEMENT_FAULTS
         return (DatabaseError if is_fault else DatabaseUnavailable)(message)
 
-    async def take_leave(self) -> None:
+    async def end_session(self) -> None:
         await self._link.ensure_closed()
 
     def abort(self) -> None:

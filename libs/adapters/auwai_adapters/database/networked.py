@@ -23,7 +23,7 @@ class NetworkedConnection(Connection):
     skip_locked = "FOR UPDATE SKIP LOCKED"
     driver_errors: ClassVar[tuple[type[Exception], ...]]
 
-    _patience: float | None = STATEMENT_SECONDS
+    _time_limit: float | None = STATEMENT_SECONDS
 
     @abstractmethod
     def translate(self, error: Exception) -> DatabaseError:
@@ -34,21 +34,21 @@ class NetworkedConnection(Connection):
         """Drop the connection without a word to the server, which then rolls back."""
 
     @abstractmethod
-    async def take_leave(self) -> None:
+    async def end_session(self) -> None:
         """Tell the server that the session is over, so that it logs no error."""
 
     def allow_long_statements(self) -> None:
-        self._patience = None
+        self._time_limit = None
 
     async def close(self) -> None:
         with suppress(*_LINK_ERRORS, *self.driver_errors):
-            await asyncio.wait_for(self.take_leave(), 1)
+            await asyncio.wait_for(self.end_session(), 1)
         self.abort()
 
     @asynccontextmanager
     async def calling(self) -> AsyncIterator[None]:
         try:
-            async with asyncio.timeout(self._patience):
+            async with asyncio.timeout(self._time_limit):
                 yield
         except self.driver_errors as error:
             raise self.translate(error) from error

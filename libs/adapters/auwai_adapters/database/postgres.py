@@ -124,7 +124,7 @@ class PostgresConnection(NetworkedConnection):
         kind = DatabaseError if state.startswith(_STATEMENT_FAULTS) else DatabaseUnavailable
         return kind(cause_of(error))
 
-    async def take_leave(self) -> None:
+    async def end_session(self) -> None:
         await self._link.close()
 
     def abort(self) -> None:

@@ -138,7 +138,7 @@ class BrokeredQueue(DatabaseQueue):
                     self._spent.put_nowait(delivery)
                 else:
                     self._held.setdefault(job_id, {})[delivery.source] = delivery
-            self.arrivals.ring()
+            self.arrivals.notify()
 
     async def _acknowledge(self, link: Link) -> None:
         while True:

@@ -77,7 +77,7 @@ class DatabaseQueue(JobQueue):
 
     async def announce(self, jobs: Sequence[JobRecord]) -> None:
         """Make it known that these jobs are queued."""
-        self.arrivals.ring()
+        self.arrivals.notify()
 
     async def still_queued(self, job_ids: Sequence[str]) -> set[str]:
         sql = "SELECT job_id, status FROM jobs WHERE job_id IN ?"

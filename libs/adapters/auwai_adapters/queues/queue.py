@@ -64,13 +64,16 @@ class JobFilter(NamedTuple):
 Transition = Callable[[JobRecord, int], JobRecord]
 
 
-class Bell:
-    """Take `next` before looking for work and wait on it after, and no ring is missed."""
+class ArrivalSignal:
+    """Wakes waiting claims when this replica learns that a job was queued.
+
+    Take `next` before looking for work and wait on it after, and no arrival is missed.
+    """
 
     def __init__(self) -> None:
         self.next = asyncio.Event()
 
-    def ring(self) -> None:
+    def notify(self) -> None:
         self.next.set()
         self.next = asyncio.Event()
 
@@ -81,7 +84,7 @@ class JobQueue(ABC):
     name: str
 
     def __init__(self) -> None:
-        self.arrivals = Bell()  # rings when this replica learns that a job was queued
+        self.arrivals = ArrivalSignal()
 
     @abstractmethod
     async def trouble(self) -> str | None:

@@ -17,7 +17,7 @@ class Pruned(NamedTuple):
     event_ids: int
 
 
-class _Order(NamedTuple):
+class _Retention(NamedTuple):
     repo_id: str
     before: int
     open_plans: Collection[str]
@@ -27,37 +27,37 @@ async def prune(database: Database, before: int, open_plans: Collection[str]) ->
     """A repository's default snapshot stays, and so does that of a plan with jobs left."""
     snapshots = event_ids = 0
     for repo in await database.read(lambda db: REPOS.select(db, "", [])):
-        order = _Order(repo.repo_id, before, open_plans)
-        snapshots += await database.write(_prune_snapshots, order)
+        retention = _Retention(repo.repo_id, before, open_plans)
+        snapshots += await database.write(_prune_snapshots, retention)
         last: str | None = ""
         while last is not None:
-            last, deleted = await database.write(_prune_event_ids, (order, last))
+            last, deleted = await database.write(_prune_event_ids, (retention, last))
             event_ids += deleted
     return Pruned(snapshots, event_ids)
 
 
 async def _prune_event_ids(
-    db: Connection, turns: Sequence[tuple[_Order, str]]
+    db: Connection, turns: Sequence[tuple[_Retention, str]]
 ) -> list[tuple[str | None, int]]:
-    ((order, after),) = turns
+    ((retention, after),) = turns
     clauses = f"WHERE repo_id = ? AND event_id > ? ORDER BY event_id LIMIT {_ROWS_PER_TURN}"
-    rows = await SEEN_EVENTS.select(db, clauses, [order.repo_id, after])
-    old = [row.event_id for row in rows if row.seen_at < order.before]
-    await _delete(db, order.repo_id, SEEN_EVENTS.name, "event_id", old)
+    rows = await SEEN_EVENTS.select(db, clauses, [retention.repo_id, after])
+    old = [row.event_id for row in rows if row.seen_at < retention.before]
+    await _delete(db, retention.repo_id, SEEN_EVENTS.name, "event_id", old)
     return [(rows[-1].event_id if rows else None, len(old))]
 
 
-async def _prune_snapshots(db: Connection, orders: Sequence[_Order]) -> list[int]:
-    ((repo_id, before, open_plans),) = orders
+async def _prune_snapshots(db: Connection, retentions: Sequence[_Retention]) -> list[int]:
+    ((repo_id, before, open_plans),) = retentions
     async with merging(db, repo_id):  # or a new snapshot could inherit a shard as it goes
         plans = await PLANS.find(db, "plan_id", open_plans, repo_id=repo_id)
         kept = {await default_snapshot(db, repo_id), *(plan.snapshot for plan in plans)}
         old = await SNAPSHOTS.select(
             db, "WHERE repo_id = ? AND published_at < ?", [repo_id, before]
         )
-        doomed = {row.snapshot for row in old} - kept
+        expired = {row.snapshot for row in old} - kept
         for table in ("snapshots", "snapshot_shards"):
-            await _delete(db, repo_id, table, "snapshot", doomed)
+            await _delete(db, repo_id, table, "snapshot", expired)
         await _delete_orphans(db, repo_id, "shard_files", "shard_id", owner="snapshot_shards")
 
         uploads = (
@@ -68,7 +68,7 @@ async def _prune_snapshots(db: Connection, orders: Sequence[_Order]) -> list[int
         await _delete(db, repo_id, "snapshot_parts", "upload", abandoned)
         if len(abandoned) == len(started):  # an upload's files are in no shard until it is whole
             await _delete_orphans(db, repo_id, "file_chunks", "file_id", owner="shard_files")
-    return [len(doomed)]
+    return [len(expired)]
 
 
 async def _delete_orphans(db: Connection, repo_id: str, table: str, key: str, owner: str) -> None:

@@ -66,7 +66,7 @@ class RedisQueue(JobQueue):
             for repo_id, group in groupby(jobs, attrgetter("repo_id")):
                 made = (job.stamped(now) for job in group)
                 await self._save(repo_id, [_change(_Stored(next(serials), j, ""), j) for j in made])
-            self.arrivals.ring()
+            self.arrivals.notify()
             return [stored.job for stored in (await self._load([job.job_id for job in jobs]))[1]]
 
     async def get(self, job_id: str) -> JobRecord | None:
@@ -106,7 +106,7 @@ class RedisQueue(JobQueue):
                     return job
                 if await self._save(job.repo_id, [_change(found[0], job)]) != ["stale"]:
                     if job.status == "queued":
-                        self.arrivals.ring()
+                        self.arrivals.notify()
                     return job
 
     async def delete(self, jobs: Sequence[JobRecord]) -> int:

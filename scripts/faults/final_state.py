@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from auwai_adapters.database import driver_for, open_database
 from auwai_adapters.queues import JobFilter, JobRecord, QueueAddress, open_queue
+from scripts.faults.deployment import Deployment
 from scripts.faults.members import Member
-from scripts.faults.stage import Stage
 from scripts.faults.teams import TEAMS
 
 Rows = list[tuple[Any, ...]]
@@ -37,23 +37,25 @@ _IN_LEDGER = {
 }
 
 
-class Ending(NamedTuple):
+class FinalState(NamedTuple):
     stored: dict[str, dict[str, Rows]]  # by team and kind
     jobs: list[JobRecord]
     ledgers: dict[str, dict[str, Rows]]  # by member and kind
 
 
-def ending_of(stage: Stage, members: Iterable[Member]) -> Ending:
-    stored, jobs = asyncio.run(_read_stores(stage))
-    return Ending(stored, jobs, {member.name: _read_ledger(member) for member in members})
+def final_state_of(deployment: Deployment, members: Iterable[Member]) -> FinalState:
+    stored, jobs = asyncio.run(_read_stores(deployment))
+    return FinalState(stored, jobs, {member.name: _read_ledger(member) for member in members})
 
 
-async def _read_stores(stage: Stage) -> tuple[dict[str, dict[str, Rows]], list[JobRecord]]:
+async def _read_stores(
+    deployment: Deployment,
+) -> tuple[dict[str, dict[str, Rows]], list[JobRecord]]:
     stored: dict[str, dict[str, Rows]] = {team: {kind: [] for kind in _STORED} for team in TEAMS}
-    kind = "redis" if stage.setup.queue == "redis" else "db"  # the other brokers store no job
-    address = QueueAddress(kind, stage.direct_urls["broker"], "auwai")
+    kind = "redis" if deployment.setup.queue == "redis" else "db"  # the other brokers store no job
+    address = QueueAddress(kind, deployment.direct_urls["broker"], "auwai")
     async with (
-        open_database(driver_for(stage.direct_urls["database"])) as database,
+        open_database(driver_for(deployment.direct_urls["database"])) as database,
         open_queue(address, database) as queue,
     ):
         for name, columns in _STORED.items():

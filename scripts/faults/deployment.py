@@ -1,4 +1,4 @@
-"""A service on new stores of its own, with a wire on each link between its processes."""
+"""A service on new stores of its own, with a relay on each link between its processes."""
 
 import json
 import secrets
@@ -12,11 +12,11 @@ from deploy.backends.brokers import Kafka
 from deploy.backends.home import temporary_home
 from deploy.backends.kinds import DATABASES, QUEUES
 from deploy.backends.server import Server
-from scripts.faults.front import Front
 from scripts.faults.history import History
 from scripts.faults.nodes import Service, Store
+from scripts.faults.recording_proxy import RecordingProxy
+from scripts.faults.relay import Relay, relay_to
 from scripts.faults.teams import Identity
-from scripts.faults.wire import Wire, wire_to
 from scripts.proxy import proxying
 
 
@@ -29,19 +29,19 @@ class Setup(NamedTuple):
         return f"{self.database}+{self.queue} ({self.shape})"
 
 
-class Stage:
+class Deployment:
     url: str
-    front: Front
+    proxy: RecordingProxy
 
     def __init__(self, setup: Setup, folder: Path, resources: ExitStack) -> None:
         self.setup, self._folder, self._resources = setup, folder, resources
         self.services: list[Service] = []
         self.stores: list[Store] = []
-        self.wires: dict[str, Wire] = {}
+        self.relays: dict[str, Relay] = {}
         self.direct_urls = {"database": f"sqlite://{folder}/knowledge.sqlite", "broker": ""}
 
     def _start_stores(self) -> dict[str, str]:
-        """The service's settings for them."""
+        """Start the database and the broker, and return the service's settings for them."""
         home = self._resources.enter_context(temporary_home())
         kinds: dict[str, type[Server] | None] = {
             "database": DATABASES[self.setup.database],
@@ -54,14 +54,14 @@ class Stage:
             url = urls[store.name] = next(iter(store.server.variables().values()))
             self.direct_urls[store.name] = url
             if not isinstance(store.server, Kafka):  # it tells its clients to come to it directly
-                wire = self._wire(store.name, store.server.port)
-                address = f"localhost:{store.server.port()}", f"127.0.0.1:{wire.port}"
+                relay = self._relay(store.name, store.server.port)
+                address = f"localhost:{store.server.port()}", f"127.0.0.1:{relay.port}"
                 urls[store.name] = url.replace(*address) + "?sslmode=disable"
         queue_url = {"AUWAI_QUEUE_URL": urls["broker"]} if urls["broker"] else {}
         return {"AUWAI_DATABASE": urls["database"], "AUWAI_QUEUE": self.setup.queue, **queue_url}
 
     def _start_services(self, environment: Mapping[str, str]) -> list[Service]:
-        """The ones that take the clients' calls."""
+        """Start the service's processes, and return those that take the clients' calls."""
 
         def service(name: str, *flags: str) -> Service:
             self.services.append(Service(name, self._folder, environment, flags))
@@ -72,8 +72,8 @@ class Stage:
         else:
             links = []
             for role in ("ingest", "jobs"):
-                wire = self._wire(role, service(role, "--role", role).port)
-                links += [f"--{role}-url", f"http://127.0.0.1:{wire.port}"]
+                relay = self._relay(role, service(role, "--role", role).port)
+                links += [f"--{role}-url", f"http://127.0.0.1:{relay.port}"]
             gateways = [service("gateway", "--role", "gateway", *links)]
         self._start(self.services)
         return gateways
@@ -84,19 +84,19 @@ class Stage:
         with ThreadPoolExecutor() as pool:
             list(pool.map(lambda node: node.start(), nodes))
 
-    def _wire(self, name: str, target: Callable[[], int | None]) -> Wire:
-        self.wires[name] = self._resources.enter_context(wire_to(target))
-        return self.wires[name]
+    def _relay(self, name: str, target: Callable[[], int | None]) -> Relay:
+        self.relays[name] = self._resources.enter_context(relay_to(target))
+        return self.relays[name]
 
 
 @contextmanager
-def staged(
+def deployed(
     setup: Setup,
     folder: Path,
     environment: Mapping[str, str],
     identities: Iterable[Identity],
     history: History,
-) -> Iterator[Stage]:
+) -> Iterator[Deployment]:
     tokens = {
         each.name: {"principal": each.name, "repos": [each.team], "scopes": each.scopes}
         for each in identities
@@ -108,8 +108,10 @@ def staged(
         "AUWAI_STARTUP_SECONDS": "120",
     }
     with ExitStack() as resources:
-        stage = Stage(setup, folder, resources)
-        gateways = stage._start_services({**environment, **settings, **stage._start_stores()})
-        stage.front = Front(gateways, history)
-        stage.url = resources.enter_context(proxying(stage.front.respond))
-        yield stage
+        deployment = Deployment(setup, folder, resources)
+        gateways = deployment._start_services(
+            {**environment, **settings, **deployment._start_stores()}
+        )
+        deployment.proxy = RecordingProxy(gateways, history)
+        deployment.url = resources.enter_context(proxying(deployment.proxy.respond))
+        yield deployment

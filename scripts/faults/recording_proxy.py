@@ -16,36 +16,36 @@ WAIT_SECONDS = 20  # for the call that a fault needs, which other faults may be 
 
 
 @dataclass
-class Catch:
+class Hold:
     wanted: Callable[[Call], bool]
     call: Call | None = None
     is_cut: bool = False
-    sprung: threading.Event = field(default_factory=threading.Event)
+    arrived: threading.Event = field(default_factory=threading.Event)
     released: threading.Event = field(default_factory=threading.Event)
 
 
-class Front:
+class RecordingProxy:
     def __init__(self, gateways: Sequence[Service], history: History) -> None:
         self._gateways, self._history = gateways, history
-        self._catches: list[Catch] = []
+        self._holds: list[Hold] = []
         self._lock = threading.Lock()
 
     @contextmanager
-    def catching(self, wanted: Callable[[Call], bool]) -> Iterator[Catch]:
+    def holding(self, wanted: Callable[[Call], bool]) -> Iterator[Hold]:
         """Hold the next wanted call for the length of the block. It has no `call` if none came.
 
         Each call is offered twice: on its way in, and with its answer.
         """
-        catch = Catch(wanted)
+        hold = Hold(wanted)
         with self._lock:
-            self._catches.append(catch)
-        catch.sprung.wait(WAIT_SECONDS)
+            self._holds.append(hold)
+        hold.arrived.wait(WAIT_SECONDS)
         with self._lock:
-            self._catches = [other for other in self._catches if other is not catch]
+            self._holds = [other for other in self._holds if other is not hold]
         try:
-            yield catch
+            yield hold
         finally:
-            catch.released.set()
+            hold.released.set()
 
     def respond(self, request: Request) -> Reply | None:
         member = request.headers["Authorization"].removeprefix("Bearer ")  # a token is a name
@@ -64,10 +64,10 @@ class Front:
 
     def _passes(self, call: Call) -> bool:
         with self._lock:
-            catch = next((c for c in self._catches if not c.call and c.wanted(call)), None)
-            if catch is None:
+            hold = next((c for c in self._holds if not c.call and c.wanted(call)), None)
+            if hold is None:
                 return True
-            catch.call = call
-        catch.sprung.set()
-        catch.released.wait()
-        return not catch.is_cut
+            hold.call = call
+        hold.arrived.set()
+        hold.released.wait()
+        return not hold.is_cut

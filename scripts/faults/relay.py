@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from socketserver import BaseRequestHandler, ThreadingTCPServer
 
 
-class Wire:
+class Relay:
     port: int
 
     def __init__(self, target: Callable[[], int | None]) -> None:
@@ -46,20 +46,20 @@ class Wire:
 
 
 @contextmanager
-def wire_to(target: Callable[[], int | None]) -> Iterator[Wire]:
+def relay_to(target: Callable[[], int | None]) -> Iterator[Relay]:
     """`target` gives the port on loopback, or None while nothing is there."""
-    wire = Wire(target)
+    relay = Relay(target)
 
     class Handler(BaseRequestHandler):
         def handle(self) -> None:
-            wire.carry(self.request)
+            relay.carry(self.request)
 
     with ThreadingTCPServer(("127.0.0.1", 0), Handler) as server:
         server.daemon_threads = True
         server.socket.listen(128)
-        wire.port = server.server_address[1]
+        relay.port = server.server_address[1]
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         try:
-            yield wire
+            yield relay
         finally:
             server.shutdown()

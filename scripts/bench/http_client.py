@@ -17,11 +17,11 @@ TOKEN = "token-for-benchmarks"
 _LENGTH = re.compile(rb"(?i)\r\ncontent-length: *(\d+)")
 
 
-class Refusal(Exception):
+class HttpError(Exception):
     """An answer that is not 2xx."""
 
 
-class Link:
+class HttpConnection:
     """One connection, kept open unless the server speaks HTTP/1.0."""
 
     def __init__(self, url: str) -> None:
@@ -43,7 +43,7 @@ class Link:
         if head.startswith(b"HTTP/1.0"):
             self.close()
         if not head.startswith(b" 2", len("HTTP/1.1")):
-            raise Refusal(f"{path}: {head.splitlines()[0].decode()} {answer.decode()}")
+            raise HttpError(f"{path}: {head.splitlines()[0].decode()} {answer.decode()}")
         return answer
 
     async def call(self, path: str, body: object = None) -> Any:
@@ -55,9 +55,9 @@ class Link:
             self._streams = None
 
 
-def over_link(url: str, work: Callable[[Link], Awaitable[Result]]) -> Result:
-    async def linked() -> Result:
-        with closing(Link(url)) as link:
-            return await work(link)
+def over_connection(url: str, work: Callable[[HttpConnection], Awaitable[Result]]) -> Result:
+    async def connected() -> Result:
+        with closing(HttpConnection(url)) as connection:
+            return await work(connection)
 
-    return uvloop.run(linked())
+    return uvloop.run(connected())
