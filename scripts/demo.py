@@ -50,6 +50,8 @@ def copy_code(repo: Path | None, origin: Path) -> None:
 
 
 class Team:
+    """The demo's checkouts, one for the lead and one for each worker."""
+
     def __init__(self, folder: Path, environment: dict[str, str], url: str) -> None:
         self._folder, self._environment = folder, environment
         self.repo_id = f"demo/{secrets.token_hex(4)}"  # the database may have seen a demo before

@@ -12,12 +12,16 @@ _ANSWER_HEADERS = ("Content-Type", "Retry-After")
 
 
 class Reply(NamedTuple):
+    """An HTTP response, read whole."""
+
     status: int
     headers: Mapping[str, str]
     body: bytes
 
 
 class Request(NamedTuple):
+    """An HTTP request that the proxy has received, read whole."""
+
     method: str
     path: str
     headers: Mapping[str, str]
@@ -38,7 +42,7 @@ class Request(NamedTuple):
 
 @contextmanager
 def proxying(respond: Callable[[Request], Reply | None]) -> Iterator[str]:
-    """Its URL. Where `respond` gives no reply, the connection is closed without one."""
+    """Run a proxy and yield its URL. Where `respond` gives no reply, it hangs up."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self) -> None:

@@ -16,6 +16,8 @@ _START_SECONDS = 90
 
 
 class Part(NamedTuple):
+    """One running `auwai serve`, with its address and its log."""
+
     url: str
     process: subprocess.Popen[bytes]
     log: Path
@@ -43,7 +45,7 @@ def running_part(log: Path, environment: Mapping[str, str], flags: Sequence[str]
 def running_service(
     folder: Path, environment: Mapping[str, str], processes: int, flags: Sequence[str] = ()
 ) -> Iterator[dict[str, Part]]:
-    """Its parts by role. In one process, the gateway is the only one."""
+    """Run the service, and yield its parts by role. One process is called the gateway."""
     environment = {
         "AUWAI_DATABASE": f"sqlite://{folder}/knowledge.sqlite",
         "AUWAI_INTERNAL_TOKEN": secrets.token_hex(16),

@@ -21,6 +21,8 @@ _SEEDS = count()  # no two agents of a run send the same event ids
 
 
 class Outcome(NamedTuple):
+    """The throughput and the tail latency of one round of load."""
+
     rate: float  # requests a second
     p99: float  # seconds
 
@@ -29,7 +31,7 @@ class Outcome(NamedTuple):
 
 
 class Agent:
-    """It checks each answer, and an error ends the benchmark."""
+    """A simulated agent. It checks each answer, and an error ends the benchmark."""
 
     def __init__(
         self, number: int, connection: HttpConnection, log: list[tuple[float, float]]

@@ -14,6 +14,8 @@ from scripts.demo import git
 
 
 class Project(NamedTuple):
+    """A package whose code is measured on, and where to get it."""
+
     source: str  # pypi, npm or debian
     package: str
     root: str  # a glob for the folder in the package that is indexed

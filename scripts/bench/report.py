@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 
 class Figure(NamedTuple):
+    """One measured value, with the bounds that it must keep to, if any."""
+
     name: str
     value: float
     unit: str = ""

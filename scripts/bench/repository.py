@@ -30,7 +30,7 @@ def rare_word(chunk_id: str) -> str:
 
 
 class Repository:
-    """A larger one begins with the chunks of a smaller one."""
+    """A made-up repository. A larger one begins with the chunks of a smaller one."""
 
     def __init__(self, chunks: int = CHUNKS) -> None:
         self.chunk_ids = [ids.digest("chunk", number) for number in range(chunks)]

@@ -17,6 +17,8 @@ from scripts.service import Part, running_service
 
 
 class Served(NamedTuple):
+    """A running service: its processes by role, and the variables that they have."""
+
     parts: dict[str, Part]
     environment: dict[str, str]
 
@@ -54,7 +56,7 @@ def served(scratch: Path, pair: str = "sqlite+db", processes: int = 1) -> Iterat
 
 @contextmanager
 def _new_server(kind: type[Server]) -> Iterator[str]:
-    """Its URL."""
+    """Start a server for the length of the block, and yield its URL."""
     with temporary_home() as home:
         server = kind(home)
         try:

@@ -21,6 +21,8 @@ from scripts.proxy import proxying
 
 
 class Setup(NamedTuple):
+    """The database, the queue and the arrangement of processes for one run."""
+
     database: str
     queue: str
     shape: Literal["split", "replicas"]  # gateway, ingest and jobs apart; or all three, twice
@@ -30,6 +32,8 @@ class Setup(NamedTuple):
 
 
 class Deployment:
+    """The service's processes and stores for one run, and the relays between them."""
+
     url: str
     proxy: RecordingProxy
 

@@ -38,6 +38,8 @@ _IN_LEDGER = {
 
 
 class FinalState(NamedTuple):
+    """The rows of the database, the queue and each ledger after a run."""
+
     stored: dict[str, dict[str, Rows]]  # by team and kind
     jobs: list[JobRecord]
     ledgers: dict[str, dict[str, Rows]]  # by member and kind

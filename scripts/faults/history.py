@@ -21,7 +21,7 @@ class Call:
 
     @property
     def action(self) -> str:
-        """Such as `sync`, `claim` or `complete`."""
+        """The last word of the call's path, such as `sync`, `claim` or `complete`."""
         return self.path.partition("?")[0].rpartition("/")[2]
 
     @cached_property
@@ -58,6 +58,8 @@ class Command:
 
 @dataclass
 class Fault:
+    """A fault that was injected, and when."""
+
     name: str
     began: float
     ended: float
@@ -65,6 +67,8 @@ class Fault:
 
 @dataclass
 class History:
+    """All the calls, commands and faults of one run."""
+
     calls: list[Call] = field(default_factory=list)
     commands: list[Command] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)

@@ -27,12 +27,16 @@ _FLIGHT_SECONDS = 0.02  # about as long as a write takes
 
 
 class FaultKind(NamedTuple):
+    """One way to break one target."""
+
     name: str
     target: str  # two faults on one target take turns
     inject: Callable[[random.Random], bool]  # False if the traffic that it needs never came
 
 
 class Injector:
+    """Knows the faults that a deployment and its members can be given."""
+
     def __init__(self, deployment: Deployment, members: Mapping[str, Member]) -> None:
         self._deployment, self._proxy, self._members = deployment, deployment.proxy, members
 
@@ -80,7 +84,7 @@ class Injector:
         return hold.call is not None
 
     def _kill_client(self, rng: random.Random) -> bool:
-        """At any point of any command."""
+        """Kill a member at any point of any command."""
         time.sleep(rng.random() / 2)
         if member := self._busy_member(rng):
             member.kill()
@@ -93,7 +97,7 @@ class Injector:
         return hold.call is not None
 
     def _pause_worker(self, rng: random.Random) -> bool:
-        """At the worst moment: its completion is on the way, and arrives after its lease's end."""
+        """Pause a worker while its completion is on the way, until its lease has ended."""
         with self._proxy.holding(lambda c: c.action == "complete" and not c.status) as hold:
             if hold.call:
                 with self._members[hold.call.member].paused():

@@ -24,6 +24,8 @@ def _module(number: int) -> str:
 
 
 class Member(Node):
+    """A team's member, whose commands are recorded in the history."""
+
     def __init__(
         self, identity: Identity, folder: Path, environment: Mapping[str, str], history: History
     ) -> None:
@@ -60,7 +62,7 @@ class Member(Node):
         return [pid] if self._process and (pid := self._process.pid) else []
 
     def limit_files(self, size: int = resource.RLIM_INFINITY) -> None:
-        """It holds for the commands that follow, too."""
+        """Limit the files of the running command, and of the commands that follow."""
         with self._limiting:
             self._file_limit = size
             super().limit_files(size)

@@ -17,6 +17,8 @@ WAIT_SECONDS = 20  # for the call that a fault needs, which other faults may be 
 
 @dataclass
 class Hold:
+    """A fault's wish to hold up one call, and the call once it has come."""
+
     wanted: Callable[[Call], bool]
     call: Call | None = None
     is_cut: bool = False
@@ -25,6 +27,8 @@ class Hold:
 
 
 class RecordingProxy:
+    """Forwards the clients' calls to a gateway, and records each in the history."""
+
     def __init__(self, gateways: Sequence[Service], history: History) -> None:
         self._gateways, self._history = gateways, history
         self._holds: list[Hold] = []

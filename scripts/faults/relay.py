@@ -9,6 +9,8 @@ from socketserver import BaseRequestHandler, ThreadingTCPServer
 
 
 class Relay:
+    """Carries TCP connections from its own port to a target's."""
+
     port: int
 
     def __init__(self, target: Callable[[], int | None]) -> None:

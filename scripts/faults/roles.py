@@ -23,6 +23,8 @@ _PAUSE_SECONDS = 0.7
 
 
 class TrialState(NamedTuple):
+    """What all the members share during a run."""
+
     url: str
     history: History
     is_over: Event  # start nothing new

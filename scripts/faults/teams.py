@@ -10,6 +10,8 @@ _ROLES: tuple[Role, ...] = ("worker", "worker", "author", "puller", "outsider")
 
 
 class Identity(NamedTuple):
+    """A member's name, team and role."""
+
     name: str  # its author, its principal and its token
     team: str
     role: Role

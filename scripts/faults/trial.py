@@ -27,6 +27,8 @@ _INHERITED = ("PATH", "PYTHONPATH")
 
 
 class TrialOptions(NamedTuple):
+    """Which faults a run injects, and how many."""
+
     seed: int
     faults: int
     seconds: float  # after which no more are started

@@ -22,11 +22,15 @@ _LINE_BYTES = 1024 * 1024  # a line ends with the row that takes it past this
 
 
 class Batch(NamedTuple):
+    """The records of one table that one line of an export holds."""
+
     table: Table[Any]
     records: list[Any]
 
 
 class ArchiveWriter:
+    """Writes an export: its header at once, then rows, and their counts at the end."""
+
     def __init__(self, output: IO[bytes]) -> None:
         self._output = output
         self._counts: Counter[str] = Counter()
@@ -51,7 +55,7 @@ class ArchiveWriter:
 
 
 def read_archive(source: IO[bytes], tables: Sequence[Table[Any]]) -> Iterator[Batch]:
-    """It raises at the first bad line, and after the last if the file is not whole."""
+    """An export's batches. Raises at the first bad line, or at the end of a partial file."""
     known = {table.name: table for table in tables}
     shapes = {table.name: TypeAdapter[list[Any]](list[table.record]) for table in tables}  # type: ignore[name-defined]
     counts: Counter[str] = Counter()

@@ -28,7 +28,7 @@ _MODE_SYNONYMS = {
 
 
 class ServerUrl:
-    """No message from here quotes the URL, since a malformed one may hold its password anywhere."""
+    """A server's parsed URL. No error quotes it: a malformed one may hold a password anywhere."""
 
     def __init__(self, url: str, what: str) -> None:
         self._what = what

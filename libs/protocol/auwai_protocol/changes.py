@@ -14,10 +14,14 @@ from auwai_protocol.terms import ChangeKind, FactSource
 
 
 class ChangesQuery(PageQuery):
+    """Asks for the changes after a cursor, of one kind or of all."""
+
     kind: ChangeKind | None = None
 
 
 class SharedFact(FactData):
+    """A fact in the change feed, with who stated it."""
+
     revision: Count
     source: FactSource
     path: FilePath
@@ -27,24 +31,32 @@ class SharedFact(FactData):
 
 
 class SharedFinding(FindingData):
+    """A finding in the change feed, with who recorded it and at which snapshot."""
+
     snapshot: Id
     author: Id
     principal: Id
 
 
 class FactsChange(Model):
+    """The present facts of one chunk."""
+
     kind: Literal["facts"] = "facts"
     chunk_id: Id
     facts: list[SharedFact]  # all of the chunk's: any other was removed
 
 
 class FindingChange(Model):
+    """The present state of one finding."""
+
     kind: Literal["findings"] = "findings"
     finding_id: Id
     finding: SharedFinding | None  # None once removed
 
 
 class CoverageChange(Model):
+    """The team's present coverage of one chunk."""
+
     kind: Literal["coverage"] = "coverage"
     chunk_id: Id
     content_id: Id | None
@@ -58,6 +70,8 @@ Change = FactsChange | FindingChange | CoverageChange
 
 
 class Changes(Model):
+    """One page of the change feed."""
+
     changes: list[Annotated[Change, Field(discriminator="kind")]]
     next_cursor: str  # also at the end of the feed, to resume from later
     has_more: bool

@@ -34,6 +34,8 @@ HTTP_STATUS: dict[ErrorCode, int] = {
 
 
 class ApiError(Exception):
+    """A request that a service refuses or cannot serve, with the code that callers see."""
+
     def __init__(self, code: ErrorCode, message: str) -> None:
         super().__init__(message)
         self.code = code

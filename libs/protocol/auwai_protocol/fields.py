@@ -29,6 +29,8 @@ WITHOUT_NUL = r"^[^\x00]*$"
 
 
 class Model(BaseModel):
+    """The base of every request and answer."""
+
     model_config = ConfigDict(defer_build=True, allow_inf_nan=False)
 
 

@@ -20,6 +20,8 @@ class _JobOptions(Model):
 
 
 class NewJob(_JobOptions):
+    """A job to create."""
+
     kind: Kind
 
 
@@ -41,21 +43,29 @@ class CreateJobs(_JobOptions):
 
 
 class JobsQuery(PageQuery):
+    """Asks for a page of jobs."""
+
     status: JobStatus | None = None
     kind: Kind | None = None
     plan_id: Id | None = None
 
 
 class JobCountsQuery(Model):
+    """Asks how many jobs a repository or a plan has."""
+
     repo_id: RepoId | None = None
     plan_id: Id | None = None
 
 
 class JobCounts(Model):
+    """The number of jobs with each status."""
+
     counts: dict[JobStatus, int]
 
 
 class ClaimJob(Model):
+    """Asks for a lease on the next available job that matches."""
+
     worker: Id
     repo_id: RepoId | None = None
     kind: Kind | None = None
@@ -66,23 +76,33 @@ class ClaimJob(Model):
 
 
 class NamedJob(Model):
+    """A request about one job."""
+
     job_id: Id
 
 
 class HeldJob(NamedJob):
+    """A request about one job, from the holder of its lease."""
+
     lease_token: Id
 
 
 class Heartbeat(HeldJob):
+    """Renews a lease."""
+
     lease_seconds: LeaseSeconds | None = None  # by default, as long as the claim asked for
 
 
 class CompleteJob(HeldJob):
+    """Ends a lease with the outcome of its work."""
+
     status: Literal["done", "failed"] = "done"
     result: FreeJson = None
 
 
 class Job(Model):
+    """A job and its state. Only the holder of its lease is given `lease_token`."""
+
     job_id: str
     repo_id: str
     kind: str
@@ -102,17 +122,25 @@ class Job(Model):
 
 
 class OneJob(Model):
+    """An answer that holds one job."""
+
     job: Job
 
 
 class MaybeJob(Model):
+    """The answer to a claim: the leased job, or null if none is available."""
+
     job: Job | None
 
 
 class CreatedJobs(Model):
+    """The stored jobs: `job` if one was given inline, and otherwise `jobs`."""
+
     job: Job | None = omitted_if_none()
     jobs: list[Job] | None = omitted_if_none()
 
 
 class Jobs(Page):
+    """One page of jobs."""
+
     jobs: list[Job]

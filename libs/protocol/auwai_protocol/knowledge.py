@@ -11,24 +11,34 @@ from auwai_protocol.terms import ClaimStatus, FactSource, FindingStatus, Severit
 
 
 class OrderedQuery(PageQuery):
+    """Asks for a page of a list, from its oldest row or its newest."""
+
     order: Literal["oldest", "newest"] = "oldest"
 
 
 class ChunkQuery(PageQuery):
+    """Asks for a page of a list that a snapshot or a chunk may narrow."""
+
     snapshot: Id | None = None
     chunk_id: Id | None = None
 
 
 class TextQuery(ChunkQuery):
+    """Asks for a page of a list that words may narrow too."""
+
     query: str = Field(default="", max_length=limits.QUERY_CHARS)
 
 
 class FactsQuery(TextQuery):
+    """Asks for a page of facts."""
+
     kind: Kind | None = None
     include_stale: bool = False
 
 
 class FindingsQuery(TextQuery, OrderedQuery):
+    """Asks for a page of findings."""
+
     finding_id: Id | None = None
     author: Id | None = None
     status: FindingStatus | None = None
@@ -36,23 +46,31 @@ class FindingsQuery(TextQuery, OrderedQuery):
 
 
 class SetFindingStatus(Model):
+    """Gives a finding another status."""
+
     repo_id: RepoId
     finding_id: Id
     status: FindingStatus
 
 
 class FindingState(Model):
+    """A finding's status, and the version that orders changes to it."""
+
     finding_id: str
     status: FindingStatus
     status_version: int
 
 
 class ClaimsQuery(ChunkQuery):
+    """Asks for a page of claims."""
+
     answer_id: Id | None = None
     status: ClaimStatus | None = None
 
 
 class CoverageQuery(Model):
+    """Asks for a snapshot's coverage, in all or also by directory or by file."""
+
     repo_id: RepoId | None = None
     snapshot: Id | None = None
     by: Literal["directory", "file"] | None = None
@@ -66,6 +84,8 @@ class _Authored(Model):
 
 
 class Fact(_Authored):
+    """A short statement about some lines, from the extractor or from an agent."""
+
     fact_key: str
     revision: int
     kind: str
@@ -81,6 +101,8 @@ class Fact(_Authored):
 
 
 class Finding(_Authored):
+    """Something that an agent or a person found, with its severity and status."""
+
     finding_id: str
     text: str
     severity: Severity
@@ -94,6 +116,8 @@ class Finding(_Authored):
 
 
 class Citation(Model):
+    """The lines that a claim cites, and how they were judged."""
+
     path: str
     start_line: int
     end_line: int
@@ -103,6 +127,8 @@ class Citation(Model):
 
 
 class Claim(_Authored):
+    """One statement of an answer, and how its citations were judged."""
+
     claim_id: str
     answer_id: str
     text: str
@@ -113,6 +139,8 @@ class Claim(_Authored):
 
 
 class Plan(_Authored):
+    """The outline of a full read. Its jobs hold the segments."""
+
     plan_id: str
     pack: str
     context_window: int
@@ -124,6 +152,8 @@ class Plan(_Authored):
 
 
 class Snapshot(_Authored):
+    """A published state of a repository's files."""
+
     chunker_version: int
     commit: str | None
     branch: str | None
@@ -133,6 +163,8 @@ class Snapshot(_Authored):
 
 
 class Repo(Model):
+    """A repository that the service knows."""
+
     repo_id: str
     default_snapshot: str | None
     revision: str  # changes when its knowledge does
@@ -147,10 +179,14 @@ class _Counts(Model):
 
 
 class DirectoryCoverage(_Counts):
+    """The coverage of one directory, in chunks."""
+
     directory: str
 
 
 class FileCoverage(Model):
+    """The coverage of one file, in tokens."""
+
     path: str
     tokens: int
     read_tokens: int
@@ -160,6 +196,8 @@ class FileCoverage(Model):
 
 
 class Coverage(_Counts):
+    """How much of a snapshot the team has read."""
+
     repo_id: str
     snapshot: str
     directories: list[DirectoryCoverage] | None = omitted_if_none()
@@ -167,24 +205,36 @@ class Coverage(_Counts):
 
 
 class Facts(Page):
+    """One page of facts."""
+
     facts: list[Fact]
 
 
 class Findings(Page):
+    """One page of findings."""
+
     findings: list[Finding]
 
 
 class Claims(Page):
+    """One page of claims."""
+
     claims: list[Claim]
 
 
 class Plans(Page):
+    """One page of plans."""
+
     plans: list[Plan]
 
 
 class Snapshots(Page):
+    """One page of snapshots."""
+
     snapshots: list[Snapshot]
 
 
 class Repos(Page):
+    """One page of repositories."""
+
     repos: list[Repo]

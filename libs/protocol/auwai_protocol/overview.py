@@ -6,22 +6,30 @@ from auwai_protocol.terms import ClaimStatus, FindingStatus, Severity
 
 
 class SummaryQuery(Model):
+    """Asks for the counts of a repository's findings and claims."""
+
     repo_id: RepoId | None = None
 
 
 class Summary(Model):
+    """A repository's findings by status and severity, and its claims by status."""
+
     repo_id: str
     findings: dict[FindingStatus, dict[Severity, int]]
     claims: dict[ClaimStatus, int]
 
 
 class ChunksQuery(Model):
+    """Asks for the chunks of one file of a snapshot."""
+
     repo_id: RepoId | None = None
     snapshot: Id | None = None
     path: FilePath
 
 
 class Reader(Model):
+    """Someone who has read a chunk, in whole or in part."""
+
     author: str
     principal: str
     complete: bool
@@ -29,6 +37,8 @@ class Reader(Model):
 
 
 class Chunk(Model):
+    """A chunk of a file, with what the team knows of it."""
+
     chunk_id: str
     start_line: int
     end_line: int
@@ -42,16 +52,22 @@ class Chunk(Model):
 
 
 class Chunks(Model):
+    """The chunks of one file of a snapshot."""
+
     repo_id: str
     snapshot: str
     chunks: list[Chunk]
 
 
 class AnswersQuery(PageQuery):
+    """Asks for a page of the answers that were checked."""
+
     status: ClaimStatus | None = None
 
 
 class Answer(Model):
+    """An answer that was checked, with its claims counted by status."""
+
     repo_id: str
     answer_id: str
     text: str  # of its first claim, or its first with the status asked for
@@ -62,4 +78,6 @@ class Answer(Model):
 
 
 class Answers(Page):
+    """One page of answers."""
+
     answers: list[Answer]

@@ -15,12 +15,16 @@ KeyText = Annotated[str, Field(pattern=WITHOUT_NUL)]
 
 
 class PageQuery(Model):
+    """Asks for one page of a list."""
+
     repo_id: RepoId | None = None
     limit: Annotated[int, Field(ge=1), AfterValidator(lambda n: min(n, limits.PAGE_ROWS))] = 100
     cursor: str | None = None
 
 
 class Page(Model):
+    """One page of a list, with the cursor of the next if there is more."""
+
     next_cursor: str | None = None
 
 

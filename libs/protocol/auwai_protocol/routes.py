@@ -15,6 +15,8 @@ Answer = TypeVar("Answer", bound=Model)
 
 @dataclass(frozen=True, eq=False)
 class Route(Generic[Request, Answer]):
+    """One route of the API: its address, its request and answer, and who may call it."""
+
     method: Literal["GET", "POST"]
     path: str
     request: type[Request]
@@ -39,10 +41,12 @@ class Caller(Model):
 
 
 class Nothing(Model):
-    pass
+    """The request of a route that takes no fields."""
 
 
 class PartHealth(Model):
+    """What ingest or jobs tells the gateway about its stores."""
+
     schema_version: int
     database: str
     queue: str | None = None
@@ -50,6 +54,8 @@ class PartHealth(Model):
 
 
 class Health(Model):
+    """The service's version, and the stores that it runs on."""
+
     ok: bool
     service: str
     version: str
@@ -59,15 +65,21 @@ class Health(Model):
 
 
 class PartMetrics(Model):
+    """The metrics of ingest or of jobs, for the gateway to join with its own."""
+
     text: str  # in Prometheus's format
 
 
 class Problem(Model):
+    """Why a request failed: a code for programs, and a message for people."""
+
     code: ErrorCode
     message: str
 
 
 class ErrorAnswer(Model):
+    """The body of every error."""
+
     error: Problem
 
 

@@ -34,6 +34,8 @@ def index_words(text: str) -> set[str]:
 
 
 class Query(NamedTuple):
+    """A parsed search: the terms that a text must hold, and the words that narrow candidates."""
+
     terms: list[str]
     words: list[str]  # each begins one of a matching text's `index_words`; longest first
 

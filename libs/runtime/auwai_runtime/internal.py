@@ -61,6 +61,8 @@ def internal_app(
 
 
 class RemotePart:
+    """Ingest or jobs in another process, called over HTTP."""
+
     def __init__(self, name: str, url: str, session: aiohttp.ClientSession) -> None:
         self.name = name
         self._url = url.rstrip("/")

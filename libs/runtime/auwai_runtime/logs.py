@@ -83,7 +83,7 @@ def route_of(request: web.Request) -> str:
 
 
 def logging_requests(settings: Settings, observe: Observer | None = None) -> Middleware:
-    """It writes its own lines: through `logging`, they took a tenth of the service's time."""
+    """A middleware that logs each request itself: `logging` took a tenth of all the time."""
     formatter, is_on = _Formatter(settings), logging.getLogger().isEnabledFor(logging.INFO)
     lines: list[str] = []
 

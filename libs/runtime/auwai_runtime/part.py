@@ -30,6 +30,8 @@ _PROBE_SECONDS = 4
 
 
 class Part(Protocol):
+    """Ingest or jobs as the gateway calls it, in this process or in another."""
+
     name: str
 
     async def call(self, route: Route[Any, Any], caller: Caller, request: Model) -> bytes:
@@ -37,6 +39,8 @@ class Part(Protocol):
 
 
 class LocalPart:
+    """Ingest or jobs in this process: a handler for each route, and its metrics."""
+
     def __init__(self, name: str) -> None:
         self.name = name
         self.handlers: dict[Route[Any, Any], Callable[[Caller, Any], Awaitable[Model]]] = {}

@@ -86,7 +86,7 @@ def _tls(settings: Settings) -> ssl.SSLContext | None:
 async def _serving(
     app: web.Application, settings: Settings, port: int, tls: ssl.SSLContext | None
 ) -> AsyncIterator[str]:
-    """Its URL."""
+    """Serve the app for the length of the block, and yield its URL."""
     runner = web.AppRunner(
         app,
         access_log=None,

@@ -36,6 +36,8 @@ def _default_database() -> SecretStr:
 
 
 class Settings(BaseSettings):
+    """All that configures a service process. Each field has an `AUWAI_` variable."""
+
     model_config = SettingsConfigDict(
         env_prefix="AUWAI_", env_ignore_empty=True, allow_inf_nan=False
     )
@@ -104,7 +106,7 @@ class Settings(BaseSettings):
 
 
 def load_settings(flags: Mapping[str, Any], from_file: Mapping[str, Any]) -> Settings:
-    """Both mappings hold only what the user gave."""
+    """Merge flags, environment and file. Both mappings hold only what the user gave."""
     unset = {k: v for k, v in from_file.items() if not os.environ.get(f"AUWAI_{k.upper()}")}
     try:
         settings = Settings(**{**unset, **flags})

@@ -29,6 +29,8 @@ _ABOUT: dict[str, Any] = {"service": "auwai-knowledge", "version": VERSION}
 
 
 class Gateway:
+    """Builds the public app: the API's routes, the probes and the dashboard."""
+
     def __init__(
         self, settings: Settings, registry: CollectorRegistry, stopping: asyncio.Event
     ) -> None:
@@ -68,7 +70,7 @@ class Gateway:
         return json_response(await part.call(route, caller, parsed), route.status)
 
     async def _long_poll(self, jobs: Part, caller: Caller, claim: ClaimJob) -> bytes:
-        """It ends when this process is told to stop, though the jobs service may be going on."""
+        """A claim that waits. It ends when this process must stop, though jobs may go on."""
         if self._stopping.is_set():
             return await jobs.call(
                 routes.CLAIM_JOB, caller, claim.model_copy(update={"wait_seconds": 0})

@@ -9,7 +9,7 @@ from auwai_runtime.settings import Settings, is_loopback
 
 
 class Authenticator:
-    """Tokens are held and looked up as hashes, so timing tells a caller nothing about them."""
+    """Finds a token's grant. It holds and looks up hashes, so timing gives nothing away."""
 
     def __init__(self, settings: Settings) -> None:
         self._file = AuthFile(settings.auth_file) if settings.auth_file else None

@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 
 
 class TokenEntry(Model):
+    """What the auth file says about one token."""
+
     model_config = ConfigDict(extra="forbid")
 
     principal: Id
@@ -29,12 +31,14 @@ class TokenEntry(Model):
 
 
 class Policy(NamedTuple):
+    """A parsed auth file: the grants of its tokens, and its OpenID Connect settings."""
+
     grants: dict[str, Grant]  # by `token_key`
     oidc: OidcSettings | None
 
 
 class AuthFile:
-    """It is compared by content and opened by name, so any way of replacing it is noticed."""
+    """The auth file, opened by name and compared by content, so any replacement is noticed."""
 
     def __init__(self, path: Path) -> None:
         self._path = path

@@ -12,7 +12,7 @@ ScopeOrAll = Literal[Scope, "*"]
 
 
 class Right(NamedTuple):
-    """Each of these scopes, on each of these repositories."""
+    """Permission to use each of these scopes on each of these repositories."""
 
     repos: frozenset[str] | None  # None for all
     scopes: frozenset[str]
@@ -29,6 +29,8 @@ EVERYTHING = Right.of(["*"], ["*"])
 
 
 class Grant(NamedTuple):
+    """A principal, and all the rights that its token gives."""
+
     principal: str
     rights: tuple[Right, ...]
 

@@ -39,6 +39,8 @@ def _secure(url: str) -> str:
 
 
 class Rule(Model):
+    """The rights of a JWT that has these claims."""
+
     model_config = ConfigDict(extra="forbid")
 
     claims: dict[str, str | bool]  # all must hold; a claim that is a list must contain the value
@@ -60,6 +62,8 @@ class Rule(Model):
 
 
 class OidcSettings(Model):
+    """The auth file's `oidc` section: whose JWTs to accept, and what they may do."""
+
     model_config = ConfigDict(extra="forbid")
 
     issuer: Annotated[str, AfterValidator(_secure)]
@@ -70,6 +74,8 @@ class OidcSettings(Model):
 
 
 class Issuer:
+    """An OpenID Connect issuer, with the signing keys that were fetched from it."""
+
     def __init__(self, settings: OidcSettings) -> None:
         self.settings = settings
         self._keys: list[jwt.PyJWK] = []
@@ -78,7 +84,7 @@ class Issuer:
         self._fetching: asyncio.Task[None] | None = None
 
     def under(self, settings: OidcSettings) -> "Issuer":
-        """With the auth file's present settings. The keys are kept if their source is the same."""
+        """This issuer with new settings. Its keys are kept if their source is the same."""
         if (settings.issuer, settings.jwks_url) != (self.settings.issuer, self.settings.jwks_url):
             return Issuer(settings)
         self.settings = settings
@@ -131,7 +137,7 @@ class Issuer:
         return next((key for key in self._keys if key.key_id == key_id), None)
 
     async def _fetch_keys(self) -> None:
-        """If it fails, the keys from before stay."""
+        """Fetch the issuer's keys. After a failure, the keys from before stay."""
         discovery = self.settings.issuer.rstrip("/") + "/.well-known/openid-configuration"
         options: dict[str, Any] = {"raise_for_status": True, "trust_env": True}
         try:
@@ -161,7 +167,7 @@ def _is_name(claim: object) -> bool:
 
 
 def _principal(name: str) -> str:
-    """Long names that start alike stay different."""
+    """A JWT's principal, in which long names that start alike stay different."""
     return (
         name
         if len(name) <= limits.ID_CHARS

@@ -7,6 +7,8 @@ from auwai_protocol.errors import ApiError
 
 
 class RateLimit:
+    """Refuses a principal's requests past its allowance for this second."""
+
     def __init__(self, per_second: int) -> None:
         self._per_second = per_second
         self._second = 0

@@ -8,18 +8,24 @@ from auwai_protocol.terms import ChangeKind, ClaimStatus, FactSource, FindingSta
 
 
 class RepoRow(NamedTuple):
+    """A repository, with the counter that numbers its changes."""
+
     repo_id: str
     history: str
     last_serial: int
 
 
 class SeenEventRow(NamedTuple):
+    """The id of a merged event, by which a repeat is known."""
+
     repo_id: str
     event_id: str
     seen_at: int
 
 
 class ChangeRow(NamedTuple):
+    """A subject's place in the change feed."""
+
     repo_id: str
     kind: ChangeKind
     subject: str
@@ -27,6 +33,8 @@ class ChangeRow(NamedTuple):
 
 
 class SnapshotRow(NamedTuple):
+    """A published snapshot, and where it came from in git."""
+
     repo_id: str
     snapshot: str
     serial_no: int
@@ -42,6 +50,8 @@ class SnapshotRow(NamedTuple):
 
 
 class SnapshotPartRow(NamedTuple):
+    """One part of a snapshot's upload, kept until the others arrive."""
+
     repo_id: str
     upload: str
     part: int
@@ -50,6 +60,8 @@ class SnapshotPartRow(NamedTuple):
 
 
 class ShardRow(NamedTuple):
+    """The shard that fills one slot of a snapshot."""
+
     repo_id: str
     snapshot: str
     slot: int
@@ -57,6 +69,8 @@ class ShardRow(NamedTuple):
 
 
 class ShardFileRow(NamedTuple):
+    """One file of a shard."""
+
     repo_id: str
     shard_id: str
     file_id: str
@@ -64,6 +78,8 @@ class ShardFileRow(NamedTuple):
 
 
 class FileChunkRow(NamedTuple):
+    """One chunk of one version of a file."""
+
     repo_id: str
     file_id: str
     chunk_id: str
@@ -75,6 +91,8 @@ class FileChunkRow(NamedTuple):
 
 
 class FactRow(NamedTuple):
+    """A fact on a chunk, from one source and owner."""
+
     repo_id: str
     serial_no: int
     chunk_id: str
@@ -96,12 +114,16 @@ class FactRow(NamedTuple):
 
 
 class WordRow(NamedTuple):
+    """A word by which the fact or the finding with this serial can be found."""
+
     repo_id: str
     word: str
     serial_no: int
 
 
 class ReadRow(NamedTuple):
+    """One session's best read of a chunk."""
+
     repo_id: str
     chunk_id: str
     reader: str  # a hash of principal, author and session
@@ -114,6 +136,8 @@ class ReadRow(NamedTuple):
 
 
 class CoverageRow(NamedTuple):
+    """The team's coverage flags for a chunk."""
+
     coverage_key: str
     repo_id: str
     chunk_id: str
@@ -126,6 +150,8 @@ def coverage_key(repo_id: str, chunk_id: str) -> str:
 
 
 class FindingRow(NamedTuple):
+    """A finding, with its latest status."""
+
     repo_id: str
     finding_id: str
     serial_no: int
@@ -147,6 +173,8 @@ class FindingRow(NamedTuple):
 
 
 class ClaimRow(NamedTuple):
+    """A claim, as it was last judged."""
+
     repo_id: str
     claim_id: str
     serial_no: int
@@ -162,12 +190,16 @@ class ClaimRow(NamedTuple):
 
 
 class ClaimChunkRow(NamedTuple):
+    """A chunk that the claim with this serial cites."""
+
     repo_id: str
     chunk_id: str
     serial_no: int
 
 
 class PlanRow(NamedTuple):
+    """The outline of a plan."""
+
     repo_id: str
     plan_id: str
     serial_no: int

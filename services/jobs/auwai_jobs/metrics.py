@@ -9,6 +9,8 @@ from auwai_protocol.errors import ApiError
 
 
 class JobMetrics:
+    """The metrics of one jobs service."""
+
     def __init__(self, queue: JobQueue, registry: CollectorRegistry) -> None:
         self._queue = queue
         claims = Counter(

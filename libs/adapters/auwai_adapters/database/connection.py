@@ -31,6 +31,8 @@ def on_conflict(key: Sequence[str], replace: Sequence[str]) -> str:
 
 
 class Connection(ABC):
+    """One connection to a database, which hides its dialect and its driver's errors."""
+
     types: ClassVar[Mapping[str, str]]  # the SQL for each placeholder in `schema.py`
     for_update: ClassVar[str]  # ends a SELECT whose rows stay locked until the commit
     skip_locked: ClassVar[str]  # the same, passing over rows that another replica has locked
@@ -77,7 +79,7 @@ class Connection(ABC):
 
     @abstractmethod
     async def begin_snapshot(self) -> None:
-        """From now until it is closed, however long that is, this sees one moment's data."""
+        """Make this connection see one moment's data until it is closed, however late."""
 
     def allow_long_statements(self) -> None:  # noqa: B027
         """Lift the time limit on each statement, if there is one."""

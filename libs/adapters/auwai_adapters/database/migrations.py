@@ -20,6 +20,8 @@ _HISTORY = """CREATE TABLE schema_migrations (
 
 
 class SchemaState(NamedTuple):
+    """A database's schema version, with the migrations that it lacks or was just given."""
+
     current: int
     pending: list[int]
     applied: list[int]  # by this call

@@ -48,6 +48,8 @@ def _table_options(collation: str) -> dict[str, str]:
 
 
 class MysqlConnection(NetworkedConnection):
+    """A connection in MySQL's dialect."""
+
     types = MappingProxyType(
         {
             "id": "VARCHAR(128)",
@@ -176,6 +178,8 @@ class MysqlConnection(NetworkedConnection):
 
 
 class MariadbConnection(MysqlConnection):
+    """A connection to MariaDB, where its dialect differs from MySQL's."""
+
     types = MappingProxyType(MysqlConnection.types | _table_options("utf8mb4_nopad_bin"))
     _upsert, _new_value = " ON DUPLICATE KEY UPDATE ", "VALUES({})"
 
@@ -211,6 +215,8 @@ class _Link(aiomysql.Connection):  # type: ignore[misc]
 
 
 class MysqlDriver(Driver):
+    """Connects to the MySQL or MariaDB database at a URL."""
+
     def __init__(self, url: ServerUrl) -> None:
         url.expect(("mysql", "mariadb"), (*TLS_OPTIONS, "charset"))  # always utf8mb4
         if not url.path:

@@ -19,6 +19,8 @@ _LINK_ERRORS = (OSError, RuntimeError)  # uvloop raises the second for a write t
 
 
 class NetworkedConnection(Connection):
+    """A connection to a database server, with a time limit on each call."""
+
     for_update = "FOR UPDATE"
     skip_locked = "FOR UPDATE SKIP LOCKED"
     driver_errors: ClassVar[tuple[type[Exception], ...]]

@@ -55,6 +55,8 @@ class _Request(NamedTuple):
 
 
 class Database:
+    """The services' way to the database: reads and writes queue for its one connection."""
+
     def __init__(self, driver: Driver) -> None:
         self.name = driver.name
         self.on_commit: list[Callable[[int], None]] = []  # each is told how many writes it held

@@ -61,6 +61,8 @@ def _numbered(sql: str) -> str:
 
 
 class PostgresConnection(NetworkedConnection):
+    """A connection in PostgreSQL's dialect."""
+
     types = MappingProxyType(
         {
             **dict.fromkeys(("id", "repo", "hash"), 'TEXT COLLATE "C"'),
@@ -132,6 +134,8 @@ class PostgresConnection(NetworkedConnection):
 
 
 class PostgresDriver(Driver):
+    """Connects to the PostgreSQL database at a URL."""
+
     name = "postgresql"
 
     def __init__(self, url: str) -> None:

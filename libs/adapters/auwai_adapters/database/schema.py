@@ -15,6 +15,8 @@ from auwai_protocol.words import index_words
 
 
 class Migration(NamedTuple):
+    """One numbered change to the schema, as steps in SQL or in Python."""
+
     version: int
     name: str
     steps: tuple[str | Callable[[Connection], Awaitable[None]], ...]

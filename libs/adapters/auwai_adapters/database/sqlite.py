@@ -71,6 +71,8 @@ def _statement(sql: str, values: Row) -> _Statement:
 
 
 class SqliteConnection(Connection):
+    """A connection to a SQLite file."""
+
     types = MappingProxyType(
         {
             "id": "TEXT",
@@ -180,7 +182,7 @@ class SqliteConnection(Connection):
                     await self._aside(self._link.rollback)
 
     async def _begin(self) -> None:
-        """It has to wait only for a writer that does not take `write_lock`, such as a shell."""
+        """Begin a write. It waits only for a writer that skips `write_lock`, such as a shell."""
         self._link.execute("PRAGMA busy_timeout = 0")
         with suppress(sqlite3.Error):
             self._link.execute("BEGIN IMMEDIATE")
@@ -212,6 +214,8 @@ class SqliteConnection(Connection):
 
 
 class SqliteDriver(Driver):
+    """Opens the SQLite file at a URL."""
+
     name = "sqlite"
     has_one_writer = True
 

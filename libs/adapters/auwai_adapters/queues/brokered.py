@@ -40,6 +40,8 @@ log = logging.getLogger(__name__)
 
 
 class Delivery(NamedTuple):
+    """A message that a broker has delivered, with what is needed to acknowledge it."""
+
     body: bytes  # a job's id
     source: Hashable  # the queue or partition
     tag: int  # its place there
@@ -61,7 +63,7 @@ class Link(ABC):
 
     @abstractmethod
     async def send_again(self, deliveries: Sequence[Delivery]) -> None:
-        """Put a copy of each at the back of its source."""
+        """Put a copy of each message at the back of its source."""
 
     @abstractmethod
     async def upkeep(self, busy_repos: set[str]) -> None:
@@ -69,6 +71,8 @@ class Link(ABC):
 
 
 class BrokeredQueue(DatabaseQueue):
+    """A database queue whose claims prefer the jobs that a broker has delivered."""
+
     def __init__(self, name: str, database: Database) -> None:
         super().__init__(database)
         self.name = name

@@ -24,6 +24,8 @@ _SAVE = f"UPDATE jobs SET {' = ?, '.join(STATE_FIELDS)} = ? WHERE job_id = ?"
 
 
 class DatabaseQueue(JobQueue):
+    """A queue that keeps its jobs in the database's `jobs` table."""
+
     name = "db"
 
     def __init__(self, database: Database) -> None:

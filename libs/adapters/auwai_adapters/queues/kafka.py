@@ -30,7 +30,7 @@ logging.getLogger("aiokafka").setLevel(logging.CRITICAL)  # failures are reporte
 
 
 class KafkaLink(Link):
-    """An offset is committed once every message before it has been acknowledged."""
+    """A connection to Kafka. It commits an offset once all before it are acknowledged."""
 
     def __init__(self, topic: str, producer: AIOKafkaProducer, consumer: AIOKafkaConsumer) -> None:
         self._topic = topic

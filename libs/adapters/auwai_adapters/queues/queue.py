@@ -13,6 +13,8 @@ from auwai_protocol.terms import JobStatus
 
 
 class QueueAddress(NamedTuple):
+    """Which kind of queue to open, on which server, and the prefix of its names there."""
+
     kind: str
     url: str
     name: str
@@ -47,12 +49,16 @@ STATE_FIELDS = JobRecord._fields[JobRecord._fields.index("status") :]  # the one
 
 
 class Claimed(NamedTuple):
+    """A job that was just leased, with its status before and how it was found."""
+
     job: JobRecord
     was: JobStatus
     path: Literal["broker", "scan"]  # whether a broker had delivered the job's message
 
 
 class JobFilter(NamedTuple):
+    """Which jobs a listing or a claim may take. A field that is None admits all."""
+
     repos: tuple[str, ...] | None  # None for all
     kind: str | None = None
     plan_id: str | None = None
@@ -79,7 +85,7 @@ class ArrivalSignal:
 
 
 class JobQueue(ABC):
-    """A method raises `ApiError("unavailable")` while the store is down."""
+    """A store of jobs. Its methods raise `ApiError("unavailable")` while it is down."""
 
     name: str
 
@@ -114,7 +120,7 @@ class JobQueue(ABC):
 
     @abstractmethod
     async def delete(self, jobs: Sequence[JobRecord]) -> int:
-        """Forget those of the jobs that have ended, and say how many they were."""
+        """Delete the given jobs that have ended, and return how many they were."""
 
     @abstractmethod
     async def count(

@@ -39,6 +39,8 @@ for _chatty in ("aio_pika", "aiormq"):  # their failures are reported where they
 
 
 class RabbitLink(Link):
+    """A connection to RabbitMQ."""
+
     def __init__(self, name: str, channel: AbstractChannel, exchange: AbstractExchange) -> None:
         self._name = name
         self._channel = channel

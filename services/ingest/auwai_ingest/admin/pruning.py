@@ -13,6 +13,8 @@ _ROWS_PER_TURN = 2000
 
 
 class Pruned(NamedTuple):
+    """How many snapshots and event ids were deleted."""
+
     snapshots: int
     event_ids: int
 

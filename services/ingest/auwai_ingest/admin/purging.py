@@ -8,7 +8,7 @@ from auwai_ingest.tables import ALL_TABLES, FINDING_WORDS, FINDINGS, REPOS
 
 
 async def purge_finding(database: Database, repo_id: str, finding_id: str) -> bool:
-    """Its entry in the change feed stays: it tells pullers of the removal, and bars its return."""
+    """Delete a finding. Its entry in the change feed tells pullers, and bars its return."""
 
     async def apply(db: Connection, _: Sequence[None]) -> list[bool]:
         if not await REPOS.find(db, "repo_id", [repo_id]):

@@ -31,6 +31,8 @@ class Sent(NamedTuple, Generic[E]):
 
 
 class Merge:
+    """One transaction's work on a locked repository: its serials, coverage and change feed."""
+
     def __init__(self, db: Connection, repo: RepoRow, now: int) -> None:
         self.db = db
         self.repo_id = repo.repo_id

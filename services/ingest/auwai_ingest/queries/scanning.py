@@ -24,6 +24,8 @@ _LAST_CHARACTER = "\U0010ffff"
 
 
 class Position(NamedTuple):
+    """How far a scan has come, which is what a cursor holds."""
+
     repo_id: KeyText
     prefix: KeyText = ""  # the query word whose index the scan follows, if any
     word: KeyText = ""
@@ -34,11 +36,15 @@ _CURSOR = TypeAdapter(Position)
 
 
 class Search(NamedTuple):
+    """A text query, and the table of words that narrows it."""
+
     query: Query
     words: Table[WordRow]
 
 
 class Scan(NamedTuple, Generic[Record, Shown]):
+    """What a list route asks of one table: which rows, in which order, shown how."""
+
     table: Table[Record]
     # Turns one repository's rows into what the answer shows, with None for a row to leave out.
     show: Callable[[Connection, str, list[Record]], Awaitable[Sequence[Shown | None]]]

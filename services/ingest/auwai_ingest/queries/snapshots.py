@@ -22,6 +22,8 @@ _PLACES = """
 
 
 class Place(NamedTuple):
+    """The file of a chunk, and the line on which it starts."""
+
     path: str
     start_line: int
 

@@ -44,6 +44,8 @@ def _translated() -> Iterator[None]:
 
 
 class RedisQueue(JobQueue):
+    """A queue that keeps its jobs in Redis, and none in the database."""
+
     name = "redis"
 
     def __init__(self, redis: Redis, prefix: str) -> None:
