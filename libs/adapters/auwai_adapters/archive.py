@@ -17,6 +17,8 @@ from auwai_adapters.database.schema import SCHEMA_VERSION
 from auwai_protocol.errors import SetupError
 
 _FORMAT = "auwai-export"
+# The schema of release 1.0. Its rows must still load, so a later column needs a default.
+_FIRST_VERSION = 3
 _LONGEST_LINE = 256 * 1024 * 1024
 _LINE_BYTES = 1024 * 1024  # a line ends with the row that takes it past this
 
@@ -92,5 +94,8 @@ def _lines(source: IO[bytes]) -> Iterator[tuple[int, Mapping[str, Any]]]:
 def _check_header(header: Mapping[str, Any]) -> None:
     if header.get("format") != _FORMAT:
         raise SetupError("this is not a file that `auwai admin export` wrote")
-    if header.get("schema_version") != SCHEMA_VERSION:
+    version = header.get("schema_version")
+    if not isinstance(version, int) or version < _FIRST_VERSION:
+        raise SetupError("the export's first line has no schema version that a release has written")
+    if version > SCHEMA_VERSION:
         raise SetupError("the export is from a newer auwai; upgrade this one")
