@@ -43,6 +43,7 @@ jobs:
       KAFKA_BOOTSTRAP_SERVERS: localhost:9092
     steps:
       - uses: actions/checkout@v4
+        with: { fetch-depth: 0 } # the upgrade tests run earlier releases
       - uses: actions/setup-python@v5
         with: { python-version: "3.11" }
       - run: make test
