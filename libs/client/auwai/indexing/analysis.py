@@ -34,7 +34,9 @@ def analyse(task: Task, on_size: Callable[[int], None]) -> Analysis:
 
 def outline_of(path: str, lines: Sequence[str], with_grammar: bool = True) -> Outline:
     grammar = grammar_for(path, lines[0]) if with_grammar else None
-    return parse(grammar, lines, LARGEST) if grammar else prose.outline(path, lines)
+    if grammar:
+        return parse(grammar, lines, LARGEST)
+    return prose.outline(path, lines, with_parser=with_grammar)
 
 
 def _pieces(path: str, lines: list[str], outline: Outline) -> list[Piece]:

@@ -14,7 +14,7 @@ _UNDERLINED = (".rst", ".txt")
 _INI = (".ini", ".cfg")
 _DOCKERFILE = re.compile(r"(?:.*\.)?(?:docker|container)file(?:\.[\w-]+)?")
 
-_HASHES = re.compile(r"(#{1,6})[ \t]+(\S.*)")
+_HASHES = re.compile(r"(#{1,6})[ \t]+\S")
 _FENCE = re.compile(r" {0,3}(```+|~~~+)")
 _UNDERLINE = re.compile(r"""([=~^"*+-])\1{2,}""")
 _SECTION = re.compile(r"\[([\w.: -]{1,80})\]\s*$")
@@ -37,18 +37,21 @@ class _Heading(NamedTuple):
     title: str
 
 
-def outline(path: str, lines: Sequence[str]) -> Outline:
+def outline(path: str, lines: Sequence[str], *, with_parser: bool) -> Outline:
     name = path.rpartition("/")[2].lower()
     if name.endswith(".sql"):
         return _sql(lines)
-    if name.endswith(_MARKDOWN + _UNDERLINED):
-        return _under(list(_titles(lines, markdown=name.endswith(_MARKDOWN))), lines)
+    if name.endswith(_MARKDOWN):
+        headings = _markdown_headings(name, lines) if with_parser else []
+        return _under(headings, lines)._replace(boundaries=_frozen_markdown_cuts(lines))
+    if name.endswith(_UNDERLINED):
+        return _under(_underlined_headings(lines), lines)
     if _DOCKERFILE.fullmatch(name):
         return _dockerfile(lines)
     if name.endswith(_INI):
         sections = _matching(_SECTION, lines)
         return _under([_Heading(row, 1, "section", found[1]) for row, found in sections], lines)
-    return _under([] if "." in name else list(_titles(lines, markdown=False)), lines)
+    return _under([] if "." in name else _underlined_headings(lines), lines)
 
 
 def keys_by_indent(lines: Sequence[str]) -> Outline:
@@ -127,19 +130,46 @@ def _settings(lines: Sequence[str]) -> Iterator[tuple[int, str]]:
             is_list = line.rstrip().endswith("\\")
 
 
-def _titles(lines: Sequence[str], *, markdown: bool) -> Iterator[_Heading]:
-    has_front_matter = markdown and lines[0] == "---" and "---" in lines[1:]
+def _markdown_headings(name: str, lines: Sequence[str]) -> list[_Heading]:
+    from auwai.indexing import markdown  # its parser is slow to load
+
+    found = markdown.headings(lines, is_mdx=name.endswith(".mdx"))
+    return [_Heading(row, 1, "section", title) for row, title in found]
+
+
+def _frozen_markdown_cuts(lines: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """The depth and row of each place where a large Markdown file may be cut.
+
+    These rows only resemble headings, and must not be corrected: chunk ids depend on them, and
+    every release with the same `CHUNKER_VERSION` has to agree on those.
+    """
+    has_front_matter = lines[0] == "---" and "---" in lines[1:]
     fence, first = "", lines.index("---", 1) + 1 if has_front_matter else 0
     for row, line in enumerate(lines[first:], first):
-        mark = _FENCE.match(line) if markdown else None
+        mark = _FENCE.match(line)
         if fence:
             fence = "" if mark and mark[1].startswith(fence) else fence
         elif mark:
             fence = mark[1]
-        elif markdown and (hashes := _HASHES.match(line)):
-            yield _Heading(row, len(hashes[1]), "section", hashes[2].rstrip("# ") or "#")
-        elif line[:1].strip() and _is_underlined(lines, row):
-            yield _Heading(row, 1 if lines[row + 1][0] == "=" else 2, "section", line.strip())
+        elif hashes := _HASHES.match(line):
+            yield len(hashes[1]), row
+        elif level := _underline_level(lines, row):
+            yield level, row
+
+
+def _underlined_headings(lines: Sequence[str]) -> list[_Heading]:
+    return [
+        _Heading(row, level, "section", line.strip())
+        for row, line in enumerate(lines)
+        if (level := _underline_level(lines, row))
+    ]
+
+
+def _underline_level(lines: Sequence[str], row: int) -> int:
+    """0 if the row is no underlined heading. Chunk ids depend on this, in Markdown too."""
+    if not (lines[row][:1].strip() and _is_underlined(lines, row)):
+        return 0
+    return 1 if lines[row + 1][0] == "=" else 2
 
 
 def _is_underlined(lines: Sequence[str], row: int) -> bool:
