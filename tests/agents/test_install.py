@@ -127,6 +127,104 @@ def test_what_was_added_since_survives_an_uninstall(checkout):
     }
 
 
+DB = '[mcp_servers.db]\ncommand   = "db" # keep\n'
+TABLE = '[mcp_servers.auwai]\ncommand = "auwai"\nargs = ["mcp"]\nenv_vars = NAMES\n'
+INLINE = '{ command = "auwai", args = ["mcp"], env_vars = NAMES }'
+DOTTED = 'auwai.command = "auwai"\nauwai.args = ["mcp"]\nauwai.env_vars = NAMES\n'
+SKILL = '[[skills.config]]\npath = "a"\n'
+LAYOUTS = {
+    "respaced": (
+        f'{DB}\n  [ mcp_servers . auwai ]\n\tcommand="auwai"\n\n  args= [ "mcp" ]\nenv_vars=NAMES',
+        DB,
+    ),
+    "reordered and quoted": (
+        f"['mcp_servers'.\"auwai\"]\nenv_vars=SORTED\n'args' = ['mcp']\ncommand = 'auwai'\n\n{DB}",
+        DB,
+    ),
+    "comments inside": (
+        f"{DB}\n[mcp_servers.auwai] # goes\n# stays\ncommand = 'auwai' # goes\n"
+        "args = [\n  # goes\n  'mcp',\n]\nenv_vars = NAMES\n",
+        f"{DB}# stays\n",
+    ),
+    "the next table's comment": (
+        f"n = nan\n\n{TABLE}\n# About db.\n{DB}",
+        f"n = nan\n\n# About db.\n{DB}",
+    ),
+    "out of order": (
+        f"{DB}\n[tui]\na = 1\n\n{TABLE}\n# About env.\n[mcp_servers.db.env]\nA = '1'\n",
+        f"{DB}\n[tui]\na = 1\n\n# About env.\n[mcp_servers.db.env]\nA = '1'\n",
+    ),
+    "inside an array of tables": (f"{SKILL}\n{TABLE}\n{SKILL}", f"{SKILL}\n{SKILL}"),
+    "beside a split array of tables": (
+        f"{SKILL}\n{DB}\n{SKILL}\n{TABLE}",
+        f"{SKILL}\n{DB}\n{SKILL}",
+    ),
+    "dotted": (
+        f"[mcp_servers]\n{DOTTED}# About db.\ndb.command = 'db'\n",
+        "[mcp_servers]\n# About db.\ndb.command = 'db'\n",
+    ),
+    "dotted from the top": (
+        DOTTED.replace("auwai.", "a = 1\nmcp_servers.auwai.", 1).replace(
+            "\nauwai.", "\nmcp_servers.auwai."
+        )
+        + f"\n{DB}",
+        f"a = 1\n\n{DB}",
+    ),
+    "inline": (f"[mcp_servers]\nauwai = {INLINE}\n\n{DB}", f"[mcp_servers]\n\n{DB}"),
+    "inline and alone": (f"mcp_servers = {{ auwai = {INLINE} }}\na = 1\n", "a = 1\n"),
+    "inline and first": (
+        f"mcp_servers = {{auwai = {INLINE},db = {{}}}} # keep\n",
+        "mcp_servers = {db = {}} # keep\n",
+    ),
+    "inline and last": (
+        f"mcp_servers = {{db = {{}},auwai = {INLINE}}}\n",
+        "mcp_servers = {db = {}}\n",
+    ),
+    "quoted in a string": (f'a = """\n{TABLE}"""\n\n{TABLE}', f'a = """\n{TABLE}"""\n'),
+    "alone": ("\n" + TABLE.replace(" = ", "="), None),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize(("mark", "newline"), [("", "\n"), ("\ufeff", "\r\n")], ids=["lf", "crlf"])
+def test_the_codex_server_is_removed_however_it_is_laid_out(checkout, layout, mark, newline):
+    checkout.run("install", "codex")
+    config = checkout.root / ".codex/config.toml"
+    names = tomllib.loads(config.read_text())["mcp_servers"]["auwai"]["env_vars"]
+
+    def saved(text):
+        text = text.replace("NAMES", str(names)).replace("SORTED", str(sorted(names)[::-1]))
+        return (mark + text.replace("\n", newline)).encode()
+
+    edited, rest = LAYOUTS[layout]
+    config.write_bytes(saved(edited))
+    checkout.run("install", "codex", "--uninstall")
+    assert (config.read_bytes() if config.exists() else None) == (rest and saved(rest))
+
+
+@pytest.mark.parametrize("more", ["enabled = false\n", "[mcp_servers.auwai.env]\nA = '1'\n"])
+def test_a_codex_server_with_settings_of_the_users_own_stays(checkout, more):
+    checkout.run("install", "codex")
+    config = checkout.root / ".codex/config.toml"
+    config.write_text(own := config.read_text() + more)
+    assert "still names auwai" in checkout.run("install", "codex", "--uninstall").stderr
+    assert config.read_text() == own
+
+
+@pytest.mark.parametrize("damage", [b"", b'"cut sho', b"\xff\x00\xfe", b"{}", b"0"])
+def test_a_damaged_memo_does_not_stop_an_install_or_its_undoing(new_checkout, damage):
+    checkout = new_checkout(files=EXISTING)
+    before = tree(checkout)
+    checkout.run("install", "codex")
+    memos = list((checkout.root / ".auwai/installed").iterdir())
+    assert len(memos) == 3
+    for memo in memos:
+        memo.write_bytes(damage)
+    checkout.run("install", "codex", "--gate")
+    checkout.run("install", "codex", "--uninstall")
+    assert tree(checkout) == before
+
+
 def test_a_server_of_the_users_own_is_left_alone(checkout):
     own = '{"mcpServers": {"auwai": {"command": "uvx", "args": ["auwai", "mcp"]}}}'
     checkout.write(".mcp.json", own)

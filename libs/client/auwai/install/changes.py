@@ -20,7 +20,7 @@ _BOM = "\ufeff"
 
 
 class Change(NamedTuple):
-    """A text is None where there is no file."""
+    """One file's text before and after an install or uninstall. None stands for no file."""
 
     path: str
     old: str | None
@@ -72,11 +72,9 @@ def _change(root: Path, part: Part, uninstall: bool) -> Change:
         old = _read(root, part.path)
         text = (old or "").removeprefix(_BOM)
         mark = (old or "").removesuffix(text)
-        if old is None:
-            original = None
-        elif (memo := _memo(root, part.path, old)).exists():
-            original = json.loads(memo.read_bytes())
-        else:
+        try:
+            original = None if old is None else _original_in(_memo(root, part.path, old))
+        except (OSError, ValueError, RecursionError):  # no memo, or a damaged one
             rest = merging.removed(part, text)
             original = None if rest is None else mark + rest
         new = original if uninstall else mark + merging.added(part, text)
@@ -89,6 +87,13 @@ def _memo(root: Path, path: str, installed: str) -> Path:
     Taking entries out cannot tell an empty file from none, or restore an empty list.
     """
     return root / HOME / "installed" / f"{ids.digest(path, installed)}.json"
+
+
+def _original_in(memo: Path) -> str | None:
+    original = json.loads(memo.read_bytes())
+    if original is not None and not isinstance(original, str):
+        raise ValueError("a memo holds a text or null")
+    return original
 
 
 @contextmanager
