@@ -3,7 +3,7 @@
 name: auwai
 
 x-service: &service
-  image: auwai:1.0.0
+  image: auwai:1.1.0
   pull_policy: never
   read_only: true
   tmpfs: [/tmp]

@@ -79,10 +79,12 @@ class Team:
 def share_plan(team: Team) -> int:
     index = team.run("lead", "index")
     say(f"The lead indexed {index['files']:,} files into {index['chunks']:,} chunks,")
-    say(f"  built {team.run('lead', 'facts', 'build')['facts']:,} facts,")
-    sizes = [chunk["tokens"] for chunk in team.run("lead", "chunks")["chunks"]]
-    if not sizes:
+    chunks = team.run("lead", "chunks")["chunks"]
+    if not (sizes := [chunk["tokens"] for chunk in chunks]):
         sys.exit("There is no text to read.")
+    largest = chunks[sizes.index(max(sizes))]["chunk_id"]
+    team.run("lead", "facts", "add", "No chunk is larger than this one.", "--at", largest)
+    say(f"  has {team.run('lead', 'facts', 'build')['facts']:,} facts, one of them its own,")
     window = max(min(2 * sum(sizes) // _SEGMENTS, 128_000), max(sizes))
     plan = team.run("lead", "fullread", "plan", "--context-window", window, "--share", "--jobs")
     say(f"  and shared a plan of {len(plan['segments']):,} segments, with a job for each.")
@@ -115,11 +117,10 @@ def show_what_is_known(team: Team) -> None:
     reader = WORKERS[-1]
     coverage = team.run("lead", "coverage", "--remote")
     pulled = team.run(reader, "sync", "--pull")["pulled"]
-    say(f"{reader} built no facts, and pulled {pulled:,} changes from the service.\n")
+    say(f"{reader} pulled {pulled:,} changes from the service.\n")
     counts = f"{coverage['covered_chunks']:,} of {coverage['total_chunks']:,} chunks"
     say(f"Team coverage: {coverage['semantic_coverage']} ({counts})")
-    facts = team.run(reader, "facts", "search", "", "--limit", 10**6)["facts"]
-    fact = next((f for f in facts if " — " in f["text"] and f["kind"] == "function"), facts[0])
+    (fact,) = team.run(reader, "facts", "search", "larger", "--kind", "note")["facts"]
     say(f"A pulled fact, by {fact['author']}: {fact['path']}:{fact['start_line']}  {fact['text']}")
     if coverage["semantic_coverage"] != 1:
         sys.exit("Some chunks were left unread.")

@@ -16,19 +16,19 @@ from importlib import import_module
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 
+import auwai
 from auwai.start import main
 from auwai_protocol import routes
 
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload([__name__])
-_PACKAGES = ("cli", "facts", "fullread", "hooks", "indexing", "reading", "search", "sync", "verify")
 # Each start collects the statuses of ended processes, and two threads must not both take one.
 _STARTING = threading.Lock()
 
 
 def _load() -> None:
-    for package in (import_module(f"auwai.{name}") for name in _PACKAGES):
-        for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
+    for module in pkgutil.walk_packages(auwai.__path__, "auwai."):
+        if not module.name.startswith(("auwai.__main__", "auwai.mcp.")):  # the SDK is slow to load
             import_module(module.name)
     import_module("bs4")
     for route in (*routes.INGEST_ROUTES, *routes.JOB_ROUTES):

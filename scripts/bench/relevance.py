@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import mean
 from typing import Any, NamedTuple
 
-from auwai.ledger.chunks import Span
+from auwai.checkout.spans import Span
 from scripts.bench.corpus import SEARCHED, fetched
 from scripts.bench.report import Figure
 from scripts.service import AUWAI

@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
-from auwai.ledger.chunks import Span
+from auwai.checkout.spans import Span
 from auwai.search.candidates import candidates
 from auwai.search.questions import understand
 from auwai.search.ranking import Assessment, Signals, assess, rank

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from auwai.checkout import HOME
+from auwai.checkout.root import HOME
 from scripts.faults.history import Command, History
 from scripts.faults.nodes import Node
 from scripts.faults.teams import Identity

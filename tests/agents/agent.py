@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager, contextmanager
 
 from mcp import Client, StdioServerParameters
 
-from auwai.files import locked
+from auwai.checkout.locks import locked
 from scripts.service import AUWAI
 from tests.support.waiting import eventually
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from auwai.install.jsontext import JsonText
+from auwai.agents.install.jsontext import JsonText
 from tests.agents.agent import Agent, reads
 
 AGENTS = ["claude-code", "codex", "cursor"]

@@ -51,7 +51,7 @@ async def test_errors_are_tool_errors_in_the_commands_words(checkout):
     async with served(checkout) as call:
         missing = await call("read", targets=["nope.py"], fails=True)
         assert missing.rstrip() == checkout.error("read", "nope.py")
-        assert "--limit" in await call("search", query="x", limit=0, fails=True)
+        assert "`limit` must be" in await call("search", query="x", limit=0, fails=True)
         assert "targets" in await call("read", fails=True)
         assert "`job`" in await call("fullread", action="read", fails=True)
         assert "no such tool" in await call("write", fails=True)
@@ -64,7 +64,7 @@ async def test_a_long_read_is_paged_and_credited_page_by_page(checkout):
     checkout.write_all({"big.py": functions(200), "wide.txt": "\x01" * 16_000})
     async with served(checkout, "--session", "s1") as call:
         page = await call("read", targets=["big.py"])
-        first_left = int(re.search(r"== next: auwai read big.py:(\d+)-2000", page)[1])
+        first_left = int(re.search(r'== next: the tool `read` .*"big.py:(\d+)-2000"', page)[1])
         assert len(page.encode()) <= CAP
         assert "does not fit" in await call("read", targets=["wide.txt"], fails=True)
     assert reads(checkout) == [f"big.py:1-{first_left - 1}"]

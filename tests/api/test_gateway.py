@@ -31,7 +31,7 @@ def test_health_needs_a_token_and_the_probes_need_none(api, shape):
     assert api.as_("writer").get("/health") == {
         "ok": True,
         "service": "auwai-knowledge",
-        "version": "1.0.0",
+        "version": "1.1.0",
         "schema_version": 3,
         "database": shape.database,
         "queue": shape.queue,

@@ -18,10 +18,11 @@ from hypothesis.stateful import (
 )
 
 from auwai_adapters.queues import JobFilter
-from auwai_jobs import leases
 from auwai_jobs.records import new_record
+from auwai_protocol import leases
 from auwai_protocol.errors import ApiError
-from auwai_protocol.jobs import ClaimJob, CompleteJob, Heartbeat, HeldJob, NewJob
+from auwai_protocol.jobs import NewJob
+from auwai_protocol.limits import DEFAULT_LEASE_SECONDS
 from tests.support.backends import DATABASES, each, opened_queue
 from tests.support.deployment import USED_REPOS
 
@@ -74,7 +75,7 @@ class Leases(RuleBasedStateMachine):
         repos = self.repos if side is None else (self.repos[side],)
         wanted = JobFilter(repos, kind, skip_jobs=frozenset(list(self.jobs)[:skip]))
         claimed = self.run(
-            self.queue.claim(wanted, partial(leases.lease, ClaimJob(worker="w"), "p"))
+            self.queue.claim(wanted, partial(leases.lease, "w", DEFAULT_LEASE_SECONDS, "p"))
         )
         free = [
             job_id
@@ -94,13 +95,13 @@ class Leases(RuleBasedStateMachine):
     @rule(choice=CHOICE, action=st.sampled_from(["done", "failed", "release", "heartbeat"]))
     def use_a_token(self, choice, action):
         job_id, token = self.tokens[-1 - choice % len(self.tokens)]
-        job, held = self.jobs[job_id], {"job_id": job_id, "lease_token": token}
+        job = self.jobs[job_id]
         if action == "release":
-            change = partial(leases.release, HeldJob(**held))
+            change = partial(leases.release, token)
         elif action == "heartbeat":
-            change = partial(leases.heartbeat, Heartbeat(**held))
+            change = partial(leases.heartbeat, token, None)
         else:
-            change = partial(leases.complete, CompleteJob(**held, status=action))
+            change = partial(leases.complete, token, action, None)
         refusal = self.attempt(job_id, change)
         if (job.status, job.token) != ("leased", token):
             is_repeat = job.token == token and action in ("done", "failed")

@@ -8,9 +8,10 @@ import pytest
 
 from auwai_adapters.database import driver_for, open_database
 from auwai_adapters.queues import JobFilter
-from auwai_jobs import leases
 from auwai_jobs.records import new_record
-from auwai_protocol.jobs import ClaimJob, NewJob
+from auwai_protocol import leases
+from auwai_protocol.jobs import NewJob
+from auwai_protocol.limits import DEFAULT_LEASE_SECONDS
 from tests.support import events
 from tests.support.backends import DATABASES, each, on_database, opened_queue, sql
 from tests.support.deployment import USED_REPOS
@@ -55,7 +56,7 @@ def test_32_workers_on_two_replicas_finish_2000_jobs_exactly_once(apis):
 @pytest.mark.parametrize("pair", each(STORES))
 def test_a_claim_that_stops_halfway_hides_no_job_and_doubles_none(variables):
     USED_REPOS.add("r")
-    wanted, lease = JobFilter(("r",)), partial(leases.lease, ClaimJob(worker="w"), "p")
+    wanted, lease = JobFilter(("r",)), partial(leases.lease, "w", DEFAULT_LEASE_SECONDS, "p")
 
     def die(job, now):
         raise ZeroDivisionError

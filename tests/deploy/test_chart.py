@@ -132,7 +132,7 @@ def test_secrets_and_volumes_outlive_upgrade_rollback_and_uninstall(namespace, d
     namespace.helm("upgrade", "auwai", values=values | {"image": {"tag": "next"}})
     assert (image(), lasting()) == ("auwai:next", installed)
     namespace.helm("rollback", "auwai")
-    assert (image(), lasting()) == ("auwai:1.0.0", installed)
+    assert (image(), lasting()) == ("auwai:1.1.0", installed)
     namespace.helm("uninstall", "auwai")
     assert (namespace.objects("deployments,statefulsets"), lasting()) == ({}, installed)
     namespace.helm("install", "auwai", values=values)

@@ -24,9 +24,9 @@ def dedupe():
 
 def fencing():
     """Any token holds any lease."""
-    from auwai_jobs import leases
+    from auwai_protocol import leases
 
-    leases._holds = lambda request, job: True
+    leases._holds = lambda token, job: True
 
 
 def feed():

@@ -1,12 +1,12 @@
 import pytest
 from hypothesis import example, given
 
+from auwai.checkout.spans import Span
 from auwai.ledger import outbox
-from auwai.ledger.chunks import Span
 from auwai.sync.events import event_for
 from auwai.verify.answers import statements
-from auwai.verify.checking import verify
 from auwai.verify.names import Names
+from auwai.verify.verdict import verify
 from auwai.workspace import open_workspace
 from tests.support.checkout import SAMPLE, Checkout, clean_environment
 from tests.support.fuzzing import jumbles, seeded

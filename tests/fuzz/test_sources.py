@@ -1,13 +1,12 @@
 from pathlib import Path
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from auwai.indexing.analysis import analyse
-from auwai.indexing.records import Task
-from auwai.indexing.source import lines_in
-from auwai.ledger.facts import Statement
+from auwai.ledger.facts import FactBody
+from auwai.parsing.analysis import analyse
+from auwai.parsing.decoding import lines_in
+from auwai.parsing.records import File
 from auwai_protocol.events import FactData, ManifestChunk
 from tests.support.fuzzing import seeded
 
@@ -20,32 +19,26 @@ insertions = st.binary(max_size=3) | st.sampled_from(
 )
 
 
-@pytest.fixture(scope="module")
-def file(tmp_path_factory):
-    return tmp_path_factory.mktemp("sources") / "damaged"
-
-
 @seeded(150)
 @given(
     st.sampled_from(SAMPLES),
     st.lists(st.tuples(places, st.integers(-80, 80), insertions), min_size=1, max_size=6),
 )
-def test_a_damaged_file_gives_whole_chunks_with_facts_within_them(file, sample, edits):
+def test_a_damaged_file_gives_whole_chunks_with_facts_within_them(sample, edits):
     data = sample.read_bytes()
     for place, dropped, inserted in edits:  # dropping less than nothing repeats some
         at = len(data) * place // 1000
         data = data[:at] + inserted.replace(b"\0", b"") + data[max(at + dropped, 0) :]
-    file.write_bytes(data)
-    analysis = analyse(Task(sample.name, str(file), "", True), lambda size: None)
+    analysis = analyse(File(sample.name, ""), data)
     if analysis.file.skipped:
         assert analysis.file.skipped in ("minified", "bad_notebook")
         return
-    lines, row = lines_in(sample.name, data), 0
-    for piece in analysis.pieces:
+    lines, row = lines_in(sample.name, data).lines, 0
+    for piece in analysis.chunks:
         chunk = ManifestChunk(**piece.chunk._asdict())
         assert chunk.start_line == row + 1
         assert piece.text == "".join(f"{line}\n" for line in lines[row : chunk.end_line])
         for fact in piece.facts:
-            assert FactData(**Statement(*fact[:5])._asdict()).start_line <= chunk.end_line - row
+            assert FactData(**FactBody(*fact[:5])._asdict()).start_line <= chunk.end_line - row
         row = chunk.end_line
     assert row == len(lines)

@@ -9,8 +9,8 @@ from urllib.request import Request
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from auwai.checkout import default_repo_id
-from auwai.config import checked_url
+from auwai.checkout.config import checked_url
+from auwai.checkout.root import default_repo_id
 from auwai.errors import ConfigError
 from auwai_adapters.database import driver_for
 from auwai_adapters.queues.kafka import cluster_options, parse_servers
@@ -88,5 +88,7 @@ def test_a_services_url_is_refused_or_can_be_put_in_a_request(tail):
 @example("https://", "", "[host/repo")
 def test_any_git_remote_gives_a_repository_id_without_its_password(scheme, after, tail):
     remote = f"{scheme}user:hunter2{after}@{tail}" if scheme else tail
-    with patch.multiple("auwai.git", remote_url=lambda _: remote, first_commit=lambda _: "abc"):
+    with patch.multiple(
+        "auwai.checkout.git", remote_url=lambda _: remote, first_commit=lambda _: "abc"
+    ):
         assert "hunter2" not in default_repo_id(Path())

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from auwai.indexing.analysis import outline_of
-from auwai.indexing.chunker import chunk_file
+from auwai.parsing.analysis import outline_of
+from auwai.parsing.chunker import chunk_file
 from tests.support.checkout import AUTH, functions
 
 seeded = settings(derandomize=True, deadline=None, max_examples=60)

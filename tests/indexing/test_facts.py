@@ -1,4 +1,4 @@
-from tests.support.checkout import functions
+from tests.support.checkout import SAMPLE, functions
 
 
 def test_every_chunk_gets_a_fact_and_a_second_build_has_nothing_to_do(checkout):
@@ -85,3 +85,36 @@ def test_an_agents_fact_names_its_author_and_outlives_a_build(checkout):
 def test_the_words_of_a_search_need_no_quotes(checkout):
     checkout.run("facts", "build")
     assert [fact["start_line"] for fact in checkout.facts("failed", "attempts")] == [22]
+
+
+def test_facts_follow_the_index_with_no_build(checkout):
+    assert [fact["start_line"] for fact in checkout.facts("login", "--kind", "function")] == [9]
+    checkout.edit("src/auth.py", "def login", "def sign_in")
+    assert checkout.facts("login") == []
+    assert checkout.facts("sign_in")
+
+
+def test_source_comes_first_by_the_roles_that_search_uses(new_checkout):
+    paths = ["spec/a.py", "b_test.go", "latest.py", "contest/c.py", "vendor/d.py"]
+    files = {p: "func settle() {}\n" if p.endswith("go") else "def settle(): pass\n" for p in paths}
+    found = [fact["path"] for fact in new_checkout(files=files).facts("settle")]
+    assert found == ["contest/c.py", "latest.py", "b_test.go", "spec/a.py", "vendor/d.py"]
+
+
+def test_the_team_gets_the_facts_of_what_was_read_and_after_a_build_all(member, api):
+    alice = member("alice")
+
+    def shared():
+        alice.run("sync")
+        return {fact["path"] for fact in api.rows("facts")}
+
+    assert shared() == set()
+    alice.run("read", "src/store.py")
+    assert shared() == {"src/store.py"}
+    assert api.get("/v1/coverage")["covered_chunks"] == 1
+    alice.run("sync", "--resend")
+    assert shared() == {"src/store.py"}
+    alice.run("facts", "build")
+    alice.write("new.py", "def later(): pass\n")
+    alice.commit()
+    assert shared() == {*SAMPLE, "new.py"}

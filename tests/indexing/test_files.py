@@ -157,3 +157,35 @@ def test_an_indexer_killed_midway_leaves_the_previous_snapshot(checkout):
     assert checkout.sql("SELECT value FROM meta WHERE key = 'snapshot'") == [(before["snapshot"],)]
     assert checkout.sql("SELECT COUNT(*) FROM chunks") == [(before["chunks"],)]
     assert checkout.json("index")["changed_files"] == 150
+
+
+ODD_TEXTS = {
+    "one Latin-1 byte": ("# café ☕\n".encode() + b"# \xe9\n", "read as windows-1252"),
+    "Shift-JIS": ("# 税を計算する\n".encode("shift_jis"), "not UTF-8"),
+    "a byte order mark and a stray byte": (b"\xef\xbb\xbf# \xe9\n", "not UTF-8"),
+    "CR alone": (b"a = 1\rb = 2\r", "carriage returns"),
+}
+
+
+@pytest.mark.parametrize(("data", "cause"), ODD_TEXTS.values(), ids=list(ODD_TEXTS))
+def test_text_that_may_be_garbled_gets_a_notice_until_it_is_mended(checkout, data, cause):
+    checkout.write("odd.py", data)
+    for command in (["index"], ["index"], ["read", "odd.py"]):
+        (notice,) = checkout.run(*command).stderr.splitlines()
+        assert notice.startswith("odd.py: ")
+        assert cause in notice
+        assert [each["path"] for each in checkout.json(*command)["notices"]] == ["odd.py"]
+    assert checkout.run("read", "README.md").stderr == ""
+    checkout.write("odd.py", "# café\r\n".encode("utf-16"))
+    assert checkout.run("index").stderr == checkout.run("read", "odd.py").stderr == ""
+
+
+def test_a_long_file_whose_lines_end_in_cr_is_skipped_with_that_cause(checkout):
+    checkout.write("mac.py", b"a = 1\r" * 5000)
+    assert "carriage returns" in checkout.run("index").stderr
+    assert "carriage returns" in checkout.error("read", "mac.py")
+
+
+def test_an_answer_that_is_not_utf_8_gets_a_notice(checkout):
+    checkout.write("answer.md", "Voilà (README.md:1).".encode("cp1252"))
+    assert "read as windows-1252" in checkout.run("verify", "answer.md", status=1).stderr

@@ -74,3 +74,10 @@ def test_a_file_that_takes_the_parser_too_long_is_indexed_without_headings(new_c
     assert checkout.json("index")["skipped"] == []
     checkout.run("facts", "build")
     assert (sections(checkout, "slow.md"), sections(checkout, "a.md")) == ([], [(1, "Quick")])
+
+
+def test_a_file_of_very_many_lines_is_indexed_without_headings(new_checkout):
+    files = {"long.md": "# Long\n" + "\n" * 100_000, "fits.md": "# Fits\n" + "\n" * 99_999}
+    assert [it["text"] for it in new_checkout(files=files).facts("", "--kind", "section")] == [
+        "Fits"
+    ]

@@ -6,12 +6,15 @@ def covered(checkout):
     return coverage["covered_chunks"], coverage["total_chunks"]
 
 
-def test_a_chunk_is_covered_by_a_read_and_a_fact_together(checkout):
+def test_a_chunk_is_covered_by_a_read_whichever_command_ran_last(checkout):
     total = len(checkout.chunk_ids())
-    checkout.run("read", *SAMPLE)
     assert covered(checkout) == (0, total)
-    assert "facts build" in checkout.run("coverage", "--fail-under", 0.5, status=1).stderr
+    checkout.run("read", *SAMPLE)
+    assert checkout.json("coverage", "--fail-under", 1)["semantic_coverage"] == 1
     checkout.run("facts", "build")
+    checkout.edit("src/auth.py", "LOCKOUT = 5", "LOCKOUT = 6")
+    checkout.run("coverage", "--fail-under", 1, status=1)
+    checkout.run("read", "src/auth.py")
     assert checkout.json("coverage", "--fail-under", 1)["semantic_coverage"] == 1
 
 

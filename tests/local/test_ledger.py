@@ -2,6 +2,7 @@ import shutil
 import subprocess
 import sys
 
+from auwai.ledger.schema import MIGRATIONS
 from tests.support.checkout import Checkout, functions
 
 
@@ -21,7 +22,8 @@ def test_an_upgrade_keeps_all_and_the_older_release_then_refuses_the_ledger(chec
     assert checkout.sql("SELECT text, x FROM findings") == [("Kept", None)]
 
     before = (checkout.root / ".auwai/auwai.sqlite").read_bytes()
-    assert "schema version 2, newer than the 1" in checkout.error("index")
+    known = len(MIGRATIONS)
+    assert f"schema version {known + 1}, newer than the {known}" in checkout.error("index")
     assert (checkout.root / ".auwai/auwai.sqlite").read_bytes() == before
 
 
@@ -32,8 +34,8 @@ def test_a_new_chunker_version_carries_knowledge_over_by_its_lines(new_checkout)
     checkout.run("facts", "add", "Noted", "--at", "a.py:92")
     before = checkout.chunk_ids()
     recut = (
-        "from auwai.indexing import chunker, indexer\n"
-        "indexer.CHUNKER_VERSION, chunker._TOP_LEVEL_ODDS = 2, 1"
+        "from auwai.indexing import versions\nfrom auwai.parsing import chunker\n"
+        "versions.CHUNKER_VERSION, chunker._TOP_LEVEL_ODDS = 2, 1"
     )
     assert "Read:\n  a.py: 15-160\n" in as_a_later_release(checkout, recut, "recap")
     assert checkout.sql("SELECT COUNT(*) FROM chunks WHERE current") == [(20,)] != [(len(before),)]

@@ -1,8 +1,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from auwai.checkout.spans import Chunk
 from auwai.fullread.segments import cut_segments
-from auwai.ledger.chunks import Chunk
 from tests.support.checkout import SAMPLE, functions
 from tests.support.plans import paths_by_segment, planned_paths
 

@@ -17,7 +17,7 @@ from cmarkgfm.cmark import Options
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from auwai.findings import Finding
+from auwai.findings.finding import Finding
 from auwai.reports import FORMATS
 from auwai.reports.record import Report
 from auwai_protocol.coverage import Tally

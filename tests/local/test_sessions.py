@@ -1,5 +1,7 @@
 import pytest
 
+from tests.agents.agent import Agent, context
+
 
 def test_recap_restores_what_the_session_did_and_says_what_changed(checkout):
     mine = {"env": {"AUWAI_SESSION_ID": "review", "AUWAI_AGENT_ID": "scout"}}
@@ -36,3 +38,20 @@ def test_any_session_name_stays_inside_the_sessions_folder(checkout, name):
     checkout.run("begin", "Title", "--session", name)
     assert checkout.json("recap", "--session", name)["title"] == "Title"
     assert len(list((checkout.root / ".auwai/sessions").iterdir())) == 1
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [b"", b"{", b"[]", b'{"title": 3}', b"\xff\xfe\x00", b"[" * 9999],
+    ids=lambda data: repr(data[:12]),
+)
+def test_a_damaged_session_file_counts_as_none(checkout, damage):
+    checkout.run("findings", "add", "No salt", "--at", "src/auth.py:14")
+    checkout.run("begin", "Review")
+    (file,) = (checkout.root / ".auwai/sessions").iterdir()
+    for suffix in (".json", ".told"):
+        file.with_suffix(suffix).write_bytes(damage)
+    assert checkout.json("recap")["title"] is None
+    assert "No salt" in context(Agent(checkout, session_id="default").read("src/auth.py"))
+    checkout.run("begin", "Again")
+    assert checkout.json("recap")["title"] == "Again"

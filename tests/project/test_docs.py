@@ -10,8 +10,8 @@ import click
 import pytest
 from packaging.specifiers import SpecifierSet
 
+from auwai.checkout.config import KNOWLEDGE_KEYS, PackRule
 from auwai.cli import main
-from auwai.config import KNOWLEDGE_KEYS, PackRule
 from auwai.ledger.schema import MIGRATIONS
 from auwai.mcp.tools import TOOLS
 from auwai_adapters.database import schema
@@ -19,6 +19,7 @@ from auwai_gateway import openapi
 from auwai_protocol import ids
 from auwai_protocol.routes import INGEST_ROUTES, JOB_ROUTES
 from auwai_runtime.settings import Settings
+from tests.support.python_names import python_names
 
 ROOT = Path(__file__).parents[2]
 PAGES = {page: page.read_text() for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
@@ -77,6 +78,7 @@ def public_names():
     yield from (f"config knowledge.{key}" for key in KNOWLEDGE_KEYS)
     yield from (f"config packs.NAME.{key}" for key in PackRule._fields)
     yield from (f"variable AUWAI_{name.upper()}" for name in Settings.model_fields)
+    yield from python_names()
     for version, statements in enumerate(MIGRATIONS, start=1):
         yield f"ledger {version} {ids.digest(*' '.join(statements).split())}"
     yield from (f"schema {step.version} {step.checksum}" for step in schema.MIGRATIONS)

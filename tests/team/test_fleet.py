@@ -13,7 +13,7 @@ import time
 from collections import Counter
 from contextlib import ExitStack, closing
 
-from auwai.indexing.source import lines_in
+from auwai.parsing.decoding import lines_in
 from auwai.printable import escaped
 from tests.support.checkout import Checkout, functions
 from tests.support.deployment import deployment_at
@@ -47,7 +47,7 @@ def delivered_chunks(notes, lead):
         for prefix, text in zip(parts[:-2:2], parts[1::2], strict=False):
             chunk = chunks[prefix]
             if (path := chunk["path"]) not in files:
-                files[path] = lines_in(path, (lead.root / path).read_bytes())
+                files[path] = lines_in(path, (lead.root / path).read_bytes()).lines
             numbers = range(chunk["start_line"], chunk["end_line"] + 1)
             assert text == escaped("".join(f"{n}\t{files[path][n - 1]}\n" for n in numbers))
             yield saved.stem, chunk["chunk_id"]

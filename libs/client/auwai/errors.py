@@ -1,63 +1,70 @@
 """The client's errors. Each message says what is wrong and, where it can, what to do."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from auwai_protocol.errors import ErrorCode, SetupError, StoreUnreachable
+from auwai.advice import Phrase, Wording
+from auwai_protocol.errors import ErrorCode
 
 
 class AuwaiError(Exception):
-    code = "failed"  # what `--json` reports
+    """The root of all that Auwai raises. `code` names the kind of failure."""
+
+    code = "failed"
+
+    def __init__(self, *phrases: Phrase) -> None:
+        super().__init__(*phrases)
+
+    def __str__(self) -> str:
+        return self.worded(Wording())
+
+    def worded(self, wording: Wording) -> str:
+        return wording.say(*self.args)
 
 
 class BadInput(AuwaiError):
-    """An argument is malformed or past a limit."""
+    """An argument is malformed, or past a limit."""
 
     code = "bad_input"
 
 
 class NotFound(AuwaiError):
+    """A file, a range of lines, an id, a plan or a commit does not exist."""
+
     code = "not_found"
 
 
 class ConfigError(AuwaiError):
+    """The config is malformed or not trusted, or team mode is needed and off."""
+
     code = "config"
 
 
 class LedgerError(AuwaiError):
+    """The ledger is damaged, too new, or another checkout's."""
+
     code = "ledger"
 
 
+class SystemFailure(AuwaiError):
+    """The operating system refused something, as on a full disk."""
+
+    code = "system"
+
+    @classmethod
+    def of(cls, error: OSError) -> "SystemFailure":
+        place = f"{error.filename}: " if error.filename else ""
+        return cls(f"{place}{error.strerror or error}")
+
+
 class Unreachable(AuwaiError):
-    """No answer came, or it did not come from the knowledge service."""
+    """The service gave no answer, or something else answered in its place."""
 
     code = "unreachable"
 
 
 class Refused(AuwaiError):
-    """The service, or the ledger in its place, turned a request down."""
+    """The service, or the ledger in its place, turned a request down. `code` is the service's."""
 
-    def __init__(self, code: ErrorCode, message: str) -> None:
-        super().__init__(message)
-        self.code = code
-
-
-@contextmanager
-def checking_options() -> Iterator[None]:
-    """A setting that this block refuses was given as an option, so it is wrong usage."""
-    try:
-        yield
-    except StoreUnreachable:
-        raise
-    except (ConfigError, SetupError) as error:
-        raise BadInput(str(error)) from None
-
-
-def bounded(what: str, text: str, limit: int) -> str:
-    """`text` without the space around it, if the service would take it too."""
-    text = text.strip()
-    if not text:
-        raise BadInput(f"{what} is empty")
-    if len(text) > limit:
-        raise BadInput(f"{what} has {len(text):,} characters; the limit is {limit:,}")
-    return text
+    @classmethod
+    def of(cls, code: ErrorCode, message: str) -> "Refused":
+        refusal = cls(message)
+        refusal.code = code
+        return refusal

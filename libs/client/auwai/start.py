@@ -11,8 +11,8 @@ def main() -> None:
     atexit.register(gc.freeze)
     match sys.argv[1:]:
         case ["hook", agent, *flags] if flags in ([], ["--gate"]) and not agent.startswith("-"):
-            from auwai.hooks.events import Options
-            from auwai.hooks.running import run_hook
+            from auwai.agents.hooks.process import run_hook
+            from auwai.agents.hosts.events import Options
 
             run_hook(agent, Options(gate=bool(flags)))
         case _:

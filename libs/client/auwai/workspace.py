@@ -1,41 +1,50 @@
-"""What every command works in: a checkout, its config, and its ledger."""
+"""What every feature works in: a checkout, its config and its ledger, opened for one caller."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
-from auwai.checkout import default_repo_id, find_root
-from auwai.config import Config, checked_repo_id, config_of
+from auwai.advice import Wording
+from auwai.checkout import identity
+from auwai.checkout.config import Config, checked_repo_id, config_of
+from auwai.checkout.root import as_typed, default_repo_id, spellings
+from auwai.checkout.sessions import Session
 from auwai.indexing.indexer import Progress, refresh
 from auwai.ledger import Ledger, open_ledger
-from auwai.sessions import Session, agent_id
+from auwai.ledger.reads import Reader
+
+
+class Caller(NamedTuple):
+    """Who is calling, from which folder, and how they are to be told things."""
+
+    session: str | None = None
+    author: str | None = None
+    folder: Path | None = None  # where a relative path starts, before the root is tried
+    wording: Wording = Wording()
+    progress: Progress | None = None
 
 
 class Workspace:
-    def __init__(
-        self,
-        root: Path,
-        config: Config,
-        ledger: Ledger,
-        session: str | None,
-        progress: Progress | None,
-    ) -> None:
+    """A checkout with its ledger open. It belongs to the thread that opened it."""
+
+    def __init__(self, root: Path, config: Config, ledger: Ledger, caller: Caller) -> None:
         self.root = root
         self.config = config
         self.ledger = ledger
-        self.author = agent_id() or f"agent-{ledger.meta['ledger_id'][:6]}"
-        self.progress = progress
-        self._session_name = session
+        self.caller = caller
+        self.agent_id = identity.agent_id(caller.author)
+        self.author = self.agent_id or ledger.default_author
 
     def refresh(self) -> None:
         """Index the files that have changed."""
-        refresh(self.root, self.ledger, self.progress)
+        refresh(self.root, self.ledger, self.caller.progress)
 
     @cached_property
     def session(self) -> Session:
-        return Session(self.root, self._session_name)
+        return Session(self.root, identity.session_name(self.caller.session))
 
     @cached_property
     def repo_id(self) -> str:
@@ -46,6 +55,18 @@ class Workspace:
     def snapshot(self) -> str:
         return self.ledger.meta["snapshot"]
 
+    @property
+    def reader(self) -> Reader:
+        return Reader(self.session.name, self.author)
+
+    def spellings(self, typed: str) -> list[str]:
+        """The paths in the checkout that the caller may mean."""
+        return spellings(self.root, self.caller.folder or self.root, typed)
+
+    def as_typed(self, path: str) -> str:
+        """How the caller would name a path of the checkout."""
+        return as_typed(self.root, self.caller.folder or self.root, path)
+
     def as_author(self, author: str) -> "Workspace":
         other = copy(self)
         other.author = author
@@ -53,10 +74,7 @@ class Workspace:
 
 
 @contextmanager
-def open_workspace(
-    repo: Path | None, session: str | None = None, progress: Progress | None = None
-) -> Iterator[Workspace]:
-    root = find_root(repo)
+def open_workspace(root: Path, caller: Caller | None = None) -> Iterator[Workspace]:
     config = config_of(root)
     with open_ledger(root) as ledger:
-        yield Workspace(root, config, ledger, session, progress)
+        yield Workspace(root, config, ledger, caller or Caller())

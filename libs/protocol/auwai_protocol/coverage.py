@@ -1,7 +1,8 @@
 """How reads and facts become coverage of a snapshot, in a ledger and in the service alike."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from itertools import cycle
 from typing import NamedTuple
 
 READ = 1
@@ -9,15 +10,18 @@ COMPLETE = 2
 FACT = 4
 
 
-class Mark(NamedTuple):
+class Credit(NamedTuple):
     """What is known about one chunk, in whichever snapshot it was learnt."""
 
     chunk_id: str
     content_id: str | None
     flags: int
+    moved_to: str | None = None  # the chunk that took its place, if a ledger saw that happen
 
 
 class Tally(NamedTuple):
+    """How many chunks there are, and how many have been read."""
+
     total_chunks: int
     read_chunks: int
     complete_chunks: int
@@ -26,7 +30,7 @@ class Tally(NamedTuple):
 
 
 class Weights(NamedTuple):
-    """As `Tally`, in tokens."""
+    """The same counts as a `Tally`, in tokens."""
 
     tokens: int
     read_tokens: int
@@ -34,31 +38,53 @@ class Weights(NamedTuple):
     covered_tokens: int
 
 
-def credit(contents: Mapping[str, str], marks: Iterable[Mark]) -> dict[str, int]:
-    """The flags of each chunk of a snapshot, given as content ids by chunk id.
+def successors(contents: Mapping[str, str], credits: Iterable[Credit]) -> dict[str, str]:
+    """For each chunk that has left a snapshot, the chunk there that takes over its credit.
 
-    A marked chunk that has left the snapshot passes its flags to one chunk with the same text:
-    a move keeps its credit, and a copy earns none.
+    `contents` has the snapshot's content ids by chunk id, in the order of paths and lines.
+    Credit passes to one chunk with the same text, so a move keeps it and a copy earns none. Where
+    nobody saw the move, the best credit goes to the first such chunk that lacks a complete read.
     """
-    flags = dict.fromkeys(contents, 0)
-    departed: dict[str | None, list[int]] = defaultdict(list)
-    for mark in marks:
-        if mark.chunk_id in flags:
-            flags[mark.chunk_id] |= mark.flags
-        else:
-            departed[mark.content_id].append(mark.flags)
+    known = _by_chunk(credits)
+    departed = [each for each in known.values() if each.chunk_id not in contents]
+    found = {it.chunk_id: it.moved_to for it in departed if it.moved_to and it.moved_to in contents}
+    untraced: dict[str | None, list[Credit]] = defaultdict(list)
+    for each in sorted(departed, key=_best_first):
+        if each.chunk_id not in found:
+            untraced[each.content_id].append(each)
 
-    for estate in departed.values():
-        estate.sort(key=_worth)
-    heirs = [chunk_id for chunk_id, content_id in contents.items() if content_id in departed]
-    for heir in sorted(heirs, key=lambda chunk_id: (flags[chunk_id] & COMPLETE, chunk_id)):
-        if estate := departed[contents[heir]]:
-            flags[heir] |= estate.pop()
+    twins = defaultdict(list)
+    for chunk_id, content_id in contents.items():
+        if content_id in untraced:
+            twins[content_id].append(chunk_id)
+    taken = {*found.values(), *(it.chunk_id for it in known.values() if it.flags & COMPLETE)}
+    for content_id, chunk_ids in twins.items():
+        in_turn = cycle(sorted(chunk_ids, key=taken.__contains__))
+        found |= {each.chunk_id: next(in_turn) for each in untraced[content_id]}
+    return found
+
+
+def chunk_flags(contents: Mapping[str, str], credits: Collection[Credit]) -> dict[str, int]:
+    """The flags of each chunk of a snapshot: its own, and those that it has taken over."""
+    flags, moves = dict.fromkeys(contents, 0), successors(contents, credits)
+    for each in credits:
+        if (holder := moves.get(each.chunk_id, each.chunk_id)) in flags:
+            flags[holder] |= each.flags
     return flags
 
 
-def _worth(flags: int) -> tuple[int, int, int]:
-    return flags & COMPLETE, flags & READ, flags & FACT
+def _by_chunk(credits: Iterable[Credit]) -> dict[str, Credit]:
+    """A ledger and its team may both know of a chunk, which still passes its credit on once."""
+    known: dict[str, Credit] = {}
+    for each in credits:
+        other = known.get(each.chunk_id)
+        known[each.chunk_id] = other._replace(flags=other.flags | each.flags) if other else each
+    return known
+
+
+def _best_first(credit: Credit) -> tuple[bool, bool, bool, str]:
+    flags = credit.flags
+    return not flags & COMPLETE, not flags & READ, not flags & FACT, credit.chunk_id
 
 
 def is_covered(flags: int) -> bool:

@@ -4,7 +4,7 @@ Lines count from the first line of their chunk. `chunk_start` says where that ch
 sender's file; it places the lines when no published snapshot holds the chunk.
 """
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import (
     Field,
@@ -30,7 +30,7 @@ from auwai_protocol.fields import (
     RepoId,
     explain,
 )
-from auwai_protocol.terms import ClaimStatus, FactSource, FindingStatus, Severity
+from auwai_protocol.terms import ClaimStatus, EventType, FactSource, FindingStatus, Severity
 
 
 class _Lines(Model):
@@ -45,12 +45,16 @@ class _Lines(Model):
 
 
 class FactData(_Lines):
+    """One fact."""
+
     fact_key: Id
     kind: Kind
     text: FactText
 
 
 class FactsData(Model):
+    """All of a chunk's facts from one source."""
+
     chunk_id: Id
     path: FilePath
     source: FactSource
@@ -60,6 +64,8 @@ class FactsData(Model):
 
 
 class ReadData(Model):
+    """A session's read of a chunk."""
+
     chunk_id: Id
     complete: bool
     content_id: Id | None = None
@@ -67,6 +73,8 @@ class ReadData(Model):
 
 
 class FindingData(Model):
+    """A finding, with its status and the anchor of its lines."""
+
     finding_id: Id
     text: NoteText
     severity: Severity = "info"
@@ -82,6 +90,8 @@ class FindingData(Model):
 
 
 class CitationData(_Lines):
+    """Lines that a claim cites."""
+
     path: FilePath
     status: ClaimStatus
     chunk_id: Id | None = None
@@ -89,6 +99,8 @@ class CitationData(_Lines):
 
 
 class ClaimData(Model):
+    """A statement of an answer, as it was last judged."""
+
     claim_id: Id
     answer_id: Id
     text: NoteText
@@ -98,17 +110,23 @@ class ClaimData(Model):
 
 
 class ManifestChunk(_Lines):
+    """A chunk in a snapshot's manifest."""
+
     chunk_id: Id
     content_id: Id
     tokens: Count
 
 
 class ManifestFile(Model):
+    """A file in a snapshot's manifest."""
+
     path: FilePath
     chunks: Items[ManifestChunk]
 
 
 class SnapshotLabels(Model):
+    """What git says of a snapshot's tree."""
+
     commit: Id | None = None
     committed_at: Count = 0  # Unix seconds
     branch: Label | None = None
@@ -154,31 +172,43 @@ class _Event(Model):
 
 
 class FactsEvent(_Event):
+    """An event that replaces a chunk's facts."""
+
     type: Literal["facts"] = "facts"
     data: FactsData
 
 
 class ReadEvent(_Event):
+    """An event that records a read."""
+
     type: Literal["read"] = "read"
     data: ReadData
 
 
 class FindingEvent(_Event):
+    """An event that records a finding, or a change of its status."""
+
     type: Literal["finding"] = "finding"
     data: FindingData
 
 
 class ClaimEvent(_Event):
+    """An event that records a claim, or a change of its status."""
+
     type: Literal["claim"] = "claim"
     data: ClaimData
 
 
 class SnapshotEvent(_Event):
+    """An event that publishes one part of a snapshot."""
+
     type: Literal["snapshot"] = "snapshot"
     data: SnapshotData
 
 
 class PlanEvent(_Event):
+    """An event that records a plan."""
+
     type: Literal["plan"] = "plan"
     data: PlanData
 
@@ -187,7 +217,7 @@ Event = FactsEvent | ReadEvent | FindingEvent | ClaimEvent | SnapshotEvent | Pla
 
 
 class InvalidEvent(Model):
-    """Takes the place of an event that does not parse, so that it is rejected alone."""
+    """A stand-in for an event that does not parse, so that it is rejected alone."""
 
     type: Literal["invalid"] = "invalid"
     event_id: str | None
@@ -201,13 +231,16 @@ def _or_invalid(value: Any, parse_list: ValidatorFunctionWrapHandler) -> Any:
         if error.errors()[0]["loc"][1:]:
             message = explain(error).split(".", 2)[2]  # the path starts with its place and type
         else:
-            message = "type: must be snapshot, facts, read, finding, claim or plan"
+            *others, last = get_args(EventType)
+            message = f"type: must be {', '.join(others)} or {last}"
         event_id = value.get("event_id") if isinstance(value, dict) else None
         shown = event_id.encode(errors="replace").decode() if isinstance(event_id, str) else None
         return InvalidEvent(event_id=shown, message=message)
 
 
 class SyncRequest(Model):
+    """A batch of events about one repository."""
+
     repo_id: RepoId
     events: Items[Annotated[Event | InvalidEvent, Field(discriminator="type")]]
 
@@ -225,12 +258,16 @@ class SyncRequest(Model):
 
 
 class Rejection(Model):
+    """An event that was not accepted, and why."""
+
     event_id: str | None
     code: str  # invalid_event, unknown_base or snapshot_mismatch
     message: str
 
 
 class SyncAnswer(Model):
+    """What became of a batch of events."""
+
     accepted: int
     duplicates: int
     rejected: list[Rejection]

@@ -9,13 +9,21 @@ Severity = Literal["info", "low", "medium", "high", "critical"]
 FindingStatus = Literal["open", "dismissed", "resolved"]
 ClaimStatus = Literal["verified", "unread", "stale", "misquoted", "missing", "uncited"]
 JobStatus = Literal["queued", "leased", "done", "failed", "cancelled"]
-ChangeKind = Literal["facts", "findings", "coverage"]
 Scope = Literal["read", "write", "jobs"]
+
+# What a ledger pushes, and what it pulls. Each place that handles these matches on them all, so
+# after a name is added here, mypy lists the parts that are missing.
+EventType = Literal["snapshot", "facts", "read", "finding", "claim", "plan"]
+ChangeKind = Literal["facts", "findings", "coverage"]
 
 
 def status_order(version: int, status: FindingStatus) -> tuple[int, int]:
     """Of two states of one finding, the greater wins, whichever arrives first."""
     return version, get_args(FindingStatus).index(status)
+
+
+def gravest_first(severity: Severity) -> int:
+    return -get_args(Severity).index(severity)
 
 
 def next_revision(latest: tuple[int, str] | None, text: str) -> int:

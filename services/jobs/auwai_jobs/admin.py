@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 
 from auwai_adapters.queues import JobFilter, JobQueue, JobRecord
-from auwai_jobs import leases
+from auwai_protocol import leases
 from auwai_protocol.errors import ApiError
 
 _JOBS_PER_PAGE = 200

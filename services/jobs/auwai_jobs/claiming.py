@@ -6,9 +6,9 @@ from contextlib import suppress
 from functools import partial
 
 from auwai_adapters.queues import Claimed, JobFilter, JobQueue
-from auwai_jobs import leases
+from auwai_protocol import leases
 from auwai_protocol.errors import ApiError
-from auwai_protocol.jobs import ClaimJob, HeldJob
+from auwai_protocol.jobs import ClaimJob
 from auwai_protocol.routes import Caller
 
 # `queue.arrivals` wakes waiting claims at once. Polling finds the rest: work that only another
@@ -17,6 +17,8 @@ _POLL_SECONDS = 0.25
 
 
 class Claims:
+    """Claims jobs for callers, who may wait for one to arrive."""
+
     def __init__(self, queue: JobQueue, stopping: asyncio.Event) -> None:
         self._queue = queue
         self._stopping = stopping
@@ -28,7 +30,7 @@ class Claims:
             request.plan_id,
             skip_jobs=frozenset(request.skip_jobs),
         )
-        lease = partial(leases.lease, request, caller.principal)
+        lease = partial(leases.lease, request.worker, request.lease_seconds, caller.principal)
         deadline = time.monotonic() + request.wait_seconds
         while True:
             arrival = self._queue.arrivals.next
@@ -48,5 +50,5 @@ class Claims:
         """The caller left while its claim was committing; don't let the job wait out the lease."""
         with suppress(ApiError):
             if claimed := await attempt:
-                held = HeldJob(job_id=claimed.job.job_id, lease_token=claimed.job.lease_token or "")
-                await self._queue.update(held.job_id, partial(leases.release, held))
+                release = partial(leases.release, claimed.job.lease_token or "")
+                await self._queue.update(claimed.job.job_id, release)

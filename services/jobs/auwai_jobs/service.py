@@ -9,16 +9,18 @@ from auwai_adapters.database import Database
 from auwai_adapters.database.migrations import stored_version
 from auwai_adapters.queues import JobFilter, JobQueue, JobRecord
 from auwai_adapters.queues.queue import Transition
-from auwai_jobs import leases
 from auwai_jobs.claiming import Claims
 from auwai_jobs.metrics import JobMetrics
 from auwai_jobs.records import new_record, shown
-from auwai_protocol import routes
+from auwai_protocol import leases, routes
 from auwai_protocol.errors import ApiError
 from auwai_protocol.jobs import (
     ClaimJob,
+    CompleteJob,
     CreatedJobs,
     CreateJobs,
+    Heartbeat,
+    HeldJob,
     JobCounts,
     JobCountsQuery,
     Jobs,
@@ -79,6 +81,17 @@ def jobs_part(database: Database, queue: JobQueue, stopping: asyncio.Event) -> L
         job = _found(await queue.update(request.job_id, permitted_change))
         return OneJob(job=shown(job))
 
+    async def complete(caller: Caller, request: CompleteJob) -> OneJob:
+        change = partial(leases.complete, request.lease_token, request.status, request.result)
+        return await update(caller, request, change)
+
+    async def heartbeat(caller: Caller, request: Heartbeat) -> OneJob:
+        change = partial(leases.heartbeat, request.lease_token, request.lease_seconds)
+        return await update(caller, request, change)
+
+    async def release(caller: Caller, request: HeldJob) -> OneJob:
+        return await update(caller, request, partial(leases.release, request.lease_token))
+
     async def health(_: Caller, __: Nothing) -> PartHealth:
         return PartHealth(
             schema_version=await database.read(stored_version),
@@ -92,9 +105,9 @@ def jobs_part(database: Database, queue: JobQueue, stopping: asyncio.Event) -> L
     part.add(routes.COUNT_JOBS, count)
     part.add(routes.GET_JOB, get)
     part.add(routes.CLAIM_JOB, claim)
-    part.add(routes.COMPLETE_JOB, lambda who, it: update(who, it, partial(leases.complete, it)))
-    part.add(routes.HEARTBEAT, lambda who, it: update(who, it, partial(leases.heartbeat, it)))
-    part.add(routes.RELEASE_JOB, lambda who, it: update(who, it, partial(leases.release, it)))
+    part.add(routes.COMPLETE_JOB, complete)
+    part.add(routes.HEARTBEAT, heartbeat)
+    part.add(routes.RELEASE_JOB, release)
     part.add(routes.RETRY_JOB, lambda who, it: update(who, it, leases.retry))
     part.add(routes.CANCEL_JOB, lambda who, it: update(who, it, leases.cancel))
     part.add(routes.PART_HEALTH, health)

@@ -1,7 +1,7 @@
 """What a queue provides: it stores jobs, picks the next one, and changes each atomically.
 
-What a lease or a completion means is the jobs service's affair. It passes those rules in as pure
-functions, so every queue behaves alike.
+What a lease or a completion means is in `auwai_protocol.leases`. The jobs service passes those
+rules in as pure functions, so every queue behaves alike.
 """
 
 import asyncio
@@ -9,6 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
+from auwai_protocol.leases import JobRecord as JobRecord
 from auwai_protocol.terms import JobStatus
 
 
@@ -18,31 +19,6 @@ class QueueAddress(NamedTuple):
     kind: str
     url: str
     name: str
-
-
-class JobRecord(NamedTuple):
-    job_id: str
-    repo_id: str
-    kind: str
-    plan_id: str | None
-    dedupe_key: str | None
-    payload: str  # JSON
-    priority: int
-    max_attempts: int
-    created_at: int = 0
-    status: JobStatus = "queued"
-    live: int = 1  # 0 once the status is terminal
-    available_at: int = 0  # a live job can be claimed from then on; a lease ends then
-    attempts: int = 0
-    worker: str | None = None
-    principal: str | None = None
-    lease_token: str | None = None
-    lease_millis: int = 0
-    result: str = "null"  # JSON
-    updated_at: int = 0
-
-    def stamped(self, now: int) -> "JobRecord":
-        return self if self.created_at else self._replace(created_at=now, updated_at=now)
 
 
 STATE_FIELDS = JobRecord._fields[JobRecord._fields.index("status") :]  # the ones that change

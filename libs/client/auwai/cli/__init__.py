@@ -1,6 +1,5 @@
-"""The `auwai` command. It parses, calls the library, and prints; the library does the rest."""
+"""The `auwai` command. Each subcommand parses its words, calls the API, and prints a view."""
 
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,31 +8,33 @@ from typing import Any
 
 import click
 
-from auwai.cli.command import shared_options
-from auwai.cli.output import fail
-from auwai.errors import AuwaiError, BadInput
+from auwai.cli.options import shared_options, wording
+from auwai.cli.output import fail, leave_closed_pipe
+from auwai.errors import AuwaiError, BadInput, SystemFailure
 from auwai_protocol import VERSION
 from auwai_protocol.errors import SetupError
 
 # Each command's module. Agents run hundreds of commands, so only the one asked for is imported.
 _SECTIONS = {
     "Find and read code": {
-        **dict.fromkeys(["search", "refs", "map"], "searching"),
-        **dict.fromkeys(["begin", "read"], "reading"),
+        "search": "search",
+        **dict.fromkeys(["refs", "map"], "references"),
+        **dict.fromkeys(["begin", "read"], "read"),
         "fullread": "fullread",
     },
     "Record and check what was learnt": {
         "facts": "facts",
         "findings": "findings",
         **dict.fromkeys(["verify", "claims"], "claims"),
-        "recap": "recap",
+        "recap": "read",
         "coverage": "coverage",
         "report": "report",
     },
     "Set up a checkout and its agents": {
-        **dict.fromkeys(["init", "index", "chunks", "gc"], "checkout"),
+        "init": "setup",
+        **dict.fromkeys(["index", "chunks", "gc"], "index"),
         **dict.fromkeys(["install", "mcp", "hook"], "agents"),
-        "doctor": "doctor",
+        "doctor": "setup",
         "completion": "completion",
     },
     "Work as a team": {
@@ -62,15 +63,13 @@ def _errors_reported(ctx: click.Context) -> Iterator[None]:
         ctx.meta["auwai.json"] = True
         fail(BadInput.code, error.format_message(), status=2)
     except AuwaiError as error:
-        fail(error.code, str(error), status=2 if isinstance(error, BadInput) else 1)
+        fail(error.code, error.worded(wording()), status=2 if isinstance(error, BadInput) else 1)
     except SetupError as error:
         fail(error.code, str(error), status=2 if error.code == BadInput.code else 1)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the last flush
-        ctx.exit(1)
+        leave_closed_pipe()
     except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        fail("system", f"{place}{error.strerror or error}")
+        fail(SystemFailure.code, str(SystemFailure.of(error)))
 
 
 class _Auwai(click.Group):

@@ -9,11 +9,11 @@ from typing import IO, Any, get_args
 
 import click
 
-from auwai.cli.command import TEXT, Group
+from auwai.arguments import bounded
+from auwai.cli.options import TEXT, Group
 from auwai.cli.output import note, show
 from auwai.cli.serve import server_from, store_options
-from auwai.cli.wording import count
-from auwai.errors import bounded
+from auwai.text.phrases import count
 from auwai_protocol import ids, limits
 from auwai_protocol.terms import Scope
 

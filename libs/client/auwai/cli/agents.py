@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from auwai.agents import AGENTS, agent_named
-from auwai.checkout import find_root
-from auwai.cli.command import Command, given, repo
+from auwai.agents.hosts import AGENTS, agent_named
+from auwai.agents.hosts.events import Options
+from auwai.checkout.root import find_root
+from auwai.cli.options import Command, given, repo_option
 from auwai.cli.output import note, show
-from auwai.hooks.events import Options
 
 if TYPE_CHECKING:
-    from auwai.install.changes import Change
+    from auwai.agents.install.changes import Change
 
 _AGENT = click.Choice(list(AGENTS), case_sensitive=False)
 _GATE_HELP = "Hold back, once, a final answer whose citations fail."
@@ -33,9 +33,9 @@ def install(agent: str, gate: bool | None, dry_run: bool, uninstall: bool) -> No
     """
     import shutil
 
-    from auwai.install import changes
+    from auwai.agents.install import changes
 
-    root = find_root(repo())
+    root = find_root(repo_option())
     setup = changes.setup_for(root, agent, gate)
     planned = changes.plan(root, setup, uninstall=uninstall)
     if not dry_run:
@@ -43,7 +43,7 @@ def install(agent: str, gate: bool | None, dry_run: bool, uninstall: bool) -> No
     files = [{"path": change.path, "action": change.action} for change in planned]
     show(
         {"agent": agent, "gate": setup.gate and not uninstall, "files": files},
-        (line for change in planned for line in _change_lines(change, dry_run)),
+        [line for change in planned for line in _change_lines(change, dry_run)],
     )
     if uninstall:
         for change in planned:
@@ -78,7 +78,7 @@ def mcp() -> None:
     from auwai.mcp.server import serve
 
     with wire:
-        serve(repo(), given("session"), wire)
+        serve(repo_option(), given("session"), wire)
 
 
 @click.command(cls=Command)
@@ -91,6 +91,6 @@ def hook(agent: str, gate: bool) -> None:
     Example:
       auwai hook codex < event.json
     """
-    from auwai.hooks.running import run_hook
+    from auwai.agents.hooks.process import run_hook
 
     run_hook(agent, Options(gate, given("repo"), given("session")))

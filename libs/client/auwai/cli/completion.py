@@ -3,7 +3,7 @@
 import click
 from click.shell_completion import BashComplete, FishComplete, ZshComplete
 
-from auwai.cli.command import Command
+from auwai.cli.options import Command
 from auwai.cli.output import show
 
 _SHELLS = {shell.name: shell for shell in (BashComplete, ZshComplete, FishComplete)}

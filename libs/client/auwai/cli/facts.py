@@ -2,12 +2,16 @@
 
 import click
 
-from auwai.cli.command import PATH, TEXT, Group, workspace
-from auwai.cli.output import Table, note, show
-from auwai.cli.wording import count, one_line, place, signature
-from auwai.facts.building import add_fact, build_and_count, files_without_facts, keep_facts_built
-from auwai.facts.search import Fact, search_facts
-from auwai.reading.targets import resolve
+from auwai import arguments
+from auwai.cli.frontend import repo
+from auwai.cli.options import (
+    PATH,
+    TEXT,
+    Group,
+    number_option,
+)
+from auwai.cli.output import show
+from auwai.text.facts import build_view, fact_view, facts_view
 
 
 @click.group(cls=Group)
@@ -16,33 +20,26 @@ def facts() -> None:
 
     \b
     Example:
-      auwai facts build && auwai facts search login
+      auwai facts search login
     """
 
 
 @facts.command()
 def build() -> None:
-    """Extract facts for the chunks that lack them.
+    """Share all extracted facts with the team from now on, not only those of code that was read.
 
     \b
     Example:
       auwai facts build
     """
-    with workspace() as work:
-        report = build_and_count(work)
-    show(report, [f"{count(report.facts, 'fact')}; built {count(report.built_chunks, 'chunk')}."])
+    report = repo().facts.build()
+    show(report, build_view(report))
 
 
 @facts.command()
 @click.argument("query", type=TEXT, nargs=-1, required=True)
 @click.option("--kind", type=TEXT, help="Only facts of this kind, such as function or class.")
-@click.option(
-    "--limit",
-    type=click.IntRange(1, 10**9),
-    default=20,
-    show_default=True,
-    help="The most facts to list.",
-)
+@number_option(arguments.FACTS_LIMIT, "The most facts to list.")
 @click.option("--include-stale", is_flag=True, help="Also facts about code that is not here.")
 def search(query: tuple[str, ...], kind: str | None, limit: int, include_stale: bool) -> None:
     """Search this ledger's facts and those pulled from the team.
@@ -51,15 +48,10 @@ def search(query: tuple[str, ...], kind: str | None, limit: int, include_stale: 
     Example:
       auwai facts search "rate limit" --kind function
     """
-    with workspace() as work:
-        keep_facts_built(work)
-        found = search_facts(work.ledger, " ".join(query), kind, limit, include_stale=include_stale)
-        unbuilt = files_without_facts(work)
-    show({"facts": found}, map(_row, found), Table(("Kind", "Where", "Fact"), map(_cells, found)))
-    if unbuilt:
-        note(f"Facts are yet to be built here for {count(unbuilt, 'file')}: auwai facts build")
-    elif not found:
-        note("No fact matches.")
+    found = repo().facts.search(
+        " ".join(query), kind=kind, limit=limit, include_stale=include_stale
+    )
+    show({"facts": found}, facts_view(found))
 
 
 @facts.command()
@@ -80,19 +72,5 @@ def add(text: str, target: str, kind: str) -> None:
     Example:
       auwai facts add "Retries three times, then raises" --at src/http.py:40-62
     """
-    with workspace() as work:
-        fact = add_fact(work, text, resolve(work, target, exact=True), kind)
-    show({"fact": fact}, [_row(fact)])
-
-
-def _cells(fact: Fact) -> tuple[str, str, str]:
-    text = one_line(fact.text)
-    if fact.principal or fact.source == "agent":
-        text += f"  [{fact.source}: {signature(fact.author, fact.principal)}]"
-    where = place(fact.path, fact.start_line, fact.end_line)
-    return one_line(fact.kind) + " (stale)" * fact.stale, where, text
-
-
-def _row(fact: Fact) -> str:
-    kind, where, text = _cells(fact)
-    return f"{where}  {kind}  {text}"
+    fact = repo().facts.add(text, at=target, kind=kind)
+    show({"fact": fact}, fact_view(fact))

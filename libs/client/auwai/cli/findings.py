@@ -1,15 +1,17 @@
 """`findings add`, `list`, `resolve` and `dismiss`."""
 
-from typing import get_args
-
 import click
 
-from auwai.cli.command import PATH, TEXT, Group, workspace
-from auwai.cli.output import Table, show
-from auwai.cli.wording import one_line, place, signature
-from auwai.findings import Finding, add_finding, list_findings, set_status
-from auwai.reading import targets
-from auwai_protocol import limits
+from auwai.cli.frontend import repo
+from auwai.cli.options import (
+    PATH,
+    TEXT,
+    Group,
+    choice_option,
+)
+from auwai.cli.output import show
+from auwai.findings.finding import Finding
+from auwai.text.findings import finding_view, findings_view
 from auwai_protocol.terms import FindingStatus, Severity
 
 
@@ -26,13 +28,7 @@ def findings() -> None:
 @findings.command()
 @click.argument("text", type=TEXT)
 @click.option("--at", "target", type=PATH, metavar="PATH:A-B", help="The lines that it is about.")
-@click.option(
-    "--severity",
-    type=click.Choice(get_args(Severity), case_sensitive=False),
-    default="info",
-    show_default=True,
-    help="How grave it is.",
-)
+@choice_option("--severity", Severity, "How grave it is.", default="info")
 def add(text: str, target: str | None, severity: Severity) -> None:
     """Record a finding.
 
@@ -40,17 +36,11 @@ def add(text: str, target: str | None, severity: Severity) -> None:
     Example:
       auwai findings add "No rate limit" --at src/auth.py:12-30 --severity high
     """
-    with workspace() as work:
-        span = targets.resolve(work, target, exact=True) if target else None
-        _show(add_finding(work, text, span, severity))
+    _show(repo().findings.add(text, at=target, severity=severity))
 
 
 @findings.command("list")
-@click.option(
-    "--status",
-    type=click.Choice(get_args(FindingStatus), case_sensitive=False),
-    help="Only findings with this status.",
-)
+@choice_option("--status", FindingStatus, "Only findings with this status.")
 def list_all(status: FindingStatus | None) -> None:
     """List findings, each judged against the code as it is now.
 
@@ -58,11 +48,8 @@ def list_all(status: FindingStatus | None) -> None:
     Example:
       auwai findings list --json
     """
-    with workspace() as work:
-        found = list_findings(work.ledger, status)
-    headings = "ID", "Severity", "Status", "Code", "Where", "Finding"
-    table = Table(headings, map(_cells, found), if_empty="No findings.")
-    show({"findings": found}, map(finding_row, found), table)
+    found = repo().findings.list(status=status)
+    show({"findings": found}, findings_view(found))
 
 
 @findings.command()
@@ -74,7 +61,7 @@ def resolve(finding_id: str) -> None:
     Example:
       auwai findings resolve 3f2a9c
     """
-    _change(finding_id, "resolved")
+    _show(repo().findings.resolve(finding_id))
 
 
 @findings.command()
@@ -86,24 +73,8 @@ def dismiss(finding_id: str) -> None:
     Example:
       auwai findings dismiss 3f2a9c
     """
-    _change(finding_id, "dismissed")
-
-
-def _change(finding_id: str, status: FindingStatus) -> None:
-    with workspace() as work:
-        _show(set_status(work.ledger, finding_id, status))
+    _show(repo().findings.dismiss(finding_id))
 
 
 def _show(finding: Finding) -> None:
-    show({"finding": finding}, [finding_row(finding)])
-
-
-def _cells(finding: Finding, width: int = limits.NOTE_CHARS) -> tuple[str, ...]:
-    where = place(finding.path, finding.start_line, finding.end_line)
-    text = f"{one_line(finding.text, width)}  [{signature(finding.author, finding.principal)}]"
-    state = finding.severity, finding.status, finding.freshness
-    return one_line(finding.finding_id)[:12], *state, where, text
-
-
-def finding_row(finding: Finding, width: int = limits.NOTE_CHARS) -> str:
-    return "{}  {:8}  {:9}  {:7}  {}  {}".format(*_cells(finding, width))
+    show({"finding": finding}, finding_view(finding))

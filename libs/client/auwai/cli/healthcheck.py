@@ -7,7 +7,7 @@ from contextlib import closing
 
 import click
 
-from auwai.cli.command import Command
+from auwai.cli.options import Command
 from auwai.cli.output import fail, show
 
 

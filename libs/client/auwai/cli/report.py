@@ -1,14 +1,14 @@
 """`report`."""
 
-from typing import get_args
-
 import click
 
-from auwai.cli.command import TEXT, Command, workspace
+from auwai.cli.frontend import repo
+from auwai.cli.options import (
+    TEXT,
+    Command,
+)
 from auwai.cli.output import show
 from auwai.reports import FORMATS
-from auwai.reports.gathering import gather
-from auwai_protocol.terms import ChangeKind
 
 
 @click.command(cls=Command)
@@ -37,11 +37,5 @@ def report(name: str, ref: str | None, remote: bool) -> None:
     Example:
       auwai report --format markdown --diff origin/main
     """
-    with workspace() as work:
-        if remote:
-            from auwai.sync.pulling import pull
-            from auwai.sync.service import Service
-
-            pull(work.ledger, Service(work), get_args(ChangeKind))
-        content = FORMATS[name](gather(work, ref, of_team=remote))
-    show({"format": name, "content": content}, [content.removesuffix("\n")] if content else [])
+    made = repo().report(name, diff=ref, remote=remote)
+    show(made, [made.content.removesuffix("\n")] if made.content else [])

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from auwai.checkout import HOME, find_root
-from auwai.cli.command import Command, repo
+from auwai.checkout.config import FILE_NAME, QUEUE_KEYS, read_config
+from auwai.checkout.root import HOME, find_root
+from auwai.cli.options import Command, repo_option
 from auwai.cli.output import show
-from auwai.config import FILE_NAME, QUEUE_KEYS, read_config
 
 if TYPE_CHECKING:
     from auwai_server import Server
@@ -43,7 +43,7 @@ def server_from(options: dict[str, Any]) -> "Server":
     """The client's only way into the service's code, which is too slow to load for `--help`."""
     from auwai_server import Server
 
-    config = options.pop("config") or find_root(repo()) / HOME / FILE_NAME
+    config = options.pop("config") or find_root(repo_option()) / HOME / FILE_NAME
     knowledge = read_config(config).knowledge
     flags = {name: v for name, v in options.items() if v is not None and v is not False}
     return Server(flags, {k: knowledge[k] for k in QUEUE_KEYS if k in knowledge})

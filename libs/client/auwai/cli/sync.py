@@ -1,14 +1,13 @@
 """`sync`."""
 
-from contextlib import closing
-
 import click
 
-from auwai.cli.command import Command, workspace
-from auwai.cli.output import note, show
-from auwai.cli.progress import StatusLine
-from auwai.cli.wording import one_line
-from auwai.ledger import outbox
+from auwai.cli.frontend import repo
+from auwai.cli.options import (
+    Command,
+)
+from auwai.cli.output import show, without_unset
+from auwai.text.team import sync_view
 
 
 @click.command(cls=Command)
@@ -24,19 +23,5 @@ def sync(status: bool, pull: bool, resend: bool) -> None:
     """
     if status and (pull or resend):
         raise click.UsageError("--status goes with neither --pull nor --resend")
-    sent = duplicates = pulled = 0
-    with workspace() as work:
-        if not status:
-            from auwai.sync.exchange import exchange
-
-            with closing(StatusLine()) as line:
-                outcome = exchange(work, and_pull=pull, resend=resend, progress=line.show)
-            sent, duplicates, pulled, refusal = outcome
-            if refusal:
-                note(f"Nothing was sent: {refusal}")
-        pending, aside = outbox.pending(work.ledger), outbox.rejected(work.ledger)
-    moved = {"sent": sent, "duplicates": duplicates, "pulled": pulled}
-    left = {"pending": pending, "rejected": len(aside)}
-    summary = ", ".join(f"{n:,} {name}" for name, n in (left if status else moved | left).items())
-    rows = [f"rejected {each.type} {each.event_id}: {one_line(each.message)}" for each in aside]
-    show({**moved, **left, "rejected_events": aside}, [f"{summary}.", *rows])
+    report = repo().sync_status() if status else repo().sync(pull=pull, resend=resend)
+    show(without_unset(report, "refusal"), sync_view(report, has_run=not status))

@@ -1,28 +1,30 @@
 """Making a plan, and keeping it in the ledger."""
 
-import json
+from collections.abc import Collection
 from typing import NamedTuple
 
-from auwai import coverage, git
+from auwai.advice import Argument
+from auwai.checkout import git
+from auwai.coverage.measure import measure
 from auwai.errors import BadInput
-from auwai.facts.building import build_facts
+from auwai.facts.sharing import share_all_facts
+from auwai.fullread.ledger_jobs import LedgerJobs
+from auwai.fullread.packs import pack_filter
+from auwai.fullread.progress import JobSummary
 from auwai.fullread.segments import cut_segments, tokens
-from auwai.indexing.indexer import CHUNKER_VERSION
-from auwai.ledger import Ledger, chunks, now, outbox
+from auwai.indexing.roles import roles_of
+from auwai.indexing.versions import CHUNKER_VERSION
+from auwai.ledger import files, plans
+from auwai.ledger.plans import Segment, StoredPlan, segment_name
+from auwai.references.graph import ties
 from auwai.workspace import Workspace
 from auwai_protocol import ids
-from auwai_protocol.coverage import Mark
-
-DEFAULT_CONTEXT_WINDOW = 128_000
-
-
-class Segment(NamedTuple):
-    segment: str
-    tokens: int
-    chunk_ids: list[str]
+from auwai_protocol.coverage import Credit
 
 
 class Plan(NamedTuple):
+    """A pack, cut into segments. The last two fields are set once the team has its jobs."""
+
     plan_id: str
     snapshot: str
     pack: str
@@ -30,74 +32,45 @@ class Plan(NamedTuple):
     chunker_version: int
     commit: str | None
     segments: list[Segment]
+    jobs: list[JobSummary] | None = None
+    older_queued_jobs: int | None = None
+
+    @classmethod
+    def of(cls, plan: StoredPlan) -> "Plan":
+        return cls(*plan[:6], plan.segments)
 
 
 def make_plan(
-    workspace: Workspace, pack: str, context_window: int, already_read: list[Mark] | None
-) -> Plan:
+    workspace: Workspace, pack: str, context_window: int, already_read: Collection[Credit]
+) -> StoredPlan:
     """A segment takes half the window, and leaves the rest for the prompt and for thinking."""
-    from auwai.packs import pack_filter
-    from auwai.roles import roles_of
-    from auwai.search.graph import ties
-
     ledger, in_pack = workspace.ledger, pack_filter(workspace.config, pack)
-    build_facts(workspace)
+    share_all_facts(workspace)
     with ledger.reading():
         snapshot = workspace.snapshot
-        wanted = (
-            chunks.current(ledger)
-            if already_read is None
-            else coverage.measure(ledger, already_read).unread
-        )
-        roles = roles_of(workspace.root, ledger, chunks.indexed_paths(ledger))
+        wanted = measure(workspace, already_read, None).unread
+        roles = roles_of(workspace.root, ledger, files.file_ids(ledger))
         bound = ties(ledger, roles)
     paths = {path for path, role in roles.items() if in_pack(path, role)}
     wanted = [chunk for chunk in wanted if chunk.path in paths]
     for chunk in wanted:
         if chunk.tokens > context_window:
             raise BadInput(
-                f"--context-window {context_window} cannot hold {chunk.path}:{chunk.start_line}, "
-                f"a chunk of {chunk.tokens} tokens"
+                Argument("context_window"),
+                f" {context_window} cannot hold {chunk.path}:{chunk.start_line}, "
+                f"a chunk of {chunk.tokens} tokens",
             )
     segments = [
-        Segment(f"read-{number}", tokens(held), [chunk.chunk_id for chunk in held])
-        for number, held in enumerate(cut_segments(wanted, context_window // 2, bound), start=1)
+        Segment(segment_name(position), tokens(held), [chunk.chunk_id for chunk in held])
+        for position, held in enumerate(cut_segments(wanted, context_window // 2, bound), start=1)
     ]
     lists = [segment.chunk_ids for segment in segments]
     plan_id = ids.plan_id(workspace.repo_id, snapshot, pack, context_window, lists)
-    commit = git.labels(workspace.root).commit
-    plan = Plan(plan_id, snapshot, pack, context_window, CHUNKER_VERSION, commit, segments)
-    _store(ledger, plan, workspace.author)
-    return plan
-
-
-def load_plan(ledger: Ledger, plan_id: str) -> Plan | None:
-    columns = "plan_id, snapshot, pack, context_window, chunker_version, git_commit"
-    row = ledger.run(f"SELECT {columns} FROM plans WHERE plan_id = ?", plan_id).fetchone()
-    rows = ledger.run(
-        "SELECT position, tokens, chunk_ids FROM segments WHERE plan_id = ? ORDER BY position",
-        plan_id,
-    )
-    segments = [Segment(f"read-{number}", size, json.loads(held)) for number, size, held in rows]
-    return Plan._make([*row, segments]) if row else None
-
-
-def _store(ledger: Ledger, plan: Plan, author: str) -> None:
+    origin = CHUNKER_VERSION, git.labels(workspace.root).commit, workspace.author
+    plan = StoredPlan(plan_id, snapshot, pack, context_window, *origin, segments)
     with ledger.writing():
-        ledger.meta["latest_plan"] = plan.plan_id
-        insert = "INSERT OR IGNORE INTO plans VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
-        if ledger.run(insert, *plan[:6], author, now()).rowcount:
-            ledger.run_many(
-                "INSERT INTO segments (job_id, plan_id, position, tokens, chunk_ids)"
-                " VALUES (?, ?, ?, ?, ?)",
-                (
-                    (ids.digest(plan.plan_id, name), plan.plan_id, number, size, json.dumps(held))
-                    for number, (name, size, held) in enumerate(plan.segments, start=1)
-                ),
-            )
-            outbox.post(ledger, "plan", plan.plan_id)
-        ledger.run(
-            "UPDATE segments SET status = 'queued', worker = NULL, lease_token = NULL,"
-            " lease_until = 0 WHERE plan_id = ? AND status = 'failed'",
-            plan.plan_id,
-        )
+        plans.save(ledger, plan)
+        store = LedgerJobs(workspace)
+        for job in store.jobs(plan_id, "failed"):
+            store.retry(job.job_id)
+    return plan

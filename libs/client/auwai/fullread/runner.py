@@ -1,4 +1,4 @@
-"""`fullread run`: keeps several commands busy with a plan's segments until none is left.
+"""Keeps several commands busy with a plan's segments until none is left.
 
 This thread claims and renews. Each segment has a thread of its own, so that a slow command or a
 long sync costs no lease.
@@ -8,14 +8,15 @@ import time
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from auwai.errors import AuwaiError
-from auwai.fullread import leases, worker
-from auwai.fullread.board import Board, Job
-from auwai.fullread.leases import Lease
-from auwai.fullread.turn import Control, Orders, Result, may_pass, session_for, take_turn
-from auwai.ledger.chunks import BYTES_PER_TOKEN
+from auwai.fullread import worker
+from auwai.fullread.attempt import AttemptResult, attempt, session_for
+from auwai.fullread.job_store import Job, JobStore
+from auwai.fullread.run_state import RunOptions, RunState, may_pass
+from auwai.ledger import leases
+from auwai.ledger.leases import Lease
 from auwai.workspace import Workspace
 
 _TICK_SECONDS = 0.1
@@ -24,28 +25,13 @@ _RENEWALS_PER_LEASE = 3
 
 
 class Observer(Protocol):
+    """Hears how a run is getting on."""
+
     def started(self, lease: Lease) -> None: ...
 
-    def ended(self, result: Result) -> None: ...
+    def ended(self, result: AttemptResult) -> None: ...
 
     def remark(self, message: str) -> None: ...
-
-
-class Estimate(NamedTuple):
-    segments: int
-    tokens: int  # of the commands' input, without line numbers
-
-
-class Ran(NamedTuple):
-    results: list[Result]
-    passed_over: list[str]
-
-
-def estimate(jobs: list[Job], orders: Orders, *, with_failed: bool) -> Estimate:
-    wanted = ("queued", "leased", *["failed"] * with_failed)
-    sizes = [job.payload.tokens for job in jobs if job.payload and job.status in wanted]
-    sizes = sizes[: orders.limit]
-    return Estimate(len(sizes), sum(sizes) + len(sizes) * len(orders.prompt) // BYTES_PER_TOKEN)
 
 
 @dataclass
@@ -55,26 +41,28 @@ class _Held:
 
 
 class Runner:
+    """Claims segments, starts an attempt at each, and renews their leases."""
+
     def __init__(
         self,
         workspace: Workspace,
-        board: Board,
+        store: JobStore,
         plan_id: str | None,
-        orders: Orders,
-        control: Control,
+        options: RunOptions,
+        state: RunState,
         observer: Observer,
     ) -> None:
-        self._work, self._board, self._plan_id = workspace, board, plan_id
-        self._orders, self._control, self._observer = orders, control, observer
-        self._pool = ThreadPoolExecutor(orders.workers)
-        self._held: dict[Future[Result], _Held] = {}
-        self._results: list[Result] = []
-        self._passed_over: list[str] = []
+        self._work, self._store, self._plan_id = workspace, store, plan_id
+        self._options, self._state, self._observer = options, state, observer
+        self._pool = ThreadPoolExecutor(options.workers)
+        self._held: dict[Future[AttemptResult], _Held] = {}
+        self.results: list[AttemptResult] = []
+        self.passed_over: list[str] = []
         self._claim_at = 0.0
         self._is_drained = self._is_waiting = False
         self._silent_since: float | None = None
 
-    def run(self, jobs: list[Job]) -> Ran:
+    def run(self, jobs: list[Job]) -> None:
         leased = [job.job_id for job in jobs if job.status == "leased"]
         with self._pool:
             try:
@@ -83,34 +71,33 @@ class Runner:
                 while self._held or self._wants_more():
                     self._step()
             except BaseException:
-                self._control.is_interrupted = True  # no command may outlive its renewals
+                self._state.interrupt()  # no command may outlive its renewals
                 raise
-        return Ran(self._results, self._passed_over)
 
     def _wants_more(self) -> bool:
-        control, limit = self._control, self._orders.limit
-        has_enough = limit is not None and len(self._results) + len(self._held) >= limit
-        return not (self._is_drained or control.stopped or control.is_interrupted or has_enough)
+        state, limit = self._state, self._options.limit
+        has_enough = limit is not None and len(self.results) + len(self._held) >= limit
+        return not (self._is_drained or state.stopped or state.is_interrupted or has_enough)
 
     def _step(self) -> None:
         for held in self._held.values():
             if time.monotonic() >= held.renew_at:
                 self._renew(held)
-        has_room = len(self._held) < self._orders.workers
+        has_room = len(self._held) < self._options.workers
         if has_room and self._wants_more() and time.monotonic() >= self._claim_at:
             self._ask(self._claim)
         elif not self._held:
             time.sleep(_TICK_SECONDS)
         else:
             wait(self._held, _TICK_SECONDS, FIRST_COMPLETED)
-        for turn in [turn for turn in self._held if turn.done()]:
-            del self._held[turn]
-            self._results.append(turn.result())
-            self._observer.ended(turn.result())
+        for future in [future for future in self._held if future.done()]:
+            del self._held[future]
+            self.results.append(future.result())
+            self._observer.ended(future.result())
             self._is_drained, self._claim_at = False, 0  # its job may be free, or another's now
 
     def _ask(self, call: Callable[[], None]) -> bool:
-        """Whether the board has answered. An outage stops the run only once it has lasted."""
+        """Whether the store has answered. An outage stops the run only once it has lasted."""
         try:
             call()
         except AuwaiError as error:
@@ -118,11 +105,11 @@ class Runner:
             if may_pass(error) and self._silent_since is None:
                 self._silent_since = time.monotonic()
                 self._observer.remark(
-                    f"Trying for up to {self._orders.outage_seconds:g} s: {error}"
+                    f"Trying for up to {self._options.outage_seconds:g} s: {error}"
                 )
             lasted = time.monotonic() - (self._silent_since or 0)
-            if not may_pass(error) or lasted > self._orders.outage_seconds:
-                self._control.stop(str(error))
+            if not may_pass(error) or lasted > self._options.outage_seconds:
+                self._state.stop(error.worded(self._work.caller.wording))
             return False
         if self._silent_since is not None:
             self._silent_since = None
@@ -134,11 +121,11 @@ class Runner:
 
         def renew() -> None:
             try:
-                self._board.renew(lease.job_id, lease.lease_token, lease.lease_seconds)
+                self._store.renew(lease.job_id, lease.lease_token, lease.lease_seconds)
             except AuwaiError as error:
                 if error.code not in ("lease_lost", "not_found"):
                     raise
-                self._control.lost.add(lease.lease_token)
+                self._state.lost.add(lease.lease_token)
 
         pause = lease.lease_seconds / _RENEWALS_PER_LEASE if self._ask(renew) else _PAUSE_SECONDS
         held.renew_at = time.monotonic() + pause
@@ -148,7 +135,7 @@ class Runner:
         if self._claim_one(own):
             return
         # A lease may be a dead worker's, and then its job comes free when it runs out.
-        others = [j for j in self._board.jobs(self._plan_id, "leased") if j.job_id not in own]
+        others = [j for j in self._store.jobs(self._plan_id, "leased") if j.job_id not in own]
         if not others:
             self._is_drained = not self._claim_one(own)  # one may have been released meanwhile
         elif not (self._is_waiting or self._held):
@@ -158,30 +145,32 @@ class Runner:
 
     def _claim_one(self, own: list[str]) -> bool:
         """`own` is passed over, since a lease may have run out during an outage."""
-        orders, ledger = self._orders, self._work.ledger
+        options, ledger = self._options, self._work.ledger
         busy = {held.lease.worker for held in self._held.values()}
-        names = (f"{orders.name}-{number}" for number in range(1, orders.workers + 1))
+        names = (f"{options.name}-{number}" for number in range(1, options.workers + 1))
         name = next(name for name in names if name not in busy)
-        job, reasons = worker.claim(
-            self._work, self._board, name, orders.lease_seconds, self._plan_id, own
+        job, reasons, _ = worker.claim(
+            self._work, self._store, name, options.lease_seconds, self._plan_id, own
         )
         for reason in reasons:
-            if reason not in self._passed_over:
-                self._passed_over.append(reason)
+            if reason not in self.passed_over:
+                self.passed_over.append(reason)
                 self._observer.remark(f"A job was passed over: {reason}.")
         if job is None:
             return False
-        lease = leases.find_lease(self._work, job.job_id, name, remote=orders.remote)
+        lease = worker.find_lease(self._work, job.job_id, name, remote=options.remote)
         lease = lease._replace(session=session_for(lease), author=name)
-        with ledger.writing():
-            ledger.put("leases", lease)
+        leases.save(ledger, lease)
         self._is_waiting = False
         self._start(lease)
         self._observer.started(lease)
         return True
 
     def _start(self, lease: Lease) -> None:
-        turn = self._pool.submit(take_turn, self._work.root, lease, self._orders, self._control)
-        self._held[turn] = _Held(
+        caller = self._work.caller._replace(progress=None)
+        future = self._pool.submit(
+            attempt, self._work.root, caller, lease, self._options, self._state
+        )
+        self._held[future] = _Held(
             lease, time.monotonic() + lease.lease_seconds / _RENEWALS_PER_LEASE
         )

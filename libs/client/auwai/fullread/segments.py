@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, islice
 
-from auwai.ledger.chunks import Chunk
+from auwai.checkout.spans import Chunk
 
 Ties = Mapping[str, Mapping[str, int]]  # how strongly each file is bound to each other one
 

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from auwai.checkout import HOME
+from auwai.checkout.root import HOME
 from auwai.printable import stripped
 from auwai_protocol import limits
 
@@ -12,7 +12,7 @@ _UTF8_BYTES = 4  # at most, for a character
 
 
 class Transcript:
-    """Two files, which can be watched while the command runs."""
+    """A command's output and errors, as two files that can be watched while it runs."""
 
     def __init__(self, root: Path, name: str) -> None:
         self._stem = f"{HOME}/runs/{name}"

@@ -1,68 +1,110 @@
-"""A worker's turn: claim a segment, read it page by page, and finish it."""
+"""What a worker does: claim a segment, read it page by page, and finish it."""
 
 import json
 from collections.abc import Callable, Collection
 from functools import cache
 from typing import NamedTuple
 
-from auwai import git
-from auwai.errors import AuwaiError, bounded
-from auwai.findings import add_finding
-from auwai.fullread.board import Board, Job
-from auwai.fullread.leases import Lease, close
-from auwai.indexing.indexer import CHUNKER_VERSION
-from auwai.ledger import Ledger, chunks, now
-from auwai.ledger.chunks import Span
+from auwai.advice import Argument, Step
+from auwai.arguments import bounded, by_prefix
+from auwai.checkout import git
+from auwai.checkout.spans import Span
+from auwai.errors import AuwaiError, BadInput, NotFound
+from auwai.findings.finding import add_finding
+from auwai.fullread.job_store import Job, JobStore
+from auwai.indexing.versions import CHUNKER_VERSION
+from auwai.ledger import Ledger, chunks, leases, now
+from auwai.ledger.files import Notice
+from auwai.ledger.leases import Lease
 from auwai.ledger.reads import Reader
-from auwai.reading import pages
-from auwai.sessions import agent_id
+from auwai.reading.pages import Budget, Delivery, Excerpt, Page, first_page
 from auwai.workspace import Workspace
 from auwai_protocol import limits
 
 
-class Changed(AuwaiError):
+class SegmentChanged(AuwaiError):
     """A segment's text is no longer in the checkout."""
 
 
 class Claimed(NamedTuple):
+    """The job that a worker now holds, if one was left."""
+
     job: Job | None
     passed_over: list[str]  # why this checkout could not take the jobs that it was offered
+    next: Step | None  # which reads its first page
+
+
+class SegmentPage(NamedTuple):
+    """A `Page` of a segment, and whose lease it was read under."""
+
+    chunks: list[Excerpt]
+    next: list[str] | None  # the lines that are left
+    notices: list[Notice]
+    segment: str
+    job_id: str
+    worker: str
+    remote: bool
+
+    @classmethod
+    def of(cls, page: Page, lease: Lease) -> "SegmentPage":
+        return cls(*page, lease.segment, lease.job_id, lease.worker, lease.remote)
+
+
+def step_for(action: str, lease: Lease | SegmentPage, **more: object) -> Step:
+    whose = {"remote": bool(lease.remote), "job": lease.job_id, "worker": lease.worker}
+    return Step.of(f"fullread {action}", **whose, **more)
 
 
 def claim(
     workspace: Workspace,
-    board: Board,
+    store: JobStore,
     worker: str,
     seconds: float,
     plan_id: str | None,
     skip: Collection[str] = (),
 ) -> Claimed:
     ledger, snapshot = workspace.ledger, workspace.snapshot
-    worker = bounded("--worker", worker, limits.ID_CHARS)
-    remembered = "SELECT job_id, reason FROM unreadable_jobs WHERE snapshot = ?"
-    unreadable: dict[str, str] = dict(ledger.run(remembered, snapshot))
+    worker = bounded(Argument("worker"), worker, limits.ID_CHARS)
+    unreadable = leases.unreadable_jobs(ledger, snapshot)
     reasons: list[str] = []
     labels = cache(lambda: git.labels(workspace.root))
-    while offer := board.claim(worker, seconds, plan_id, [*unreadable, *skip]):
+    while offer := store.claim(worker, seconds, plan_id, [*unreadable, *skip]):
         job, token = offer
         reason = _why_unreadable(ledger, job, labels)
         if job.payload and not reason:
             lease = Lease(
-                *(job.job_id, worker, board.remote, token, seconds),
+                *(job.job_id, worker, store.remote, token, seconds),
                 *(job.payload.segment, json.dumps(job.payload.chunk_ids), 0, False),
-                *(workspace.session.name, agent_id() or worker, now()),
+                *(workspace.session.name, workspace.agent_id or worker, now()),
             )
-            with ledger.writing():
-                ledger.put("leases", lease)
-            return Claimed(job, list(dict.fromkeys(reasons)))
-        board.release(job.job_id, token)
+            leases.save(ledger, lease)
+            return Claimed(job, list(dict.fromkeys(reasons)), step_for("read", lease))
+        store.release(job.job_id, token)
         unreadable[job.job_id] = reason
         reasons.append(reason)
-        with ledger.writing():
-            ledger.run(
-                "REPLACE INTO unreadable_jobs VALUES (?, ?, ?)", snapshot, job.job_id, reason
-            )
-    return Claimed(None, list(dict.fromkeys(unreadable.values())))
+        leases.mark_unreadable(ledger, snapshot, job.job_id, reason)
+    return Claimed(None, list(dict.fromkeys(unreadable.values())), None)
+
+
+def find_lease(workspace: Workspace, prefix: str, worker: str | None, *, remote: bool) -> Lease:
+    """If several workers here have held the job: the caller's own lease, else the latest."""
+    prefix = bounded(Argument("job"), prefix, limits.ID_CHARS)
+    if worker is not None:
+        worker = bounded(Argument("worker"), worker, limits.ID_CHARS)
+
+    def closeness(lease: Lease) -> tuple[bool, bool, int]:
+        is_same_session = lease.session == workspace.session.name
+        return is_same_session, lease.author == workspace.agent_id, lease.claimed_at
+
+    held = sorted(leases.by_job_prefix(workspace.ledger, prefix, worker), key=closeness)
+    lease = by_prefix("job", prefix, {each.job_id: each for each in held})
+    if lease is None:
+        problem = f"no job {prefix} was claimed here; run "
+        raise NotFound(problem, Step.of("fullread claim"), " first")
+    if lease.remote != remote:
+        advice = "is the team's; add" if lease.remote else "is this ledger's own; leave out"
+        raise BadInput(f"job {prefix} {advice} ", Argument("remote"))
+    return lease
 
 
 def _why_unreadable(ledger: Ledger, job: Job, labels: Callable[[], git.Labels]) -> str:
@@ -84,54 +126,52 @@ def _why_unreadable(ledger: Ledger, job: Job, labels: Callable[[], git.Labels]) 
     return f"this checkout lacks some of its chunks; check out {source}, or plan again"
 
 
-def next_page(workspace: Workspace, board: Board, lease: Lease, budget: pages.Budget) -> pages.Page:
+def next_page(workspace: Workspace, store: JobStore, lease: Lease, budget: Budget) -> Delivery:
     if lease.finished:
         raise AuwaiError(f"job {lease.job_id} is finished; claim another")
     ledger = workspace.ledger
-    board.renew(lease.job_id, lease.lease_token, lease.lease_seconds)
+    store.renew(lease.job_id, lease.lease_token, lease.lease_seconds)
     with ledger.reading():
         left = _undelivered(ledger, lease)
         present = chunks.by_id(ledger, left)
         changed = [span.path for chunk_id, span in left.items() if chunk_id not in present]
         if not changed:
-            return pages.first_page(ledger, workspace.session.name, list(left.values()), budget)
-    board.release(lease.job_id, lease.lease_token)
-    raise Changed(f"{changed[0]} has changed since the claim, so the job has been released")
+            return first_page(workspace, list(left.values()), budget)
+    store.release(lease.job_id, lease.lease_token)
+    raise SegmentChanged(f"{changed[0]} has changed since the claim, so the job has been released")
 
 
-def credit(workspace: Workspace, lease: Lease, page: pages.Page) -> None:
+def credit(workspace: Workspace, lease: Lease, delivery: Delivery) -> None:
     with workspace.ledger.writing():
-        pages.credit(workspace.ledger, Reader(workspace.session.name, lease.author), page)
-        workspace.ledger.run(
-            "UPDATE leases SET delivered_lines = max(delivered_lines, ?) WHERE lease_token = ?",
-            *(lease.delivered_lines + page.length, lease.lease_token),
-        )
+        delivery.credit(workspace.ledger, Reader(workspace.session.name, lease.author))
+        leases.record_delivery(workspace.ledger, lease, delivery.length)
 
 
-def finish(workspace: Workspace, board: Board, lease: Lease, summary: str, *, failed: bool) -> Job:
+def finish(
+    workspace: Workspace, store: JobStore, lease: Lease, summary: str, *, failed: bool
+) -> Job:
     ledger = workspace.ledger
-    left = sum(s.end_line - s.start_line + 1 for s in _undelivered(ledger, lease).values())
+    left = sum(span.length for span in _undelivered(ledger, lease).values())
     if left and not (failed or lease.finished):
         raise AuwaiError(
-            f"{left:,} lines of {lease.segment} have not been read under this lease; "
-            f"go on with `auwai fullread read{' --remote' * board.remote} --job {lease.job_id}`, "
-            "or give it up with --failed"
+            f"{left:,} lines of {lease.segment} have not been read under this lease; go on with ",
+            *(step_for("read", lease), ", or give it up with ", Argument("failed")),
         )
     if not lease.finished:
         add_finding(workspace.as_author(lease.author), summary, finding_id=lease.summary_id)
     try:
-        return complete(ledger, board, lease, summary if failed else None)
+        return complete(ledger, store, lease, summary if failed else None)
     except AuwaiError as error:
         then = "claim another job" if error.code == "lease_lost" else "run this again to finish"
-        error.args = (f"{error}. The summary and the reads are saved; {then}",)
+        error.args += (f". The summary and the reads are saved; {then}",)
         raise
 
 
-def complete(ledger: Ledger, board: Board, lease: Lease, error: str | None) -> Job:
+def complete(ledger: Ledger, store: JobStore, lease: Lease, error: str | None) -> Job:
     """End the job, as failed if there is an error. Its summary must be in the ledger."""
     result = {"finding_id": lease.summary_id} | ({"error": error} if error else {})
-    job = board.complete(lease.job_id, lease.lease_token, "failed" if error else "done", result)
-    close(ledger, lease)
+    job = store.complete(lease.job_id, lease.lease_token, "failed" if error else "done", result)
+    leases.close(ledger, lease)
     return job
 
 

@@ -1,1 +1,1 @@
-"""From the files of a checkout to the chunks and snapshot in its ledger."""
+"""Keeps the ledger's index in step with the checkout's files."""

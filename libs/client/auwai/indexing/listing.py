@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from auwai import git
-from auwai.checkout import HOME, canonical
+from auwai.checkout import git
+from auwai.checkout.root import HOME, canonical
 from auwai_protocol import limits
 
 if TYPE_CHECKING:
@@ -22,6 +22,8 @@ _NOT_FILES = {stat.S_IFLNK: "symlink", stat.S_IFDIR: "submodule"}
 
 
 class Listing(NamedTuple):
+    """The files of a checkout, as they are on disk now."""
+
     root: Path
     stamps: dict[str, str]  # a stamp differs once its file has changed, or is empty if unsure
     names: dict[str, str]  # on disk, of the files whose paths are spelt otherwise
@@ -36,10 +38,11 @@ class Listing(NamedTuple):
 
     def digest(self, path: str) -> str:
         from auwai.indexing import source
+        from auwai.parsing.decoding import Skipped
 
         try:
             return source.digest(source.read_bytes(path, self.location(path)))
-        except source.Skipped:
+        except Skipped:
             return ""
 
 
@@ -115,6 +118,6 @@ def _walk(root: Path) -> Iterator[str]:
 
 
 def _ignore_rules(path: Path) -> "GitIgnoreSpec":
-    from auwai.globs import lenient_spec
+    from auwai.checkout.globs import lenient_spec
 
     return lenient_spec(path.read_text("utf-8-sig", "surrogateescape").splitlines())

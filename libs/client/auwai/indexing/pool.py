@@ -9,20 +9,22 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from typing import TypeVar
 
-from auwai.indexing.records import Analysis, Task
+Batch = TypeVar("Batch")
+Result = TypeVar("Result")
 
 _MOST_WORKERS = 8  # one process stores the results, and cannot keep up with more
 _BATCHES_AHEAD = 8  # for each worker but the first
 
 
-def on_all_cores(
-    work: Callable[[list[Task]], list[Analysis]], batches: deque[list[Task]]
-) -> Iterator[list[Analysis]]:
+def on_all_cores(work: Callable[[Batch], Result], batches: deque[Batch]) -> Iterator[Result]:
     """A batch leaves `batches` once it has its result. If a worker dies, the rest stay."""
+    if multiprocessing.current_process().daemon:  # a caller's own pool, which may not have one
+        return
     workers = min(os.cpu_count() or 1, _MOST_WORKERS, len(batches))
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _prepare)
-    running: deque[Future[list[Analysis]]] = deque()
+    running: deque[Future[Result]] = deque()
     try:
         while batches:
             while len(running) < min(len(batches), (workers - 1) * _BATCHES_AHEAD + 1):

@@ -1,4 +1,4 @@
-"""Analyses files in processes of their own.
+"""Parses files in processes of their own.
 
 A grammar is C code that may crash or spin on some odd file. That must not stop every command in
 the checkout, so such a file is cut as plain text.
@@ -10,40 +10,54 @@ import pickle
 import signal
 from collections import deque
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from auwai.errors import AuwaiError
-from auwai.indexing.analysis import analyse
-from auwai.indexing.records import Analysis, Task
+from auwai.indexing import source
+from auwai.indexing.listing import Listing
+from auwai.parsing.analysis import analyse
+from auwai.parsing.decoding import Skipped
+from auwai.parsing.records import File, ParsedFile
 from auwai_protocol.slices import slices
 
 _FILES_PER_BATCH = 24
 _CPU_SECONDS = 5  # for a file, and as many again for each megabyte: over ten times the usual
 
 
-def analyse_all(tasks: list[Task]) -> Iterator[list[Analysis]]:
+class Task(NamedTuple):
+    """A file to parse."""
+
+    path: str
+    location: str  # to open
+    stamp: str
+    parse: bool = True
+
+
+def parse_all(listing: Listing, paths: list[str]) -> Iterator[list[ParsedFile]]:
+    tasks = (Task(path, listing.location(path), listing.stamps[path]) for path in paths)
     batches = deque(slices(tasks, _FILES_PER_BATCH))
     while batches:
         if len(batches) > 1:
             from auwai.indexing.pool import on_all_cores  # slower to load than an edit to index
 
-            yield from on_all_cores(_analyse_batch, batches)
+            yield from on_all_cores(_parse_batch, batches)
         if batches:
-            yield _surely(batches.popleft())
+            yield _isolating_crashes(batches.popleft())
 
 
-def _surely(tasks: list[Task]) -> list[Analysis]:
+def _isolating_crashes(tasks: list[Task]) -> list[ParsedFile]:
     """With one file at a time, a death points at its cause."""
     if (found := _in_a_child(tasks)) is not None:
         return found
     if len(tasks) > 1:
-        return [each for task in tasks for each in _surely([task])]
+        return [each for task in tasks for each in _isolating_crashes([task])]
     (task,) = tasks
     if not task.parse:
         raise AuwaiError(f"the process that was indexing {task.path} died")
-    return _surely([task._replace(parse=False)])
+    return _isolating_crashes([task._replace(parse=False)])
 
 
-def _in_a_child(tasks: list[Task]) -> list[Analysis] | None:
+def _in_a_child(tasks: list[Task]) -> list[ParsedFile] | None:
     """None if it died."""
     ours, theirs = os.pipe()
     if (child := os.fork()) == 0:
@@ -52,7 +66,7 @@ def _in_a_child(tasks: list[Task]) -> list[Analysis] | None:
             gc.disable()
             with os.fdopen(theirs, "wb") as pipe:
                 try:
-                    pipe.write(pickle.dumps(_analyse_batch(tasks)))
+                    pipe.write(pickle.dumps(_parse_batch(tasks)))
                 except Exception as error:
                     pipe.write(pickle.dumps(error))
             os._exit(0)
@@ -63,14 +77,23 @@ def _in_a_child(tasks: list[Task]) -> list[Analysis] | None:
         data = answer.read()
     if os.waitpid(child, 0)[1]:
         return None
-    outcome: list[Analysis] | Exception = pickle.loads(data)
+    outcome: list[ParsedFile] | Exception = pickle.loads(data)
     if isinstance(outcome, Exception):
         raise outcome
     return outcome
 
 
-def _analyse_batch(tasks: list[Task]) -> list[Analysis]:
-    return [analyse(task, _allow_time) for task in tasks]
+def _parse_batch(tasks: list[Task]) -> list[ParsedFile]:
+    return list(map(_parse, tasks))
+
+
+def _parse(task: Task) -> ParsedFile:
+    try:
+        data = source.read_bytes(task.path, task.location)
+    except Skipped as skip:
+        return ParsedFile(File(task.path, task.stamp, skipped=skip.reason), [])
+    _allow_time(len(data))
+    return analyse(File(task.path, task.stamp, source.digest(data)), data, task.parse)
 
 
 def _allow_time(size: int) -> None:

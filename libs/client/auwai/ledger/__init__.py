@@ -1,6 +1,6 @@
-"""The ledger: one SQLite file in each checkout, and the tables that several features share."""
+"""The ledger: one SQLite file in each checkout. All the client's SQL is in this package."""
 
-from auwai.ledger.connection import IN_LIST, Ledger, as_list, now
-from auwai.ledger.opening import open_ledger
+from auwai.ledger.connection import Ledger, now
+from auwai.ledger.open import open_ledger
 
-__all__ = ["IN_LIST", "Ledger", "as_list", "now", "open_ledger"]
+__all__ = ["Ledger", "now", "open_ledger"]

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from auwai.files import locked
+from auwai.checkout.locks import locked
 
 Record = TypeVar("Record", bound=NamedTuple)
 
@@ -23,6 +23,24 @@ def now() -> int:
 def as_list(values: Iterable[object]) -> str:
     """The one argument of `IN_LIST`, for any number of values."""
     return json.dumps(list(values), ensure_ascii=False)
+
+
+def in_folder(column: str, folder: str) -> str:
+    """A condition: the path in `column` is the argument `folder`, or lies below it.
+
+    An index can serve it unless `folder` may be the root, which `is_within` allows for.
+    """
+    return f"({column} = {folder} OR {column} > {folder} || '/' AND {column} < {folder} || '0')"
+
+
+def is_within(folder: str) -> str:
+    """A condition: a chunk lies in the argument `folder`, which is `.` for the root."""
+    return f"({folder} = '.' OR {in_folder('chunks.path', folder)})"
+
+
+def starts_with(column: str, prefix: str) -> str:
+    """A condition that an index can serve: `column` starts with the argument `prefix`."""
+    return f"({column} >= {prefix} AND {column} < {prefix} || char(0x10FFFF))"
 
 
 class Meta:
@@ -40,10 +58,16 @@ class Meta:
 
 
 class Ledger:
+    """An open ledger. Other packages hold its transactions, and leave its SQL to this one."""
+
     def __init__(self, link: sqlite3.Connection, path: Path) -> None:
         self.path = path
         self.meta = Meta(link)
         self._link = link
+
+    @property
+    def default_author(self) -> str:
+        return f"agent-{self.meta['ledger_id'][:6]}"
 
     def run(self, sql: str, *values: object) -> sqlite3.Cursor:
         return self._link.execute(sql, values)
@@ -66,6 +90,16 @@ class Ledger:
     def commits_by_others(self) -> int:
         """A number that changes whenever another process has written."""
         return int(self.column("PRAGMA data_version")[0])
+
+    def enlarge_cache(self, kibibytes: int) -> None:
+        self.run(f"PRAGMA cache_size = -{kibibytes}")
+
+    @contextmanager
+    def trying(self) -> Iterator[None]:
+        """A write transaction that is rolled back."""
+        with self.writing():
+            yield
+            self._link.rollback()
 
     @contextmanager
     def writing(self) -> Iterator[None]:

@@ -1,22 +1,33 @@
 """Stored facts, with the word index that follows them."""
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from auwai.checkout.spans import Chunk
 from auwai.ledger import outbox
-from auwai.ledger.chunks import Chunk
-from auwai.ledger.connection import Ledger
-from auwai.vocabulary import Vocabulary
+from auwai.ledger.connection import IN_LIST, Ledger, as_list
+from auwai.parsing.fact_text import defined_name, words_in
 from auwai_protocol import ids
 from auwai_protocol.terms import FactSource
-from auwai_protocol.words import index_words
+from auwai_protocol.words import Query
 
 EXTRACTED_HERE = "source = 'extractor' AND principal IS NULL"  # a condition on `facts`
-MENTIONS = ("import", "inheritance", "call", "env", "sql", "route", "todo", "outline")
 
-words_in = Vocabulary(index_words).expand
+# ?3 is the query's first term. Only the ids are sorted, since a common word has many candidates.
+_CANDIDATES = """
+    SELECT 10 * (now_at IS NULL) + CASE
+            WHEN kind IN ('import', 'call', 'inheritance', 'outline') THEN 6
+            WHEN kind IN ('test', 'suite') THEN 5
+            WHEN name = '' THEN 3
+            WHEN kind IN ('section', 'key') THEN 4
+            ELSE CASE instr(lower(name), ?3) WHEN 0 THEN 4 WHEN 1 THEN lower(name) != ?3 ELSE 2 END
+        END AS tier, path, id
+    FROM known_facts WHERE (?1 OR now_at) AND (?2 IS NULL OR kind = ?2) {}
+    ORDER BY tier, kind = 'variable', instr(lower(text) || ?3, ?3), length(name), path, id
+"""
 
 
-class Statement(NamedTuple):
+class FactBody(NamedTuple):
     """What a fact says. Its lines count from the first line of its chunk."""
 
     fact_key: str
@@ -27,6 +38,8 @@ class Statement(NamedTuple):
 
 
 class StoredFact(NamedTuple):
+    """A fact, with its chunk and who it came from."""
+
     chunk_id: str
     source: FactSource
     owner: str
@@ -42,8 +55,16 @@ class StoredFact(NamedTuple):
     principal: str | None
 
     @property
-    def statement(self) -> Statement:
-        return Statement(self.fact_key, self.kind, self.text, self.start_line, self.end_line)
+    def body(self) -> FactBody:
+        return FactBody(self.fact_key, self.kind, self.text, self.start_line, self.end_line)
+
+
+class Candidate(NamedTuple):
+    """A fact that may match a query."""
+
+    tier: int  # lower for a definition than for a mention, and for current code than for old
+    path: str
+    row_id: int
 
 
 def owner_of(source: FactSource, author: str, principal: str | None = None) -> str:
@@ -51,22 +72,33 @@ def owner_of(source: FactSource, author: str, principal: str | None = None) -> s
     return ids.digest(principal or "", author) if source == "agent" else ""
 
 
-def of_chunk(ledger: Ledger, chunk_id: str) -> list[StoredFact]:
-    return ledger.select(StoredFact, "FROM known_facts WHERE chunk_id = ? ORDER BY id", chunk_id)
+def of_chunks(ledger: Ledger, chunk_ids: Iterable[str]) -> list[StoredFact]:
+    clauses = f"FROM known_facts WHERE chunk_id {IN_LIST} ORDER BY id"
+    return ledger.select(StoredFact, clauses, as_list(chunk_ids))
 
 
-def defined_name(kind: str, text: str) -> str:
-    """What an extracted fact defines, without qualifiers; empty if it only mentions things."""
-    return "" if kind in MENTIONS else qualified_name(text).rpartition(".")[2]
+def count(ledger: Ledger) -> int:
+    """How many facts there are about the snapshot."""
+    return int(ledger.column("SELECT COUNT(now_at) FROM known_facts")[0])
 
 
-def qualified_name(text: str) -> str:
-    return text.partition("(")[0].partition(" ")[0].removesuffix(":")
+def candidates(
+    ledger: Ledger, query: Query, kind: str | None, include_stale: bool
+) -> Iterator[Candidate]:
+    """The best first."""
+    values = [include_stale, kind, query.terms[0] if query.terms else ""]
+    narrowed = ""
+    if query.words:
+        narrowed = "AND id IN (SELECT rowid FROM fact_words WHERE fact_words MATCH ?4)"
+        values.append(" ".join(f'"{word}"*' for word in query.words))  # words hold no quotes
+    return map(Candidate._make, ledger.run(_CANDIDATES.format(narrowed), *values))
 
 
-def matching(name: str) -> str:
-    """A query of `fact_words` for the facts that may hold the name. Words hold no quotes."""
-    return " ".join(f'"{word}"' for word in words_in(name).split())
+def load(ledger: Ledger, candidate: Candidate) -> tuple[StoredFact, int | None]:
+    """The fact, and the first line of its chunk if the snapshot has that."""
+    sql = f"SELECT now_at, {', '.join(StoredFact._fields)} FROM known_facts WHERE id = ?"
+    start, *fields = ledger.run(sql, candidate.row_id).fetchone()
+    return StoredFact(*fields), start
 
 
 def insert(ledger: Ledger, fact: StoredFact) -> None:
@@ -77,11 +109,27 @@ def insert(ledger: Ledger, fact: StoredFact) -> None:
     ledger.run(sql, row.lastrowid, words_in(fact.text))
 
 
-def add(ledger: Ledger, chunk: Chunk, author: str, statement: Statement) -> None:
+def add(ledger: Ledger, chunk: Chunk, author: str, body: FactBody) -> StoredFact:
     """Add to an agent's facts about the chunk. Their keys come from their texts."""
     owner = owner_of("agent", author)
     sql = "DELETE FROM facts WHERE chunk_id = ? AND owner = ? AND fact_key = ?"
-    ledger.run(sql, chunk.chunk_id, owner, statement.fact_key)
+    ledger.run(sql, chunk.chunk_id, owner, body.fact_key)
     origin = 1, chunk.path, chunk.start_line, author, None
-    insert(ledger, StoredFact(chunk.chunk_id, "agent", owner, *statement, *origin))
+    insert(ledger, fact := StoredFact(chunk.chunk_id, "agent", owner, *body, *origin))
     outbox.post(ledger, "facts", chunk.chunk_id, owner)
+    return fact
+
+
+def forget_pulled(ledger: Ledger, chunk_id: str) -> None:
+    ledger.run("DELETE FROM facts WHERE chunk_id = ? AND principal IS NOT NULL", chunk_id)
+
+
+def share_extracted(ledger: Ledger, author: str, *, only_read: bool) -> int:
+    """Post the extracted facts that are not yet shared. Returns for how many chunks."""
+    where = "chunk_id IN (SELECT chunk_id FROM reads)" if only_read else "current"
+    where += " AND built_by IS NULL"
+    if not ledger.column(f"SELECT 1 FROM chunks WHERE {where} LIMIT 1"):
+        return 0
+    with ledger.writing():
+        outbox.post_each(ledger, "facts", f"json_array(chunk_id, '') FROM chunks WHERE {where}")
+        return ledger.run(f"UPDATE chunks SET built_by = ? WHERE {where}", author).rowcount

@@ -6,26 +6,17 @@ Each change gives the entry a new event id, while a resend keeps its id and coun
 
 import json
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from typing import NamedTuple, assert_never, get_args
 
 from auwai.ledger.connection import Ledger
-
-EventType = Literal["snapshot", "facts", "read", "finding", "claim", "plan"]
+from auwai_protocol.terms import EventType
 
 _NEW = "INTO outbox (event_id, type, subject) SELECT lower(hex(randomblob(16))),"
 
-# How to list the subjects of each type, to share a whole ledger.
-_SUBJECTS: dict[EventType, str] = {
-    "facts": "json_array(chunk_id, owner) FROM known_facts WHERE principal IS NULL"
-    " GROUP BY chunk_id, owner",
-    "read": "json_array(session, chunk_id, author) FROM reads",
-    "finding": "json_array(finding_id) FROM findings WHERE principal IS NULL",
-    "claim": "json_array(claim_id) FROM claims",
-    "plan": "json_array(plan_id) FROM plans",
-}
-
 
 class Entry(NamedTuple):
+    """An event that waits to be sent, by its type and the key of its subject."""
+
     serial: int
     event_id: str
     type: EventType
@@ -37,6 +28,8 @@ class Entry(NamedTuple):
 
 
 class SetAside(NamedTuple):
+    """An event that the service has rejected, and why."""
+
     event_id: str
     type: EventType
     code: str
@@ -58,8 +51,30 @@ def post_everything(ledger: Ledger) -> None:
     """Entries that are waiting keep their ids, and those set aside get another try."""
     post(ledger, "snapshot")
     ledger.run("UPDATE outbox SET code = NULL, message = NULL")
-    for event_type, subjects in _SUBJECTS.items():
-        ledger.run(f"INSERT OR IGNORE {_NEW} ?, {subjects}", event_type)
+    for event_type in get_args(EventType):
+        ledger.run(f"INSERT OR IGNORE {_NEW} ?, {_all_subjects(event_type)}", event_type)
+
+
+def _all_subjects(event_type: EventType) -> str:
+    """A query for the keys of all that this ledger has to share, from after its SELECT."""
+    match event_type:
+        case "snapshot":
+            return "json_array()"
+        case "facts":
+            return (
+                "json_array(chunk_id, owner) FROM facts LEFT JOIN chunks USING (chunk_id)"
+                " WHERE principal IS NULL AND (source = 'agent' OR built_by IS NOT NULL)"
+                " GROUP BY chunk_id, owner"
+            )
+        case "read":
+            return "json_array(session, chunk_id, author) FROM reads"
+        case "finding":
+            return "json_array(finding_id) FROM findings WHERE principal IS NULL"
+        case "claim":
+            return "json_array(claim_id) FROM claims"
+        case "plan":
+            return "json_array(plan_id) FROM plans"
+    assert_never(event_type)
 
 
 def waiting(ledger: Ledger, after: int, limit: int) -> list[Entry]:

@@ -4,19 +4,22 @@ import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from auwai.ledger import outbox
-from auwai.ledger.chunks import Chunk, Span, overlapping
-from auwai.ledger.connection import Ledger, now
-
-Ranges = list[tuple[int, int]]  # first and last lines, in order, with gaps between them
+from auwai.checkout.spans import Chunk, Ranges, Span, in_chunk, merged
+from auwai.ledger import credit, outbox
+from auwai.ledger.chunks import overlapping
+from auwai.ledger.connection import IN_LIST, Ledger, as_list, now
 
 
 class Reader(NamedTuple):
+    """Who was given some lines."""
+
     session: str
     author: str
 
 
-class Read(NamedTuple):
+class StoredRead(NamedTuple):
+    """All that one author has had of one chunk in one session."""
+
     session: str
     chunk_id: str
     author: str
@@ -26,40 +29,23 @@ class Read(NamedTuple):
     read_at: int
 
 
-def merged(ranges: Iterable[tuple[int, int]]) -> Ranges:
-    result: Ranges = []
-    for first, last in sorted(ranges):
-        if result and first <= result[-1][1] + 1:
-            result[-1] = result[-1][0], max(last, result[-1][1])
-        else:
-            result.append((first, last))
-    return result
+class Read(NamedTuple):
+    """A read with its chunk, which may have left the tree. Lines count from the chunk's first."""
+
+    reader: Reader
+    chunk: Chunk
+    ranges: Ranges
 
 
-def _decoded(stored: Iterable[str]) -> Ranges:
-    return merged((first, last) for ranges in stored for first, last in json.loads(ranges))
-
-
-def in_file(chunk: Chunk, ranges: Ranges) -> list[Span]:
-    above = chunk.start_line - 1
-    return [Span(chunk.path, above + first, above + last) for first, last in ranges]
-
-
-def in_chunk(chunk: Chunk, span: Span) -> tuple[int, int]:
-    """The part of the span that lies in the chunk, counted from the chunk's first line."""
-    above = chunk.start_line - 1
-    return max(span.start_line - above, 1), min(span.end_line - above, chunk.length)
+def get(ledger: Ledger, session: str, chunk_id: str, author: str) -> StoredRead | None:
+    where = "FROM reads WHERE session = ? AND chunk_id = ? AND author = ?"
+    return next(iter(ledger.select(StoredRead, where, session, chunk_id, author)), None)
 
 
 def seen(ledger: Ledger, session: str, chunk: Chunk) -> Ranges:
-    """What the session has had of the chunk, here or at a path that the chunk has left."""
-    return _decoded(
-        ledger.column(
-            "SELECT ranges FROM chunks CROSS JOIN reads USING (chunk_id)"
-            " WHERE session = ? AND content_id = ? AND (chunk_id = ? OR NOT current)",
-            *(session, chunk.content_id, chunk.chunk_id),
-        )
-    )
+    """What the session has had of the chunk, here or where it has moved from."""
+    sql = f"SELECT ranges FROM reads WHERE session = ? AND chunk_id {IN_LIST}"
+    return _decoded(ledger.column(sql, session, as_list(credit.sources(ledger, chunk))))
 
 
 def has_seen(ledger: Ledger, session: str, span: Span) -> bool:
@@ -75,25 +61,48 @@ def completes(ledger: Ledger, session: str, chunk: Chunk, span: Span) -> bool:
     return merged([*seen(ledger, session, chunk), in_chunk(chunk, span)]) == [(1, chunk.length)]
 
 
-def history(ledger: Ledger, where: str, *values: object) -> list[tuple[Reader, Chunk, Ranges]]:
-    """Reads that meet an SQL condition on `reads` and `chunks`, in the order of their files."""
-    rows = ledger.run(
-        f"SELECT session, author, ranges, {', '.join(Chunk._fields)}"
-        f" FROM reads JOIN chunks USING (chunk_id) WHERE {where} ORDER BY path, start_line",
-        *values,
-    )
-    return [(Reader(*row[:2]), Chunk(*row[3:]), _decoded([row[2]])) for row in rows]
+def every(ledger: Ledger) -> list[Read]:
+    return _with_chunks(ledger, "1")
+
+
+def of_session(ledger: Ledger, session: str) -> list[Read]:
+    return _with_chunks(ledger, "session = ?", session)
+
+
+def of_chunks(ledger: Ledger, chunk_ids: Iterable[str]) -> list[Read]:
+    return _with_chunks(ledger, f"chunk_id {IN_LIST}", as_list(chunk_ids))
+
+
+def of_old_text(ledger: Ledger, session: str, path: str) -> list[Read]:
+    """The session's reads of chunks that have since left the file."""
+    return _with_chunks(ledger, "session = ? AND path = ? AND NOT current", session, path)
 
 
 def record(ledger: Ledger, reader: Reader, chunk: Chunk, span: Span) -> None:
     key = reader.session, chunk.chunk_id, reader.author
     with ledger.writing():
-        where = "FROM reads WHERE session = ? AND chunk_id = ? AND author = ?"
-        earlier = ledger.select(Read, where, *key)
-        ranges = merged([*_decoded(read.ranges for read in earlier), in_chunk(chunk, span)])
+        earlier = get(ledger, *key)
+        ranges = merged([*_decoded([earlier.ranges] if earlier else []), in_chunk(chunk, span)])
         complete = completes(ledger, reader.session, chunk, span)
-        ledger.put(
-            "reads", Read(*key, json.dumps(ranges), complete, ledger.meta["snapshot"], now())
-        )
-        if not earlier or complete != earlier[0].complete:
+        snapshot = ledger.meta["snapshot"]
+        ledger.put("reads", StoredRead(*key, json.dumps(ranges), complete, snapshot, now()))
+        if not earlier or complete != earlier.complete:
             outbox.post(ledger, "read", *key)
+
+
+def record_span(ledger: Ledger, reader: Reader, span: Span) -> None:
+    for chunk in overlapping(ledger, span):
+        record(ledger, reader, chunk, span)
+
+
+def _decoded(stored: Iterable[str]) -> Ranges:
+    return merged((first, last) for ranges in stored for first, last in json.loads(ranges))
+
+
+def _with_chunks(ledger: Ledger, where: str, *values: object) -> list[Read]:
+    rows = ledger.run(
+        f"SELECT session, author, ranges, {', '.join(Chunk._fields)}"
+        f" FROM reads JOIN chunks USING (chunk_id) WHERE {where} ORDER BY path, start_line",
+        *values,
+    )
+    return [Read(Reader(*row[:2]), Chunk(*row[3:]), _decoded([row[2]])) for row in rows]

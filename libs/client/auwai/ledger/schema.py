@@ -40,8 +40,6 @@ _INITIAL = (
     )""",
     "CREATE INDEX facts_by_chunk ON facts (chunk_id)",
     "CREATE INDEX facts_of_agents ON facts (id) WHERE source = 'agent'",
-    # The indexer extracts facts while it has a file parsed. They count once `facts build` has
-    # named their author, and until then those that a teammate has extracted stand in for them.
     """CREATE VIEW known_facts AS SELECT
         id, chunk_id, source, owner, fact_key, revision, kind, name, text, facts.path,
         facts.start_line, facts.end_line, chunk_start, principal,
@@ -112,4 +110,22 @@ _INITIAL = (
     ) WITHOUT ROWID""",
 )
 
-MIGRATIONS: tuple[tuple[str, ...], ...] = (_INITIAL,)
+_SECOND = (
+    # Why a file's text may not be what its author sees.
+    "ALTER TABLE files ADD notice TEXT",
+    # For a chunk that has left the tree, the one that arrived with its text at that moment.
+    "ALTER TABLE chunks ADD moved_to TEXT",
+    "CREATE INDEX team_marks_by_content ON team_marks (content_id)",
+    # The facts that were extracted here count as soon as their chunk is indexed, and a teammate's
+    # stand in for chunks that this ledger lacks. `built_by` now says who has shared them.
+    "DROP VIEW known_facts",
+    """CREATE VIEW known_facts AS SELECT
+        id, chunk_id, source, owner, fact_key, revision, kind, name, text, facts.path,
+        facts.start_line, facts.end_line, chunk_start, principal,
+        iif(author = '', coalesce(built_by, 'auwai'), author) AS author,
+        iif(current, chunks.start_line, NULL) AS now_at
+        FROM facts LEFT JOIN chunks USING (chunk_id)
+        WHERE source = 'agent' OR (principal IS NULL) = (serial IS NOT NULL)""",
+)
+
+MIGRATIONS: tuple[tuple[str, ...], ...] = (_INITIAL, _SECOND)

@@ -1,1 +1,1 @@
-"""The MCP server. Each tool is a command of the CLI, run in a worker process."""
+"""The MCP server. Each tool is a call of the API, made in a worker process."""

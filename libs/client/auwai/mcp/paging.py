@@ -2,17 +2,19 @@
 
 import os
 
+from auwai.arguments import PAGE_BYTES
 from auwai.errors import NotFound
-from auwai.reading.pages import DEFAULT_MAX_BYTES
 
 # A page of source has been credited by now, so it must fit whole, with the notes that follow it.
-CAP_BYTES = DEFAULT_MAX_BYTES + 2000
+CAP_BYTES = PAGE_BYTES.default + 2000
 
 _FOOTER_BYTES = 100
 _KEPT = 32
 
 
-class Pager:
+class Overflow:
+    """Cuts long results, and keeps the rest of the latest few."""
+
     def __init__(self) -> None:
         self._rests: dict[str, bytes] = {}
 

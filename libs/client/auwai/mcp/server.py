@@ -2,6 +2,7 @@
 
 import os
 import signal
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -11,15 +12,16 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 from pydantic import ValidationError
 
-from auwai import git
-from auwai.agents import codex
-from auwai.checkout import find_root
-from auwai.cli.embedded import Invocation, Outcome
+from auwai.checkout import git
+from auwai.checkout.identity import session_in_host
+from auwai.checkout.root import find_root
 from auwai.errors import AuwaiError, BadInput, NotFound
-from auwai.mcp.paging import Pager
+from auwai.mcp.background import Background
+from auwai.mcp.paging import Overflow
 from auwai.mcp.pool import Pool
-from auwai.mcp.tools import TOOLS, More, Terse, Tool, options
-from auwai.mcp.upkeep import Upkeep
+from auwai.mcp.requests import Outcome, Request
+from auwai.mcp.tools import TOOLS, More, Terse, Tool
+from auwai.text.view import plain
 from auwai_protocol import VERSION
 from auwai_protocol.fields import explain
 
@@ -45,7 +47,7 @@ async def _serve(root: Path, session: str | None, wire: TextIO) -> None:
     )
     transport = stdio_server(stdout=anyio.wrap_file(wire))
     async with transport as (requests, replies), anyio.create_task_group() as tasks:
-        tasks.start_soon(calls.upkeep.run)
+        tasks.start_soon(calls.background.run)
         tasks.start_soon(_leave_when_told, calls)
         try:
             await server.run(requests, replies, server.create_initialization_options())
@@ -82,8 +84,8 @@ def _described(name: str, tool: type[Tool]) -> types.Tool:
 class _Calls:
     def __init__(self, root: Path, session: str | None) -> None:
         self._root, self._session = root, session
-        self._pool, self._pager = Pool(), Pager()
-        self.upkeep = Upkeep(self._pool, root)
+        self._pool, self._overflow = Pool(), Overflow()
+        self.background = Background(self._pool, root)
 
     async def answer(
         self, context: ServerRequestContext[Any], call: types.CallToolRequestParams
@@ -93,32 +95,35 @@ class _Calls:
                 raise NotFound(f"there is no such tool; the tools are {', '.join(TOOLS)}")
             given = {k: v for k, v in (call.arguments or {}).items() if v is not None}
             tool = TOOLS[call.name].model_validate(given)
-            tool.session = tool.session or self._session or codex.session_in(context.meta or {})
             if isinstance(tool, More):
-                text, failed = self._pager.following(tool.cursor), False
+                text, failed = self._overflow.following(tool.cursor), False
             else:
-                text, failed = await self._run(tool)
+                text, failed = await self._run(call.name, tool, context.meta or {})
         except (AuwaiError, ValidationError) as error:
-            reason = explain(error) if isinstance(error, ValidationError) else error
-            text, failed = f"auwai: {reason}\n", True
-        page = types.TextContent(type="text", text=self._pager.first(text) or "Nothing.\n")
+            text, failed = (
+                explain(error) if isinstance(error, ValidationError) else str(error),
+                True,
+            )
+        text = plain([f"auwai: {text}"]) if failed else text or "Nothing.\n"
+        page = types.TextContent(type="text", text=self._overflow.first(text))
         return types.CallToolResult(content=[page], is_error=failed)
 
     def close(self) -> None:
         self._pool.close()
-        self.upkeep.hand_over()
+        self.background.hand_over()
 
-    async def _run(self, tool: Tool) -> Outcome:
+    async def _run(self, name: str, tool: Tool, meta: Mapping[str, Any]) -> Outcome:
         root = self._worktree_of(tool)
-        # `--repo` shows in each suggested command, so it is given only where it is needed.
-        is_plain = root == self._root and (root / ".git").exists()
-        shared = options(session=tool.session, repo=None if is_plain else root)
+        # A hook that has filled in this call's session will fill in the next one's too.
+        shared = {"session": "" if tool.agent_cwd else tool.session, "worktree": tool.worktree}
+        tool.session = tool.session or self._session or _session_in(meta)
+        request = Request(
+            str(root), name, tool.model_dump(), {k: v for k, v in shared.items() if v}
+        )
         try:
-            return await self._pool.run(
-                Invocation([*shared, *tool.words()], str(root), tool.stdin())
-            )
+            return await self._pool.run(request)
         finally:
-            self.upkeep.after_call(root)
+            self.background.after_call(root)
 
     def _worktree_of(self, tool: Tool) -> Path:
         """Never another repository: the server runs outside the agent's sandbox."""
@@ -130,3 +135,10 @@ class _Calls:
         if tool.worktree and not (found and folder.is_dir()):
             raise BadInput(f"{tool.worktree} is not a worktree of {self._root}")
         return found or self._root
+
+
+def _session_in(meta: Mapping[str, Any]) -> str:
+    """Codex names the thread in each tool call, by the id that its hooks are given."""
+    thread = str(meta.get("threadId", ""))
+    conversation = str(meta.get("sessionId", thread))
+    return thread and session_in_host(conversation, None if thread == conversation else thread)

@@ -1,4 +1,4 @@
-"""The tools: each is a model of its arguments, and the command line that they stand for.
+"""The tools: each is a model of its arguments, and the call of the API that they stand for.
 
 Agents pay for every word of a docstring or description here, on every turn.
 """
@@ -8,7 +8,11 @@ from typing import Annotated, Any, ClassVar, Literal
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.json_schema import GenerateJsonSchema, SkipJsonSchema
 
+from auwai.advice import Argument
 from auwai.errors import BadInput
+from auwai.mcp.frontend import ToolCall
+from auwai.text import claims, coverage, facts, findings, fullread, recap, references, search
+from auwai.text.view import View
 from auwai_protocol import limits
 from auwai_protocol.fields import WITHOUT_NUL
 from auwai_protocol.terms import FindingStatus, Severity
@@ -18,16 +22,9 @@ _MOST_TARGETS = 100
 Target = Annotated[str, Field(max_length=limits.PATH_CHARS + 30, pattern=WITHOUT_NUL)]
 
 
-def options(**values: object) -> list[str]:
-    """Joined by `=`, so that a value may start with a dash."""
-    return [
-        f"--{name.replace('_', '-')}" + ("" if value is True else f"={value}")
-        for name, value in values.items()
-        if value is not None and value is not False and value != ""
-    ]
-
-
 class Tool(BaseModel):
+    """The arguments that every tool takes."""
+
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
     only_reads: ClassVar[bool] = True
@@ -36,16 +33,17 @@ class Tool(BaseModel):
     worktree: Target = ""
     agent_cwd: SkipJsonSchema[Target] = ""  # from a hook, which knows where a subagent works
 
-    def words(self) -> list[str]:
+    def run(self, call: ToolCall) -> View:
         raise NotImplementedError
 
-    def stdin(self) -> str:
-        return ""
+    def _given(self, *names: str) -> dict[str, Any]:
+        """Those of the arguments that were given, so that the others keep the API's defaults."""
+        return {name: value for name in names if (value := getattr(self, name)) not in (None, "")}
 
     def _needed(self, name: str) -> str:
         if value := getattr(self, name):
             return str(value)
-        raise BadInput(f"this action needs `{name}`")
+        raise BadInput("this action needs ", Argument(name))
 
 
 class Search(Tool):
@@ -55,8 +53,8 @@ class Search(Tool):
     path: Target = ""
     limit: int | None = None
 
-    def words(self) -> list[str]:
-        return ["search", *options(limit=self.limit, path=self.path), "--", self.query]
+    def run(self, call: ToolCall) -> View:
+        return search.search_view(call.repo.search(self.query, **self._given("limit", "path")))
 
 
 class Map(Tool):
@@ -65,8 +63,8 @@ class Map(Tool):
     path: Target = ""
     tokens: int | None = None
 
-    def words(self) -> list[str]:
-        return ["map", *options(tokens=self.tokens), "--", *filter(None, [self.path])]
+    def run(self, call: ToolCall) -> View:
+        return references.map_view(call.repo.map(**self._given("path", "tokens")))
 
 
 class Refs(Tool):
@@ -76,8 +74,9 @@ class Refs(Tool):
     limit: int | None = None
     mentions: bool = False
 
-    def words(self) -> list[str]:
-        return ["refs", *options(limit=self.limit, mentions=self.mentions), "--", self.symbol]
+    def run(self, call: ToolCall) -> View:
+        found = call.repo.refs(self.symbol, **self._given("limit", "mentions"))
+        return references.refs_view(found, call.wording)
 
 
 class Read(Tool):
@@ -85,12 +84,13 @@ class Read(Tool):
 
     targets: list[Target] = Field(min_length=1, max_length=_MOST_TARGETS)
 
-    def words(self) -> list[str]:
-        return ["read", "--", *self.targets]
+    def run(self, call: ToolCall) -> View:
+        page = call.repo.read(*self.targets)
+        return findings.unasked_view(call.agent.new_findings([each.span for each in page.chunks]))
 
 
 class Facts(Tool):
-    """Search short facts about code for `text`, add `text` as one `at` PATH:A-B, or build them."""
+    """Search short facts about code for `text`, or add `text` as one `at` PATH:A-B."""
 
     only_reads = False
 
@@ -100,11 +100,14 @@ class Facts(Tool):
     kind: str = ""
     limit: int | None = None
 
-    def words(self) -> list[str]:
+    def run(self, call: ToolCall) -> View:
         if self.action == "build":
-            return ["facts", "build"]
-        own = options(at=self._needed("at")) if self.action == "add" else options(limit=self.limit)
-        return ["facts", self.action, *own, *options(kind=self.kind), "--", self._needed("text")]
+            return facts.build_view(call.repo.facts.build())
+        if self.action == "add":
+            at, text = self._needed("at"), self._needed("text")
+            return facts.fact_view(call.repo.facts.add(text, at=at, **self._given("kind")))
+        found = call.repo.facts.search(self._needed("text"), **self._given("kind", "limit"))
+        return facts.facts_view(found)
 
 
 class Findings(Tool):
@@ -119,15 +122,17 @@ class Findings(Tool):
     status: FindingStatus | None = None
     id: str = ""
 
-    def words(self) -> list[str]:
+    def run(self, call: ToolCall) -> View:
+        calls = call.repo.findings
         if self.action == "list":
             if self.text:
                 raise BadInput('`text` goes with the action "add"; nothing was recorded')
-            return ["findings", "list", *options(status=self.status)]
+            return findings.findings_view(calls.list(status=self.status))
         if self.action == "add":
-            own = options(at=self.at, severity=self.severity)
-            return ["findings", "add", *own, "--", self._needed("text")]
-        return ["findings", self.action, "--", self._needed("id")]
+            added = calls.add(self._needed("text"), **self._given("at", "severity"))
+            return findings.finding_view(added)
+        close = calls.resolve if self.action == "resolve" else calls.dismiss
+        return findings.finding_view(close(self._needed("id")))
 
 
 class Verify(Tool):
@@ -136,18 +141,16 @@ class Verify(Tool):
     answer: str
     strict: bool = False
 
-    def words(self) -> list[str]:
-        return ["verify", *options(strict=self.strict), "-"]
-
-    def stdin(self) -> str:
-        return self.answer
+    def run(self, call: ToolCall) -> View:
+        verdict = call.repo.verify(self.answer, strict=self.strict)
+        return claims.verdict_view(verdict, call.wording, strict=self.strict)
 
 
 class Recap(Tool):
     """Show what you have read, found and claimed, and what has changed since."""
 
-    def words(self) -> list[str]:
-        return ["recap"]
+    def run(self, call: ToolCall) -> View:
+        return recap.recap_view(call.repo.recap(), call.wording)
 
 
 class Coverage(Tool):
@@ -156,8 +159,9 @@ class Coverage(Tool):
     remote: bool = False
     unread: bool = False
 
-    def words(self) -> list[str]:
-        return ["coverage", *options(remote=self.remote, unread=self.unread)]
+    def run(self, call: ToolCall) -> View:
+        found = call.repo.coverage(remote=self.remote, unread=self.unread)
+        return coverage.coverage_view(found, call.wording, of_team=self.remote)
 
 
 class Fullread(Tool):
@@ -176,20 +180,27 @@ class Fullread(Tool):
     context_window: int | None = None
     unread: bool = False
 
-    def words(self) -> list[str]:
-        own = options(remote=self.remote)
+    def run(self, call: ToolCall) -> View:
+        calls, remote, whose = call.repo.fullread, self.remote, self._given("remote", "worker")
         match self.action:
             case "plan":
-                own = options(pack=self.pack, context_window=self.context_window)
-                own += options(unread=self.unread, share=self.remote, jobs=self.remote)
+                given = self._given("pack", "context_window", "unread")
+                return fullread.plan_view(
+                    calls.plan(**given, share=remote, jobs=remote), call.wording
+                )
             case "claim":
-                own += options(worker=self.worker or self.session or "agent")
+                claimed = calls.claim(worker=self.worker or self.session or "agent", remote=remote)
+                return fullread.claimed_view(claimed, call.wording)
             case "read":
-                own += options(job=self._needed("job"), worker=self.worker)
+                page = calls.read(self._needed("job"), **whose)
+                return View(fullread.end_of_segment(page, call.wording))
             case "done":
-                own += options(job=self._needed("job"), worker=self.worker)
-                own += options(summary=self._needed("summary"), failed=self.failed)
-        return ["fullread", self.action, *own]
+                job, summary = self._needed("job"), self._needed("summary")
+                return fullread.job_view(
+                    calls.done(job, summary=summary, failed=self.failed, **whose)
+                )
+            case "status":
+                return fullread.status_view(calls.status(remote=remote))
 
 
 class More(Tool):

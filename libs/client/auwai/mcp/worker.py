@@ -1,4 +1,4 @@
-"""A process that runs the server's commands in turn: a line of JSON in, a line of JSON out.
+"""A process that makes the server's calls in turn: a line of JSON in, a line of JSON out.
 
 Its one argument is the descriptor to answer on, where nothing that a library prints can land.
 """
@@ -8,8 +8,13 @@ import os
 import signal
 import sys
 import traceback
+from pathlib import Path
 
-from auwai.cli.embedded import Invocation, Outcome, run
+from auwai.errors import AuwaiError
+from auwai.mcp.frontend import ToolCall
+from auwai.mcp.requests import Outcome, Request
+from auwai.mcp.tools import TOOLS
+from auwai.text.view import plain
 
 
 def serve(descriptor: int) -> None:
@@ -17,12 +22,29 @@ def serve(descriptor: int) -> None:
     os.set_inheritable(descriptor, False)
     with os.fdopen(descriptor, "w") as replies:
         for line in sys.stdin:
-            try:
-                outcome = run(Invocation(*json.loads(line)))
-            except Exception as error:
-                traceback.print_exc()
-                outcome = Outcome(f"auwai: {type(error).__name__}: {error}\n", failed=True)
-            print(json.dumps(outcome), file=replies, flush=True)
+            print(json.dumps(_outcome(Request(*json.loads(line)))), file=replies, flush=True)
+
+
+def _outcome(request: Request) -> Outcome:
+    call = ToolCall(Path(request.root), request.arguments.get("session") or None, request.shared)
+    try:
+        return Outcome(_text(request, call), failed=False)
+    except AuwaiError as error:
+        return Outcome(error.worded(call.wording), failed=True)
+    except Exception as error:
+        traceback.print_exc()
+        return Outcome(f"{type(error).__name__}: {error}", failed=True)
+
+
+def _text(request: Request, call: ToolCall) -> str:
+    if request.name == "index":
+        call.repo.index()
+    elif request.name == "sync":
+        call.repo.sync(**request.arguments)
+    else:
+        view = TOOLS[request.name](**request.arguments).run(call)
+        return call.page_text + view.as_text() + plain(call.remarks)
+    return ""
 
 
 if __name__ == "__main__":

@@ -4,84 +4,114 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from auwai.ledger import Ledger, chunks, reads
-from auwai.ledger.chunks import Chunk, Span
+from auwai.checkout.spans import Chunk, Span, in_chunk, overlap
+from auwai.ledger import Ledger, chunks, files, reads
+from auwai.ledger.files import Notice
 from auwai.ledger.reads import Reader
-
-DEFAULT_MAX_BYTES = 24_000
+from auwai.workspace import Workspace
 
 
 class Excerpt(NamedTuple):
-    chunk: Chunk
-    span: Span
-    lines: list[str]
+    """Lines of one chunk."""
+
+    chunk_id: str
+    path: str
+    start_line: int
+    end_line: int
+    text: str  # with a line feed after each line
     complete: bool  # the session has the whole chunk once it has this
 
-    def cut(self, count: int) -> "Excerpt":
-        span = self.span._replace(end_line=self.span.start_line + count - 1)
-        return Excerpt(self.chunk, span, self.lines[:count], complete=False)
+    @property
+    def span(self) -> Span:
+        return Span(self.path, self.start_line, self.end_line)
 
 
 class Page(NamedTuple):
-    excerpts: list[Excerpt]
-    rest: list[Span]
+    """As many of the lines that were asked for as fit."""
 
-    @property
-    def length(self) -> int:
-        return sum(len(excerpt.lines) for excerpt in self.excerpts)
+    chunks: list[Excerpt]
+    next: list[str] | None  # the targets that are left
+    notices: list[Notice]
 
 
 class Budget(NamedTuple):
+    """How large a page may be."""
+
     max_bytes: int  # 0 for no limit
     size: Callable[[Page], int]  # in bytes, as the page will be written out
 
 
-def first_page(ledger: Ledger, session: str, spans: Sequence[Span], budget: Budget) -> Page:
+class Delivery(NamedTuple):
+    """A page on its way to a session. Its chunks are as they stood when it was cut."""
+
+    page: Page
+    chunks: list[Chunk]
+
+    @property
+    def length(self) -> int:
+        return sum(excerpt.span.length for excerpt in self.page.chunks)
+
+    def credit(self, ledger: Ledger, reader: Reader) -> None:
+        """Call this once the page has been written out, and not before."""
+        with ledger.writing():
+            for chunk, excerpt in zip(self.chunks, self.page.chunks, strict=True):
+                reads.record(ledger, reader, chunk, excerpt.span)
+
+
+class _Part(NamedTuple):
+    chunk: Chunk
+    span: Span
+    lines: list[str]
+    complete: bool
+
+    def excerpt(self, count: int) -> Excerpt:
+        path, first, lines = self.span.path, self.span.start_line, self.lines[:count]
+        text, is_whole = "\n".join([*lines, ""]), self.complete and count >= len(self.lines)
+        return Excerpt(self.chunk.chunk_id, path, first, first + len(lines) - 1, text, is_whole)
+
+
+def first_page(workspace: Workspace, spans: Sequence[Span], budget: Budget) -> Delivery:
     """As many lines as fit, and at least one, so that a reader always gets on."""
-    excerpts, characters = [], 0
-    for excerpt in _excerpts(ledger, session, spans):
-        excerpts.append(excerpt)
-        characters += sum(len(line) + 1 for line in excerpt.lines)
+    parts, characters = [], 0
+    for part in _parts(workspace.ledger, workspace.session.name, spans):
+        parts.append(part)
+        characters += sum(len(line) + 1 for line in part.lines)
         if 0 < budget.max_bytes < characters:
             break
+    notices = files.notices(workspace.ledger, {part.span.path for part in parts})
 
     def page_of(count: int) -> Page:
         taken, left = [], count
-        for excerpt in excerpts:
+        for part in parts:
             if left > 0:
-                taken.append(excerpt if left >= len(excerpt.lines) else excerpt.cut(left))
-            left -= len(excerpt.lines)
-        return Page(taken, after(spans, count))
+                taken.append(part.excerpt(left))
+            left -= len(part.lines)
+        rest = [f"{workspace.as_typed(path)}:{a}-{b}" for path, a, b in _after(spans, count)]
+        shown = {excerpt.path for excerpt in taken}
+        return Page(taken, rest or None, [each for each in notices if each.path in shown])
 
-    whole = page_of(sum(len(excerpt.lines) for excerpt in excerpts))
-    if not budget.max_bytes or budget.size(whole) <= budget.max_bytes:
-        return whole
-    counts = range(1, whole.length)
-    fitting = bisect_right(counts, budget.max_bytes, key=lambda n: budget.size(page_of(n)))
-    return page_of(max(fitting, 1))
+    page = page_of(total := sum(len(part.lines) for part in parts))
+    if budget.max_bytes and budget.size(page) > budget.max_bytes:
+        fitting = bisect_right(
+            range(1, total), budget.max_bytes, key=lambda count: budget.size(page_of(count))
+        )
+        page = page_of(max(fitting, 1))
+    return Delivery(page, [part.chunk for part in parts[: len(page.chunks)]])
 
 
-def after(spans: Sequence[Span], count: int) -> list[Span]:
+def _after(spans: Sequence[Span], count: int) -> list[Span]:
     """The spans without their first `count` lines."""
     rest = []
     for span in spans:
         if span.start_line + count <= span.end_line:
             rest.append(span._replace(start_line=span.start_line + count))
-        count = max(count - (span.end_line - span.start_line + 1), 0)
+        count = max(count - span.length, 0)
     return rest
 
 
-def credit(ledger: Ledger, reader: Reader, page: Page) -> None:
-    """Call this once the page has been written out, and not before."""
-    with ledger.writing():
-        for excerpt in page.excerpts:
-            reads.record(ledger, reader, excerpt.chunk, excerpt.span)
-
-
-def _excerpts(ledger: Ledger, session: str, spans: Sequence[Span]) -> Iterator[Excerpt]:
+def _parts(ledger: Ledger, session: str, spans: Sequence[Span]) -> Iterator[_Part]:
     for span in spans:
         for chunk in chunks.overlapping(ledger, span):
-            first, last = reads.in_chunk(chunk, span)
-            (part,) = reads.in_file(chunk, [(first, last)])
+            (first, last), part = in_chunk(chunk, span), overlap(chunk, span)
             lines = chunks.lines_of(ledger, chunk)[first - 1 : last]
-            yield Excerpt(chunk, part, lines, reads.completes(ledger, session, chunk, part))
+            yield _Part(chunk, part, lines, reads.completes(ledger, session, chunk, part))

@@ -5,33 +5,33 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
-from auwai.checkout import spellings
+from auwai.advice import Step
+from auwai.arguments import by_prefix
+from auwai.checkout.spans import Chunk, Span
 from auwai.errors import AuwaiError, BadInput, NotFound
 from auwai.indexing.indexer import are_fresh
-from auwai.ledger import chunks
-from auwai.ledger.chunks import Chunk, Span
+from auwai.ledger import chunks, files
 from auwai.workspace import Workspace
 
 _WITH_LINES = re.compile(r"(?P<path>.+):(?P<first>\d{1,10})(?:-(?P<last>\d{1,10}))?", re.DOTALL)
 _ID_PREFIX = re.compile(r"[0-9a-f]{4,32}")
 
 
-def indexed_file(workspace: Workspace, typed: str) -> Span | None:
-    found = (chunks.whole_file(workspace.ledger, p) for p in spellings(workspace.root, typed))
+def _indexed_file(workspace: Workspace, typed: str) -> Span | None:
+    found = (chunks.whole_file(workspace.ledger, p) for p in workspace.spellings(typed))
     return next(filter(None, found), None)
 
 
 def resolve(workspace: Workspace, target: str, *, exact: bool = False) -> Span:
     """A range may run past the end of its file, unless it has to be `exact`."""
-    if whole := indexed_file(workspace, target):
+    if whole := _indexed_file(workspace, target):
         if exact and not whole.end_line:
             raise NotFound(f"{whole.path} is empty")
         return whole
     if _ID_PREFIX.fullmatch(target.lower()):
-        chunk = _chunk(workspace, target.lower())
-        return Span(chunk.path, chunk.start_line, chunk.end_line)
+        return _chunk(workspace, target.lower()).span
     lines = _WITH_LINES.fullmatch(target)
-    whole = indexed_file(workspace, lines["path"]) if lines else None
+    whole = _indexed_file(workspace, lines["path"]) if lines else None
     if lines is None or whole is None:
         raise _not_indexed(workspace, lines["path"] if lines else target)
     first, last = int(lines["first"]), int(lines["last"] or lines["first"])
@@ -52,47 +52,38 @@ def refresh_for(workspace: Workspace, targets: Sequence[str]) -> None:
         paths = {resolve(workspace, target).path for target in targets}
         # From a folder below the root, a name may also mean a file that is new there.
         typed = (target.rpartition(":")[0] or target for target in targets)
-        paths |= {p for each in typed for p in spellings(root, each) if os.path.lexists(root / p)}
+        meant = (path for each in typed for path in workspace.spellings(each))
+        paths |= {path for path in meant if os.path.lexists(root / path)}
         if are_fresh(root, workspace.ledger, paths):
             return
     workspace.refresh()
 
 
-def file_or_folder(workspace: Workspace, typed: str | None) -> str:
+def file_or_folder(workspace: Workspace, typed: str) -> str:
     """Its path from the root, which itself is `.`."""
-    if typed is None:
-        return "."
-    indexed = "SELECT 1 FROM files WHERE file_id IS NOT NULL AND ({}) LIMIT 1"
-    within = indexed.format("path = ?1 OR path > ?1 || '/' AND path < ?1 || '0'")
-    for path in spellings(workspace.root, typed):
-        if path == "." or workspace.ledger.column(within, path):
+    for path in workspace.spellings(typed):
+        if path == "." or files.has_indexed(workspace.ledger, path):
             return path
     raise _not_indexed(workspace, typed)
 
 
 def _chunk(workspace: Workspace, prefix: str) -> Chunk:
-    ledger, where, bounds = (
-        workspace.ledger,
-        "chunk_id >= ? AND chunk_id < ?",
-        (prefix, prefix + "g"),
-    )
-    match chunks.current(ledger, where, *bounds):
-        case [chunk]:
-            return chunk
-        case [_, *others]:
-            raise BadInput(f"{len(others) + 1} chunk ids start with {prefix}; give more of it")
-    for path in ledger.column(f"SELECT path FROM chunks WHERE {where}", *bounds):
-        raise NotFound(f"chunk {prefix} of {path} has changed or gone; see `auwai chunks`")
-    raise NotFound(f"no chunk or file is called {prefix}; see `auwai chunks`")
+    known = chunks.by_id_prefix(workspace.ledger, prefix)
+    if chunk := by_prefix("chunk", prefix, chunks.by_id(workspace.ledger, known)):
+        return chunk
+    for old in known.values():
+        raise NotFound(f"chunk {prefix} of {old.path} has changed or gone; see ", Step.of("chunks"))
+    raise NotFound(f"no chunk or file is called {prefix}; see ", Step.of("chunks"))
 
 
 def _not_indexed(workspace: Workspace, typed: str) -> NotFound:
-    paths = spellings(workspace.root, typed)
+    paths = workspace.spellings(typed)
     if not paths:
         return NotFound(f"{typed} is outside the checkout {workspace.root}")
     for path in paths:
-        for reason in workspace.ledger.column("SELECT skipped FROM files WHERE path = ?", path):
-            return NotFound(f"{path} is not indexed: it is skipped as {reason}")
-        if chunks.under(workspace.ledger, path):
-            return NotFound(f"{typed} is a folder; name a file, or see `auwai chunks {typed}`")
+        if file := files.get(workspace.ledger, path):
+            cause = f"; {file.notice}" if file.notice else ""
+            return NotFound(f"{path} is not indexed: it is skipped as {file.skipped}{cause}")
+        if path == "." or files.has_indexed(workspace.ledger, path):
+            return NotFound(f"{typed} is a folder; name a file, or see ", Step.of("chunks", typed))
     return NotFound(f"{typed}: no such file in the checkout, or git ignores it")

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from auwai.findings import Finding
+from auwai.findings.finding import Finding
 from auwai.reports.record import ChunkCoverage, ChunkFact, FileCoverage, Report
 from auwai_dashboard import read_file
 from auwai_protocol.coverage import READ, is_covered

@@ -8,9 +8,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
-from auwai.findings import Finding
-from auwai.ledger.chunks import Span
-from auwai.ledger.reads import merged
+from auwai.checkout.spans import Span, merged
+from auwai.findings.finding import Finding
 from auwai.printable import escaped
 from auwai.reports.record import FileCoverage, Report
 

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from auwai.findings import Finding
-from auwai.ledger.reads import Ranges
+from auwai.checkout.spans import Ranges
+from auwai.findings.finding import Finding
 from auwai_protocol.coverage import COMPLETE, Tally, Weights, weigh
 
 
 class ChunkCoverage(NamedTuple):
+    """How much of one chunk has been read, and by whom."""
+
     chunk_id: str
     start_line: int
     end_line: int
@@ -24,6 +26,8 @@ class ChunkCoverage(NamedTuple):
 
 
 class FileCoverage(NamedTuple):
+    """How much of one file has been read."""
+
     path: str
     name_on_disk: str  # which may spell an accent otherwise
     is_notebook: bool  # then its lines are those of its cells, which no other tool would count
@@ -43,6 +47,8 @@ class FileCoverage(NamedTuple):
 
 
 class ChunkFact(NamedTuple):
+    """A fact, as a report shows it."""
+
     kind: str
     text: str
     start_line: int  # in the chunk's lines
@@ -50,11 +56,22 @@ class ChunkFact(NamedTuple):
 
 
 class Diff(NamedTuple):
+    """What a report's changes are measured from."""
+
     ref: str
     merge_base: str
 
 
+class RenderedReport(NamedTuple):
+    """A report as the text of one format."""
+
+    format: str
+    content: str
+
+
 class Report(NamedTuple):
+    """Findings and read coverage, before they take a format."""
+
     repo_id: str
     snapshot: str
     of_team: bool

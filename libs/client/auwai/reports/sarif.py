@@ -5,7 +5,7 @@ import re
 from typing import Any
 from urllib.parse import quote
 
-from auwai.findings import Finding
+from auwai.findings.finding import Finding
 from auwai.reports.record import FileCoverage, Report
 from auwai_protocol import VERSION
 from auwai_protocol.terms import Severity

@@ -1,1 +1,1 @@
-"""Finding code: ranked search, references by name, and the map. None of it counts as a read."""
+"""Ranked search of the code. A result points at lines, and is no read of them."""

@@ -4,8 +4,9 @@ import math
 import re
 from typing import NamedTuple
 
-from auwai.ledger import Ledger
-from auwai.search.terms import stems_of, terms_of, words_of
+from auwai.ledger import Ledger, chunks, terms
+from auwai.parsing.terms import stems_of, terms_of, words_of
+from auwai.references.symbols import as_symbol
 
 _MOST_TERMS = 24
 _COMPLETIONS = 3
@@ -13,10 +14,11 @@ _FILLER = frozenset(
     """a an and any are as at be been by can did do does for from how in into is it its not of on
     or than that the then this to was what when where which why with""".split()  # noqa: SIM905
 )
-_SYMBOL = re.compile(r"[\w$]+(?:(?:\.|::|#|->)[\w$]+)*[?!]?(?=(?:\(\))?$)")
 
 
 class Question(NamedTuple):
+    """A query, as the terms and words that it asks for."""
+
     shares: dict[str, float]  # by term. Rare terms have more, and all add up to 1.
     words: list[tuple[str, str]]  # each with its stem, in order
     phrase: str  # all its terms, as a chunk would hold them
@@ -28,18 +30,13 @@ class Question(NamedTuple):
         return not (self.symbol and self.symbol.isascii())
 
 
-def as_symbol(text: str) -> str | None:
-    found = _SYMBOL.match(text.strip())
-    return re.sub("::|#|->", ".", found[0]) if found else None
-
-
 def understand(ledger: Ledger, query: str) -> Question:
     every = re.findall(r"\w+", query)
     names = [name for name in every if name.lower() not in _FILLER] or every
     counts: dict[str, int] = {}
     for term in dict.fromkeys(term for name in names for term in terms_of(name)):
         counts |= _counts(ledger, term)
-    (total,) = ledger.column("SELECT COUNT(*) FROM links")
+    total = chunks.count(ledger)
     rarest = sorted(counts.items(), key=lambda item: item[1])[:_MOST_TERMS]
     rarity = {term: math.log(1 + (total - held + 0.5) / (held + 0.5)) for term, held in rarest}
     return Question(
@@ -52,10 +49,6 @@ def understand(ledger: Ledger, query: str) -> Question:
 
 def _counts(ledger: Ledger, term: str) -> dict[str, int]:
     """How many chunks have the term. One that none has may be the start of a few others."""
-    found = dict(ledger.run("SELECT term, doc FROM term_counts WHERE term = ?", term))
-    if found or len(term) < 3:
-        return found
-    longer = (
-        "SELECT term, doc FROM term_counts WHERE term > ? AND term < ? ORDER BY doc DESC LIMIT ?"
-    )
-    return dict(ledger.run(longer, term, term + "\U0010ffff", _COMPLETIONS))
+    if held := terms.frequency(ledger, term):
+        return {term: held}
+    return terms.completions(ledger, term, _COMPLETIONS) if len(term) >= 3 else {}

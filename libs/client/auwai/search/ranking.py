@@ -8,15 +8,18 @@ from collections.abc import Iterable, Sequence
 from operator import mul
 from typing import NamedTuple
 
-from auwai.indexing.outline import TYPES
-from auwai.ledger.chunks import Chunk
-from auwai.ledger.facts import qualified_name
-from auwai.roles import Role
+from auwai.checkout.spans import Chunk
+from auwai.indexing.roles import Role
+from auwai.ledger.definitions import Defined
+from auwai.parsing.fact_text import qualified_name
+from auwai.parsing.outline import TYPES
+from auwai.parsing.terms import stems_of, terms_in
 from auwai.search.questions import Question
-from auwai.search.terms import stems_of, terms_in
 
 
 class Signals(NamedTuple):
+    """What speaks for a file as the answer to a question."""
+
     # Of a chunk. A file has the highest of each.
     text: float  # BM25
     name: float  # a definition's name is made of the question's words
@@ -39,13 +42,9 @@ _MAIN_KINDS = TYPES | {"function", "type", "macro", "table"}
 _INDEX_FILES = ("__init__", "index", "mod", "lib")
 
 
-class Defined(NamedTuple):
-    kind: str
-    name: str
-    text: str
-
-
 class Passage(NamedTuple):
+    """A chunk, as much of it as ranking needs."""
+
     chunk: Chunk
     names: str  # these two are terms, with a space on either side of each
     text: str
@@ -53,6 +52,8 @@ class Passage(NamedTuple):
 
 
 class Candidate(NamedTuple):
+    """A file that may answer the question, with its likeliest chunks."""
+
     path: str
     role: Role
     text: str  # the terms of the whole file
@@ -61,17 +62,23 @@ class Candidate(NamedTuple):
 
 
 class Match(NamedTuple):
+    """How well one chunk fits the question."""
+
     values: list[float]  # the signals of a chunk
     symbol: str | None  # the definition that answers the question best
     chunk: Chunk
 
 
 class Assessment(NamedTuple):
+    """The signals of a file, and those of each of its chunks."""
+
     signals: Signals
     matches: list[Match]
 
 
 class Ranked(NamedTuple):
+    """A chunk with its final score."""
+
     score: float
     chunk: Chunk
     symbol: str | None

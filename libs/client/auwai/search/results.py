@@ -1,25 +1,25 @@
 """`auwai search`: the best chunks for a query, with who has read them and what they found."""
 
-import json
 from typing import TYPE_CHECKING, NamedTuple
 
-from auwai.errors import bounded
-from auwai.ledger import Ledger, chunks
-from auwai.ledger.chunks import Chunk
+from auwai.arguments import bounded
+from auwai.checkout.spans import Chunk
+from auwai.ledger import Ledger, chunks, credit, definitions, findings, reads, team
+from auwai.parsing.terms import terms_in
+from auwai.references.symbols import preview
 from auwai.search.candidates import candidates
 from auwai.search.questions import Question, understand
 from auwai.search.ranking import assess, rank
-from auwai.search.terms import terms_in
 from auwai.workspace import Workspace
 from auwai_protocol import limits
 
 if TYPE_CHECKING:
-    from auwai.findings import Finding
-
-PREVIEW_CHARS = 160
+    from auwai.findings.finding import Finding
 
 
-class Result(NamedTuple):
+class SearchResult(NamedTuple):
+    """A chunk that fits the query, with who has read it and what they found."""
+
     chunk_id: str
     path: str
     start_line: int
@@ -32,15 +32,15 @@ class Result(NamedTuple):
     findings: list["Finding"]  # the open ones
 
 
-def search(workspace: Workspace, query: str, limit: int, within: str = ".") -> list[Result]:
+def search(workspace: Workspace, query: str, limit: int, within: str = ".") -> list[SearchResult]:
     ledger, query = workspace.ledger, bounded("the query", query, limits.QUERY_CHARS)
     with ledger.reading():
         question = understand(ledger, query)
         files = candidates(workspace, question, within, limit)
         best = rank(assess(question, file) for file in files)[:limit]
-        findings = _open_findings(ledger, [each.chunk for each in best])
+        nearby = _open_findings(ledger, [each.chunk for each in best])
         return [
-            Result(
+            SearchResult(
                 chunk.chunk_id,
                 chunk.path,
                 chunk.start_line,
@@ -49,7 +49,7 @@ def search(workspace: Workspace, query: str, limit: int, within: str = ".") -> l
                 round(score, 3),
                 *_best_line(ledger, question, chunk, symbol),
                 _readers(ledger, chunk),
-                [finding for finding in findings if finding.touches(chunk)],
+                [finding for finding in nearby if finding.touches(chunk)],
             )
             for score, chunk, symbol in best
         ]
@@ -59,10 +59,11 @@ def _best_line(
     ledger: Ledger, question: Question, chunk: Chunk, symbol: str | None
 ) -> tuple[int, str]:
     lines = chunks.lines_of(ledger, chunk)
-    defining = ledger.column(
-        "SELECT start_line - 1 FROM facts WHERE chunk_id = ? AND name = ?",
-        *(chunk.chunk_id, symbol and symbol.rpartition(".")[2]),
+    name, defined = (
+        symbol and symbol.rpartition(".")[2],
+        definitions.of_chunk(ledger, chunk.chunk_id),
     )
+    defining = {each.start_line - chunk.start_line for each in defined if each.name == name}
 
     def worth(row: int) -> float:
         terms = terms_in(lines[row])
@@ -71,23 +72,19 @@ def _best_line(
         return found * (2 if row in defining else 1) + (question.phrase in terms)
 
     row = max(range(len(lines)), key=worth)
-    return chunk.start_line + row, lines[row].strip()[:PREVIEW_CHARS]
+    return chunk.start_line + row, preview(lines[row])
 
 
 def _readers(ledger: Ledger, chunk: Chunk) -> list[str]:
-    """Here, and in the team as of the last pull. A chunk that has moved keeps its readers."""
-    own = ledger.column(
-        "SELECT author FROM chunks CROSS JOIN reads USING (chunk_id)"
-        " WHERE content_id = ?2 AND (chunk_id = ?1 OR NOT current)",
-        *chunk[:2],
-    )
-    team = ledger.column("SELECT readers FROM team_marks WHERE chunk_id = ?", chunk.chunk_id)
-    return sorted(set(own).union(*map(json.loads, team)))
+    """Who has read the chunk: here, and in the team as of the last pull."""
+    own = {read.reader.author for read in reads.of_chunks(ledger, credit.sources(ledger, chunk))}
+    theirs = team.readers(ledger, credit.sources(ledger, chunk, of_team=True))
+    return sorted(own.union(*theirs.values()))
 
 
 def _open_findings(ledger: Ledger, near: list[Chunk]) -> list["Finding"]:
-    if not ledger.column("SELECT 1 FROM findings LIMIT 1"):
+    if not findings.count_open(ledger):
         return []
-    from auwai.findings import open_findings_near
+    from auwai.findings.nearby import open_findings_near  # slow to load
 
     return open_findings_near(ledger, near)

@@ -1,14 +1,10 @@
 """From an outbox entry to its event. With `manifests.py`, this is all that leaves the machine."""
 
-from collections.abc import Callable
-from typing import Any
+from typing import Any, assert_never
 
-from auwai import findings
-from auwai.fullread.plans import load_plan
-from auwai.ledger import Ledger, chunks, facts
+from auwai.ledger import Ledger, chunks, claims, facts, findings, plans, reads
 from auwai.ledger.outbox import Entry
-from auwai.ledger.reads import Read
-from auwai.verify import claims
+from auwai.verify.claims import evidence_of, shown
 from auwai.verify.evidence import Evidence
 from auwai_protocol import events, limits
 from auwai_protocol.events import Event
@@ -16,11 +12,24 @@ from auwai_protocol.events import Event
 
 def event_for(ledger: Ledger, entry: Entry) -> Event | None:
     """None if its subject has gone. Building the model redacts it, and may find it invalid."""
-    return _BUILDERS[entry.type](ledger, entry.event_id, *entry.key)
+    match entry.type:
+        case "snapshot":
+            raise AssertionError("a snapshot may take many events; see manifests.py")
+        case "facts":
+            return _facts(ledger, entry.event_id, *entry.key)
+        case "read":
+            return _read(ledger, entry.event_id, *entry.key)
+        case "finding":
+            return _finding(ledger, entry.event_id, *entry.key)
+        case "claim":
+            return _claim(ledger, entry.event_id, *entry.key)
+        case "plan":
+            return _plan(ledger, entry.event_id, *entry.key)
+    assert_never(entry.type)
 
 
 def _facts(ledger: Ledger, event_id: str, chunk_id: str, owner: str) -> Event | None:
-    held, chunk = facts.of_chunk(ledger, chunk_id), chunks.last_known(ledger, chunk_id)
+    held, chunk = facts.of_chunks(ledger, [chunk_id]), chunks.last_known(ledger, chunk_id)
     own = [fact for fact in held if fact.owner == owner and fact.principal is None]
     if not (own and chunk):
         return None
@@ -33,43 +42,42 @@ def _facts(ledger: Ledger, event_id: str, chunk_id: str, owner: str) -> Event | 
         path=chunk.path,
         chunk_start=chunk.start_line,
         source=source,
-        facts=[events.FactData(**fact.statement._asdict()) for fact in own],
+        facts=[events.FactData(**fact.body._asdict()) for fact in own],
     )
     snapshot = ledger.meta["snapshot"]
     return events.FactsEvent(event_id=event_id, snapshot=snapshot, author=author, data=data)
 
 
 def _read(ledger: Ledger, event_id: str, *key: str) -> Event | None:
-    where = "FROM reads WHERE session = ? AND chunk_id = ? AND author = ?"
-    for read in ledger.select(Read, where, *key):
-        chunk = chunks.last_known(ledger, read.chunk_id)
-        data = events.ReadData(**read._asdict(), content_id=chunk.content_id if chunk else None)
-        return events.ReadEvent(**_envelope(event_id, read), data=data)
-    return None
+    if (read := reads.get(ledger, *key)) is None:
+        return None
+    chunk = chunks.last_known(ledger, read.chunk_id)
+    data = events.ReadData(**read._asdict(), content_id=chunk.content_id if chunk else None)
+    return events.ReadEvent(**_envelope(event_id, read), data=data)
 
 
 def _finding(ledger: Ledger, event_id: str, finding_id: str) -> Event | None:
-    for finding in findings.stored(ledger, "finding_id = ?", finding_id):
-        data = events.FindingData(**finding._asdict())
-        return events.FindingEvent(**_envelope(event_id, finding), data=data)
-    return None
+    if (finding := findings.get(ledger, finding_id)) is None:
+        return None
+    data = events.FindingData(**finding._asdict())
+    return events.FindingEvent(**_envelope(event_id, finding), data=data)
 
 
 def _claim(ledger: Ledger, event_id: str, claim_id: str) -> Event | None:
-    for claim in claims.stored(ledger, "claim_id = ?", claim_id):
-        evidence = claim.citations()
-        anchored = [each.anchor.chunk_id for each in evidence if each.anchor]
-        spanned = [c for each in claims.shown(ledger, claim).citations for c in each.chunk_ids]
-        data = events.ClaimData(
-            claim_id=claim_id,
-            answer_id=claim.answer_id,
-            text=claim.shared_text,
-            status=claim.status,
-            chunk_ids=[*dict.fromkeys(filter(None, anchored + spanned))][: limits.PAGE_ROWS],
-            citations=list(map(_citation, evidence)),
-        )
-        return events.ClaimEvent(**_envelope(event_id, claim), data=data)
-    return None
+    if (claim := claims.get(ledger, claim_id)) is None:
+        return None
+    evidence = evidence_of(claim)
+    anchored = [each.anchor.chunk_id for each in evidence if each.anchor]
+    spanned = [chunk_id for each in shown(ledger, claim).citations for chunk_id in each.chunk_ids]
+    data = events.ClaimData(
+        claim_id=claim_id,
+        answer_id=claim.answer_id,
+        text=claim.shared_text,
+        status=claim.status,
+        chunk_ids=[*dict.fromkeys(filter(None, anchored + spanned))][: limits.PAGE_ROWS],
+        citations=list(map(_citation, evidence)),
+    )
+    return events.ClaimEvent(**_envelope(event_id, claim), data=data)
 
 
 def _citation(evidence: Evidence) -> events.CitationData:
@@ -83,8 +91,7 @@ def _citation(evidence: Evidence) -> events.CitationData:
 
 
 def _plan(ledger: Ledger, event_id: str, plan_id: str) -> Event | None:
-    plan = load_plan(ledger, plan_id)
-    if plan is None:
+    if (plan := plans.get(ledger, plan_id)) is None:
         return None
     data = events.PlanData(
         plan_id=plan_id,
@@ -95,20 +102,11 @@ def _plan(ledger: Ledger, event_id: str, plan_id: str) -> Event | None:
         chunks=sum(len(segment.chunk_ids) for segment in plan.segments),
         tokens=sum(segment.tokens for segment in plan.segments),
     )
-    (author,) = ledger.column("SELECT author FROM plans WHERE plan_id = ?", plan_id)
-    return events.PlanEvent(event_id=event_id, snapshot=plan.snapshot, author=author, data=data)
+    return events.PlanEvent(**_envelope(event_id, plan), data=data)
 
 
 def _envelope(
-    event_id: str, row: Read | findings.StoredFinding | claims.StoredClaim
+    event_id: str,
+    row: reads.StoredRead | findings.StoredFinding | claims.StoredClaim | plans.StoredPlan,
 ) -> dict[str, Any]:
     return {"event_id": event_id, "snapshot": row.snapshot, "author": row.author}
-
-
-_BUILDERS: dict[str, Callable[..., Event | None]] = {
-    "facts": _facts,
-    "read": _read,
-    "finding": _finding,
-    "claim": _claim,
-    "plan": _plan,
-}

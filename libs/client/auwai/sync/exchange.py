@@ -1,28 +1,20 @@
 """`auwai sync`: a push, and if asked a pull."""
 
-from typing import NamedTuple, get_args
+from typing import get_args
 
-from auwai.coverage import team_marks
 from auwai.errors import Refused
 from auwai.ledger import outbox
-from auwai.sync.pulling import pull
-from auwai.sync.pushing import Progress, Pushed, push, silent
+from auwai.sync.pull import pull
+from auwai.sync.push import Progress, Pushed, push, silent
 from auwai.sync.service import Service
+from auwai.sync.status import SyncReport, outbox_status
 from auwai.workspace import Workspace
-from auwai_protocol.coverage import Mark
 from auwai_protocol.terms import ChangeKind
-
-
-class Exchange(NamedTuple):
-    sent: int
-    duplicates: int
-    pulled: int
-    unsent_because: str | None  # a token that may only read can still pull
 
 
 def exchange(
     workspace: Workspace, *, and_pull: bool, resend: bool, progress: Progress = silent
-) -> Exchange:
+) -> SyncReport:
     service, ledger = Service(workspace), workspace.ledger
     if resend:
         with ledger.writing():
@@ -37,10 +29,13 @@ def exchange(
     pulled = pull(ledger, service, get_args(ChangeKind), progress) if and_pull else 0
     if and_pull and not refusal and not ledger.meta["service_history"]:  # the pull started over
         pushed = Pushed(*map(sum, zip(pushed, push(workspace, service), strict=True)))
-    return Exchange(*pushed, pulled, refusal)
+    return outbox_status(workspace)._replace(**pushed._asdict(), pulled=pulled, refusal=refusal)
 
 
-def fresh_team_marks(workspace: Workspace) -> list[Mark]:
+def pull_coverage(workspace: Workspace) -> None:
     """Team coverage is worked out here, so a token that may only read can have it for any tree."""
     pull(workspace.ledger, Service(workspace), ["coverage"])
-    return team_marks(workspace.ledger)
+
+
+def pull_everything(workspace: Workspace) -> None:
+    pull(workspace.ledger, Service(workspace), get_args(ChangeKind))

@@ -2,7 +2,9 @@
 
 from typing import Literal
 
-from auwai.errors import BadInput, NotFound, Refused
+from auwai.advice import Step
+from auwai.arguments import by_prefix
+from auwai.errors import NotFound, Refused
 from auwai.sync.service import Service
 from auwai_protocol import limits, routes
 from auwai_protocol.jobs import Job, JobsQuery, NamedJob
@@ -35,9 +37,7 @@ def change_job(service: Service, job_id: str, change: Literal["retry", "cancel"]
     except Refused as refusal:
         if refusal.code != "not_found":
             raise
-    found = [job.job_id for job in list_jobs(service) if job.job_id.startswith(job_id)]
-    if not found:
-        raise NotFound(f"no job is called {job_id}; see `auwai jobs list`")
-    if len(found) > 1:
-        raise BadInput(f"{len(found)} jobs start with {job_id}; give more of the id")
-    return service.call(route, NamedJob(job_id=found[0])).job
+    found = by_prefix("job", job_id, {job.job_id: job for job in list_jobs(service)})
+    if found is None:
+        raise NotFound(f"no job is called {job_id}; see ", Step.of("jobs list"))
+    return service.call(route, NamedJob(job_id=found.job_id)).job

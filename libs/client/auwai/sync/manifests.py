@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from auwai import git
-from auwai.indexing.indexer import CHUNKER_VERSION
-from auwai.ledger import Ledger, chunks
-from auwai.ledger.chunks import Chunk
+from auwai.checkout import git
+from auwai.checkout.spans import Chunk
+from auwai.indexing.versions import CHUNKER_VERSION
+from auwai.ledger import Ledger, chunks, files, team
 from auwai_protocol import ids
 from auwai_protocol.events import (
     ManifestChunk,
@@ -18,6 +18,8 @@ from auwai_protocol.events import (
 
 
 class Difference(NamedTuple):
+    """The files by which a snapshot differs from its base, or from the empty tree."""
+
     snapshot: str
     base: str | None
     files: dict[str, list[Chunk]]
@@ -30,30 +32,22 @@ def difference(ledger: Ledger, *, in_full: bool) -> Difference:
         snapshot, base = ledger.meta["snapshot"], ledger.meta["published_snapshot"]
         if not (base or in_full):
             return Difference(snapshot, snapshot, {}, [])
-        now = dict(ledger.run("SELECT path, file_id FROM files WHERE file_id IS NOT NULL"))
-        then = {} if in_full else dict(ledger.run("SELECT path, file_id FROM published_files"))
+        now, then = files.file_ids(ledger), {} if in_full else team.published_files(ledger)
         changed = sorted(path for path in now if now[path] != then.get(path))
-        files = {path: chunks.current(ledger, "path = ?", path) for path in changed}
-    return Difference(snapshot, None if in_full else base, files, sorted(then.keys() - now.keys()))
+        held = {path: chunks.of_files(ledger, [path]) for path in changed}
+    return Difference(snapshot, None if in_full else base, held, sorted(then.keys() - now.keys()))
 
 
 def remember_published(ledger: Ledger, sent: Difference) -> None:
     """Call this in a write transaction."""
     if sent.base is None or not ledger.meta["published_snapshot"]:
-        ledger.run("DELETE FROM published_files")
+        team.forget_published_files(ledger)
     if sent.base and not ledger.meta["published_snapshot"]:
         if ledger.meta["snapshot"] != sent.snapshot:
             return  # the tree has moved on, so that its manifest is no longer at hand
-        current = "SELECT path, file_id FROM files WHERE file_id IS NOT NULL"
-        ledger.run(f"INSERT INTO published_files {current}")
-    ledger.run_many("DELETE FROM published_files WHERE path = ?", zip(sent.removed))
-    ledger.run_many(
-        "REPLACE INTO published_files VALUES (?, ?)",
-        (
-            (path, ids.file_id(path, (c.chunk_id for c in held)))
-            for path, held in sent.files.items()
-        ),
-    )
+        team.update_published_files(ledger, files.file_ids(ledger))
+    file_ids = {p: ids.file_id(p, (c.chunk_id for c in held)) for p, held in sent.files.items()}
+    team.update_published_files(ledger, file_ids, sent.removed)
     ledger.meta["published_snapshot"] = sent.snapshot
 
 

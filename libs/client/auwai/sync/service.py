@@ -11,9 +11,10 @@ from urllib.parse import quote, urlencode
 
 from pydantic import ValidationError
 
-from auwai.config import checked_url
+from auwai.advice import Step
+from auwai.checkout.config import checked_url
+from auwai.checkout.trust import require_trust
 from auwai.errors import ConfigError, Refused, Unreachable
-from auwai.trust import require_trust
 from auwai.workspace import Workspace
 from auwai_protocol import VERSION, limits
 from auwai_protocol.routes import Answer, ErrorAnswer, Request, Route
@@ -38,10 +39,12 @@ class _NoRedirects(urllib.request.HTTPRedirectHandler):
 
 
 class Service:
+    """The team's service, as this checkout's config names it."""
+
     def __init__(self, workspace: Workspace) -> None:
         config = workspace.config
         if not (config.is_team and config.url):
-            raise ConfigError("team mode is off here; turn it on with: auwai init --url URL")
+            raise ConfigError("team mode is off here; turn it on with ", Step.of("init", url="URL"))
         require_trust(config)
         self.repo_id = workspace.repo_id
         self.url = checked_url("AUWAI_KNOWLEDGE_URL", config.url)
@@ -98,10 +101,12 @@ class Service:
 
     def _refusal(self, reply: _Reply) -> Refused:
         if reply.status == 413:  # a proxy may say so in its own words
-            return Refused("too_large", f"{self.url} takes no request as large as this")
+            return Refused.of("too_large", f"{self.url} takes no request as large as this")
         problem = ErrorAnswer.model_validate_json(reply.body).error
         if problem.code != "unauthorized":
-            return Refused(problem.code, f"{self.url} refused: {problem.message}")
+            return Refused.of(problem.code, f"{self.url} refused: {problem.message}")
         if "Authorization" in self._headers:
-            return Refused(problem.code, f"{self.url} refused the token in ${self._token_env}")
-        return Refused(problem.code, f"{self.url} needs a token; put yours in ${self._token_env}")
+            return Refused.of(problem.code, f"{self.url} refused the token in ${self._token_env}")
+        return Refused.of(
+            problem.code, f"{self.url} needs a token; put yours in ${self._token_env}"
+        )

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from auwai.ledger.chunks import Span
+from auwai.checkout.spans import Span
 from auwai.printable import stripped
 from auwai.verify.citations import Cited, citations_in, starts_with_lines
 from auwai.verify.names import Names
@@ -22,7 +22,9 @@ _NOT_QUOTES = ("console", "diff", "mermaid", "suggestion")  # kinds of block
 _CODE = "\ufffc"  # stands for quoted code, in which nothing is cited
 
 
-class Piece(NamedTuple):
+class Fragment(NamedTuple):
+    """A run of a statement that is all prose, or all code."""
+
     kind: Literal["prose", "code", "hint"]  # a hint is not shown, but bears on what is cited
     text: str
 
@@ -32,13 +34,15 @@ class Piece(NamedTuple):
 
 @dataclass
 class Statement:
-    pieces: list[Piece] = field(default_factory=list)
+    """A sentence or a table's row, with what it cites and quotes."""
+
+    fragments: list[Fragment] = field(default_factory=list)
     cited: list[Span] = field(default_factory=list)
     quotes: list[str] = field(default_factory=list)  # inline, and the blocks below it
     has_words: bool = False  # beside its citations
 
-    def wording(self, show: Callable[[Piece], str] = str) -> str:
-        return " ".join("".join(map(show, self.pieces)).split())
+    def wording(self, show: Callable[[Fragment], str] = str) -> str:
+        return " ".join("".join(map(show, self.fragments)).split())
 
 
 class _Parser(MarkdownIt):
@@ -67,7 +71,7 @@ class _Answer:
         self._last: Statement | None = None  # to which a block or a lone citation would belong
         self._in_title = False
         self._headings: list[str] = []  # of the table
-        self._cells: list[list[Piece]] | None = None  # of the row
+        self._cells: list[list[Fragment]] | None = None  # of the row
 
     def read(self, token: Token) -> None:
         match token.type:
@@ -79,29 +83,32 @@ class _Answer:
                 self._add(self._row(self._cells or []))
                 self._cells = None
             case "inline" if self._cells is not None:
-                self._cells.append([piece for each in _sentences(token) for piece in each])
+                self._cells.append([fragment for each in _sentences(token) for fragment in each])
             case "inline":
                 for sentence in _sentences(token):
                     self._add(sentence)
             case "fence" | "code_block":
                 self._block(token.info.strip(), token.content)
 
-    def _row(self, cells: list[list[Piece]]) -> list[Piece]:
+    def _row(self, cells: list[list[Fragment]]) -> list[Fragment]:
         if self._in_title:
             self._headings = ["".join(map(str, cell)) for cell in cells]
-        row: list[Piece] = []
+        row: list[Fragment] = []
         for heading, cell in zip(self._headings, cells, strict=False):
-            row += [Piece("prose", " | ")] * bool(row)
-            numbers = "".join(piece.text for piece in cell if piece.kind != "hint")
+            row += [Fragment("prose", " | ")] * bool(row)
+            numbers = "".join(fragment.text for fragment in cell if fragment.kind != "hint")
             if _LINES_HEADING.fullmatch(heading) and starts_with_lines(f"lines {numbers}"):
-                cell = [Piece("hint", "lines "), Piece("prose", numbers)]
+                cell = [Fragment("hint", "lines "), Fragment("prose", numbers)]
             row += cell
         return row
 
-    def _add(self, pieces: list[Piece]) -> None:
-        statement = _statement(pieces, self._names)
+    def _add(self, fragments: list[Fragment]) -> None:
+        statement = _statement(fragments, self._names)
         if self._last and statement.cited and not statement.has_words and not self._in_title:
-            self._last.pieces += [Piece("prose", " "), *statement.pieces]  # "It does. (a.py:3)"
+            self._last.fragments += [
+                Fragment("prose", " "),
+                *statement.fragments,
+            ]  # "It does. (a.py:3)"
             self._last.cited += statement.cited
         elif statement.cited or (statement.has_words and not self._in_title):
             self.found.append(statement)
@@ -128,43 +135,45 @@ class _Answer:
             self._last = Statement()
             self.found.append(self._last)
         if self._last:
-            self._last.pieces += [Piece("prose", f" ({span})") for span in spans if span.end_line]
+            self._last.fragments += [
+                Fragment("prose", f" ({span})") for span in spans if span.end_line
+            ]
             self._last.cited += spans
             self._last.quotes.append(code)
 
 
-def _sentences(inline: Token) -> list[list[Piece]]:
-    found: list[list[Piece]] = [[]]
+def _sentences(inline: Token) -> list[list[Fragment]]:
+    found: list[list[Fragment]] = [[]]
     for token in inline.children or []:
         if token.type == "code_inline":
-            found[-1].append(Piece("code", token.content))
+            found[-1].append(Fragment("code", token.content))
         elif token.type == "link_open":
-            found[-1].append(Piece("hint", f" `{unquote(str(token.attrs['href']))}` "))
+            found[-1].append(Fragment("hint", f" `{unquote(str(token.attrs['href']))}` "))
         elif token.type in ("softbreak", "hardbreak", "text"):
             first, *others = _SENTENCE_END.split(token.content or " ")
             if token.type != "text" and found[-1] and str(found[-1][-1]).endswith((".", "!", "?")):
                 others = [""]
-            found[-1].append(Piece("prose", first + " " * bool(others)))
-            found += [[Piece("prose", sentence)] for sentence in others]
+            found[-1].append(Fragment("prose", first + " " * bool(others)))
+            found += [[Fragment("prose", sentence)] for sentence in others]
     return found
 
 
-def _statement(pieces: list[Piece], names: Names) -> Statement:
+def _statement(fragments: list[Fragment], names: Names) -> Statement:
     statement, text = Statement(), ""
-    for piece, after in zip(pieces, [*pieces[1:], Piece("prose", "")], strict=False):
-        if piece.kind != "code":
-            text += piece.text
-        elif _is_a_reference(piece.text, text, after.text, names):
-            piece = Piece("prose", str(piece))
-            text += piece.text
+    for fragment, after in zip(fragments, [*fragments[1:], Fragment("prose", "")], strict=False):
+        if fragment.kind != "code":
+            text += fragment.text
+        elif _is_a_reference(fragment.text, text, after.text, names):
+            fragment = Fragment("prose", str(fragment))
+            text += fragment.text
         else:
-            lead = next((c for c in citations_in(piece.text, names) if not c.start), None)
+            lead = next((c for c in citations_in(fragment.text, names) if not c.start), None)
             stop = lead.stop if lead else 0  # as in `a.py:12: return None`
-            text += f"`{piece.text[:stop]}`{_CODE}" if stop else _CODE
+            text += f"`{fragment.text[:stop]}`{_CODE}" if stop else _CODE
             statement.quotes.append(
-                piece.text[stop:].lstrip(" :—(").rstrip(")") if stop else piece.text
+                fragment.text[stop:].lstrip(" :—(").rstrip(")") if stop else fragment.text
             )
-        statement.pieces.append(piece)
+        statement.fragments.append(fragment)
     cited = citations_in(text, names)
     statement.cited = [span for each in cited for span in each.spans]
     statement.has_words = _has_words(text, cited)

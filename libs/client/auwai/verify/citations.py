@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from auwai.ledger.chunks import Span
+from auwai.checkout.spans import Span
 from auwai.verify.names import CHUNK_ID, Names
 from auwai_protocol import limits
 
@@ -35,6 +35,8 @@ _MOST_WORDS = 40  # between a file's name and the lines that belong to it
 
 
 class Cited(NamedTuple):
+    """A citation, and where it stands in its text."""
+
     start: int  # in the text
     stop: int
     spans: list[Span]  # a chunk's is its id with the lines 0 to 0

@@ -3,9 +3,10 @@
 import json
 from typing import NamedTuple
 
-from auwai.anchors import Anchor
-from auwai.ledger import Ledger, chunks, outbox
-from auwai.ledger.chunks import Span
+from auwai.anchors.anchor import Anchor
+from auwai.checkout.spans import Span
+from auwai.ledger import Ledger, chunks, claims
+from auwai.ledger.claims import StoredClaim
 from auwai.verify.evidence import Evidence, examine_again
 from auwai_protocol.terms import ClaimStatus
 
@@ -13,6 +14,8 @@ _WORST_FIRST: tuple[ClaimStatus, ...] = ("missing", "stale", "unread")
 
 
 class Citation(NamedTuple):
+    """Lines that a claim cites, and whether they bear it out."""
+
     path: str
     start_line: int
     end_line: int
@@ -21,6 +24,8 @@ class Citation(NamedTuple):
 
 
 class Claim(NamedTuple):
+    """One statement of an answer, judged against the code as it is now."""
+
     claim_id: str
     answer_id: str
     text: str
@@ -31,28 +36,14 @@ class Claim(NamedTuple):
     author: str
 
 
-class StoredClaim(NamedTuple):
-    claim_id: str
-    answer_id: str
-    position: int
-    text: str
-    shared_text: str  # without its quotes
-    status: ClaimStatus
-    evidence: str  # JSON
-    misquotes: str  # JSON
-    snapshot: str
-    session: str
-    author: str
-    created_at: int
-
-    def citations(self) -> list[Evidence]:
-        return [
-            Evidence(status, Span(*span), anchor and Anchor(*anchor), seen)
-            for status, span, anchor, seen in json.loads(self.evidence)
-        ]
+def evidence_of(claim: StoredClaim) -> list[Evidence]:
+    return [
+        Evidence(status, Span(*span), anchor and Anchor(*anchor), seen)
+        for status, span, anchor, seen in json.loads(claim.evidence)
+    ]
 
 
-def verdict(evidence: list[Evidence], misquotes: list[str]) -> ClaimStatus:
+def status_of(evidence: list[Evidence], misquotes: list[str]) -> ClaimStatus:
     if not evidence:
         return "uncited"
     statuses = {each.status for each in evidence}
@@ -61,27 +52,15 @@ def verdict(evidence: list[Evidence], misquotes: list[str]) -> ClaimStatus:
     )
 
 
-def stored(ledger: Ledger, where: str, *values: object) -> list[StoredClaim]:
-    order = "ORDER BY created_at, answer_id, position"
-    return ledger.select(StoredClaim, f"FROM claims WHERE {where} {order}", *values)
-
-
-def save(ledger: Ledger, claim: StoredClaim) -> None:
-    earlier = ledger.column("SELECT status FROM claims WHERE claim_id = ?", claim.claim_id)
-    ledger.put("claims", claim)
-    if earlier != [claim.status]:
-        outbox.post(ledger, "claim", claim.claim_id)
-
-
 def judge_again(ledger: Ledger, session: str | None = None) -> list[StoredClaim]:
     judged = []
     with ledger.writing():
-        for claim in stored(ledger, "?1 IS NULL OR session = ?1", session):
-            evidence = [examine_again(ledger, claim.session, each) for each in claim.citations()]
-            status = verdict(evidence, json.loads(claim.misquotes))
+        for claim in claims.of_session(ledger, session):
+            evidence = [examine_again(ledger, claim.session, each) for each in evidence_of(claim)]
+            status = status_of(evidence, json.loads(claim.misquotes))
             judged.append(claim._replace(status=status, evidence=json.dumps(evidence)))
             if judged[-1] != claim:
-                save(ledger, judged[-1])
+                claims.save(ledger, judged[-1])
     return judged
 
 
@@ -98,7 +77,7 @@ def shown(ledger: Ledger, claim: StoredClaim) -> Claim:
             status=claim.status if claim.status == "misquoted" else each.status,
             chunk_ids=[c.chunk_id for c in chunks.overlapping(ledger, each.span) if each.anchor],
         )
-        for each in claim.citations()
+        for each in evidence_of(claim)
     ]
     return Claim(
         *(claim.claim_id, claim.answer_id, claim.text, claim.status),

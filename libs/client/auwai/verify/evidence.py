@@ -2,13 +2,15 @@
 
 from typing import NamedTuple
 
-from auwai.anchors import Anchor, anchor_at, locate
-from auwai.ledger import Ledger, chunks, reads
-from auwai.ledger.chunks import Chunk, Span
+from auwai.anchors.anchor import Anchor, anchor_at, locate
+from auwai.checkout.spans import Span, in_file, overlap
+from auwai.ledger import Ledger, chunks, leases, reads
 from auwai_protocol.terms import ClaimStatus
 
 
 class Evidence(NamedTuple):
+    """One citation, as it was judged."""
+
     status: ClaimStatus
     span: Span
     anchor: Anchor | None  # None if there were no such lines
@@ -44,23 +46,16 @@ def _was_given(ledger: Ledger, session: str, span: Span) -> bool:
     """A command of `fullread run` may cite its segment, though the reads wait for its success."""
     if reads.has_seen(ledger, session, span):
         return True
-    piped = ledger.column(
-        "SELECT value FROM leases, json_each(chunk_ids) WHERE session = ? AND piped", session
-    )
+    piped = leases.piped_chunk_ids(ledger, session)
     return bool(piped) and all(
-        chunk.chunk_id in piped or reads.has_seen(ledger, session, _part_in(chunk, span))
+        chunk.chunk_id in piped or reads.has_seen(ledger, session, overlap(chunk, span))
         for chunk in chunks.overlapping(ledger, span)
     )
 
 
-def _part_in(chunk: Chunk, span: Span) -> Span:
-    return reads.in_file(chunk, [reads.in_chunk(chunk, span)])[0]
-
-
 def _read_before_change(ledger: Ledger, session: str, span: Span) -> bool:
-    where = "session = ? AND path = ? AND NOT current"
     return any(
         old.start_line <= span.end_line and span.start_line <= old.end_line
-        for _, chunk, ranges in reads.history(ledger, where, session, span.path)
-        for old in reads.in_file(chunk, ranges)
+        for _, chunk, ranges in reads.of_old_text(ledger, session, span.path)
+        for old in in_file(chunk, ranges)
     )

@@ -2,12 +2,15 @@
 
 import re
 from collections import defaultdict
+from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import PurePosixPath
 
-from auwai.checkout import canonical, spellings
-from auwai.ledger import chunks
-from auwai.ledger.chunks import Chunk
+from auwai.arguments import by_prefix
+from auwai.checkout.root import canonical
+from auwai.checkout.spans import Chunk
+from auwai.errors import BadInput
+from auwai.ledger import chunks, files
 from auwai.workspace import Workspace
 
 CHUNK_ID = r"[0-9a-f]{8,32}"
@@ -29,9 +32,11 @@ _WEB_VIEW = r"https?://{repo}(?:/-)?/blob/(?P<rest>[^?]+)(?:\?.*)?"  # as GitHub
 
 
 class Names:
+    """Tells what the words of an answer name in one checkout."""
+
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._ledger = workspace, workspace.ledger
-        self._paths = set(self._ledger.column("SELECT path FROM files"))
+        self._paths = set(files.paths(self._ledger))
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for path in sorted(self._paths):
             self._by_name[_name(path)].append(path)
@@ -55,8 +60,8 @@ class Names:
         return not is_plain or self.has_line(typed, line)
 
     def has_line(self, typed: str, line: int) -> bool:
-        files = (chunks.whole_file(self._ledger, path) for path in self.candidates(typed))
-        return any(file and line <= file.end_line for file in files)
+        wholes = (chunks.whole_file(self._ledger, path) for path in self.candidates(typed))
+        return any(file and line <= file.end_line for file in wholes)
 
     def looks_like_a_file(self, typed: str) -> bool:
         suffix = PurePosixPath(typed).suffix
@@ -68,10 +73,10 @@ class Names:
         return "/" in typed and typed.removeprefix("./").rstrip("/") in self._folders
 
     def chunk(self, prefix: str) -> Chunk | None:
-        """It may have left the tree."""
-        clauses = "FROM chunks WHERE chunk_id >= ?1 AND chunk_id < ?1 || 'g'"
-        found = self._ledger.select(Chunk, clauses, prefix)
-        return found[0] if len(found) == 1 else None
+        """The one chunk with such an id. It may have left the tree."""
+        with suppress(BadInput):
+            return by_prefix("chunk", prefix, chunks.by_id_prefix(self._ledger, prefix))
+        return None
 
     @cached_property
     def _folders(self) -> set[str]:
@@ -86,7 +91,7 @@ class Names:
         if not namesakes:
             return []
         ending = "/" + canonical(typed).replace("\\", "/").removeprefix(".../")
-        exact = [path for path in spellings(self._workspace.root, typed) if path in self._paths]
+        exact = [path for path in self._workspace.spellings(typed) if path in self._paths]
         return exact[:1] or [path for path in namesakes if path.endswith(ending)]
 
     def _in_web_view(self, url: str) -> list[str]:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from auwai.checkout import as_typed
-from auwai.ledger import chunks
-from auwai.ledger.chunks import Span
+from auwai.advice import Step
+from auwai.checkout.spans import Span
+from auwai.ledger import chunks, files, reads
 from auwai.verify import quotes
 from auwai.verify.citations import is_chunk_id
 from auwai.verify.claims import Claim
@@ -19,8 +19,10 @@ _QUERY_CHARS = 200
 
 
 class Remedy(NamedTuple):
+    """What to do about a citation or a quote that has failed."""
+
     advice: str
-    arguments: list[str]  # of the auwai command that mends it, or shows what to cite
+    command: Step  # which mends it, or shows what to cite
 
 
 def remedies(workspace: Workspace, claim: Claim, names: Names) -> Iterator[Remedy]:
@@ -38,16 +40,16 @@ def remedies(workspace: Workspace, claim: Claim, names: Names) -> Iterator[Remed
 
 class _Adviser:
     def __init__(self, workspace: Workspace, claim: Claim, names: Names) -> None:
-        self._root, self._ledger = workspace.root, workspace.ledger
+        self._workspace, self._ledger = workspace, workspace.ledger
         self._claim, self._names = claim, names
 
     def reading(self, advice: str, *spans: Span) -> Remedy:
-        typed = (str(span._replace(path=as_typed(self._root, span.path))) for span in spans)
-        return Remedy(advice, ["read", *typed])
+        typed = (str(span._replace(path=self._workspace.as_typed(span.path))) for span in spans)
+        return Remedy(advice, Step.of("read", *typed))
 
     def for_chunk(self, prefix: str) -> Remedy:
         old = self._names.chunk(prefix)
-        if old and (now := self._nearest(Span(old.path, old.start_line, old.end_line))):
+        if old and (now := self._nearest(old.span)):
             return self.reading(f"chunk {prefix} has changed; cite what is there now", now)
         return self._searching(f"there is no chunk {prefix}")
 
@@ -55,12 +57,13 @@ class _Adviser:
         ledger = self._ledger
         if (file := chunks.whole_file(ledger, span.path)) and (near := self._nearest(span)):
             return self.reading(f"{span} is not among its {file.end_line:,} lines; cite from", near)
-        for reason in ledger.column("SELECT skipped FROM files WHERE path = ?", span.path):
-            return self._searching(f"{span.path} has no lines to cite: it is {reason or 'empty'}")
+        if stored := files.get(ledger, span.path):
+            reason = stored.skipped or "empty"
+            return self._searching(f"{span.path} has no lines to cite: it is {reason}")
         several = self._names.candidates(span.path)
         paths = several or self._names.namesakes(span.path)
-        read = "SELECT path FROM reads JOIN chunks USING (chunk_id) WHERE session = ?"
-        known = set(ledger.column(read, self._claim.session))  # it most likely meant one of these
+        # It most likely meant one that it has read.
+        known = {read.chunk.path for read in reads.of_session(ledger, self._claim.session)}
         paths = ([path for path in paths if path in known] or paths)[:_MOST_FILES]
         problem = f"{len(several):,} files are called" if several else "there is no file"
         places = [place for path in paths if (place := self._nearest(span._replace(path=path)))]
@@ -72,7 +75,7 @@ class _Adviser:
         ledger, shown = self._ledger, " ".join(quote.split())[:_QUOTE_CHARS]
         if name := quotes.name_in(quote):
             advice = f"not in the cited files: {shown}; drop its backticks, or cite it"
-            return Remedy(advice, ["refs", name])
+            return Remedy(advice, Step.of("refs", name))
         problem = f"not in the cited lines: {shown}"
         cited = [Span(*each[:3]) for each in self._claim.citations if each.chunk_ids]
         for file in filter(None, (chunks.whole_file(ledger, span.path) for span in cited)):
@@ -92,4 +95,4 @@ class _Adviser:
     def _searching(self, problem: str) -> Remedy:
         statement = re.sub(r"(?<!\S)\S+[:#]L?\d\S*", "", self._claim.text)  # less its citations
         words = " ".join(re.findall(r"\w+", statement))[:_QUERY_CHARS]
-        return Remedy(f"{problem}; find the code to cite", ["search", words or "."])
+        return Remedy(f"{problem}; find the code to cite", Step.of("search", words or "."))

@@ -1,9 +1,9 @@
 """`POST /v1/sync`: counts each event once, and hands the new ones to the merger of their type."""
 
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, assert_never
 
 from auwai_adapters.database import Connection, Database
 from auwai_ingest.merge.claims import merge_claims
@@ -21,17 +21,10 @@ from auwai_protocol.events import (
     SyncRequest,
 )
 from auwai_protocol.routes import Caller
+from auwai_protocol.terms import EventType
 
 _SLICE_WEIGHT = 100  # a long request takes many turns at the database, so that others pass
 _CHARS_PER_WEIGHT = 100  # of a text, each of whose words gets a row
-
-_MERGERS: dict[str, Callable[[Merge, list[Sent[Any]]], Awaitable[None]]] = {
-    "facts": merge_facts,
-    "read": merge_reads,
-    "finding": merge_findings,
-    "claim": merge_claims,
-    "plan": merge_plans,
-}
 
 
 class _Slice(NamedTuple):
@@ -105,7 +98,7 @@ async def _merge_repo(merge: Merge, pieces: list[tuple[_Slice, _Tally]]) -> None
     earlier = await SEEN_EVENTS.find(merge.db, "event_id", event_ids, repo_id=merge.repo_id)
     seen = {row.event_id for row in earlier}
     accepted = []
-    by_type: dict[str, list[Sent[Event]]] = defaultdict(list)
+    by_type: dict[EventType, list[Sent[Event]]] = defaultdict(list)
     for piece, answer in pieces:
         answer.history = merge.history
         for event in piece.events:
@@ -121,5 +114,23 @@ async def _merge_repo(merge: Merge, pieces: list[tuple[_Slice, _Tally]]) -> None
             accepted.append(SeenEventRow(merge.repo_id, event.event_id, merge.now))
             answer.accepted += 1
     for event_type, sent in by_type.items():
-        await _MERGERS[event_type](merge, sent)
+        await _merge_all(merge, event_type, sent)
     await SEEN_EVENTS.add(merge.db, accepted)
+
+
+async def _merge_all(merge: Merge, event_type: EventType, sent: list[Sent[Any]]) -> None:
+    match event_type:
+        case "snapshot":
+            raise AssertionError("snapshots are merged one by one, since each may be rejected")
+        case "facts":
+            await merge_facts(merge, sent)
+        case "read":
+            await merge_reads(merge, sent)
+        case "finding":
+            await merge_findings(merge, sent)
+        case "claim":
+            await merge_claims(merge, sent)
+        case "plan":
+            await merge_plans(merge, sent)
+        case _:
+            assert_never(event_type)

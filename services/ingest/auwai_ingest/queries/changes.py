@@ -1,7 +1,7 @@
 """`GET /v1/changes`: the subjects that changed after a cursor, each in its present state."""
 
 from collections import defaultdict
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from pydantic import TypeAdapter
 
@@ -21,6 +21,7 @@ from auwai_protocol.changes import (
 )
 from auwai_protocol.paging import Serial, read_cursor, write_cursor
 from auwai_protocol.routes import Caller
+from auwai_protocol.terms import ChangeKind
 
 
 class _Cursor(NamedTuple):
@@ -52,10 +53,10 @@ async def changes(database: Database, caller: Caller, query: ChangesQuery) -> Ch
             [repo_id, *kinds, after, query.limit + 1],
         )
         page = rows[: query.limit]
-        states = {
-            kind: await load(db, repo_id, [row.subject for row in page if row.kind == kind])
-            for kind, load in _LOADERS.items()
-        }
+        subjects: dict[ChangeKind, list[str]] = defaultdict(list)
+        for row in page:
+            subjects[row.kind].append(row.subject)
+        states = {kind: await _states(db, repo_id, kind, ids) for kind, ids in subjects.items()}
         return Changes(
             changes=[states[row.kind][row.subject] for row in page],
             next_cursor=write_cursor(
@@ -66,6 +67,19 @@ async def changes(database: Database, caller: Caller, query: ChangesQuery) -> Ch
         )
 
     return await database.read(read_page)
+
+
+async def _states(
+    db: Connection, repo_id: str, kind: ChangeKind, subjects: list[str]
+) -> dict[str, Change]:
+    match kind:
+        case "facts":
+            return await _facts(db, repo_id, subjects)
+        case "findings":
+            return await _findings(db, repo_id, subjects)
+        case "coverage":
+            return await _coverage(db, repo_id, subjects)
+    assert_never(kind)
 
 
 async def _facts(db: Connection, repo_id: str, chunk_ids: list[str]) -> dict[str, Change]:
@@ -100,6 +114,3 @@ async def _coverage(db: Connection, repo_id: str, chunk_ids: list[str]) -> dict[
         )
         for row in rows
     }
-
-
-_LOADERS = {"facts": _facts, "findings": _findings, "coverage": _coverage}

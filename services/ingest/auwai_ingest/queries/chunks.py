@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from functools import partial
 
 from auwai_adapters.database import Connection, Database
-from auwai_ingest.queries.coverage import marks_on, required_snapshot
+from auwai_ingest.queries.coverage import credits_of, required_snapshot
 from auwai_ingest.queries.scanning import only_repo
 from auwai_ingest.queries.snapshots import lay_out
 from auwai_ingest.tables import FACTS, FILE_CHUNKS, FINDINGS, READS, FileChunkRow, ReadRow
 from auwai_protocol import ids
-from auwai_protocol.coverage import COMPLETE, READ, credit, is_covered
+from auwai_protocol.coverage import COMPLETE, READ, chunk_flags, is_covered, successors
 from auwai_protocol.errors import ApiError
 from auwai_protocol.overview import Chunk, Chunks, ChunksQuery, Reader
 from auwai_protocol.routes import Caller
@@ -51,28 +51,22 @@ async def _describe(
     repo_id: str, snapshot: str, rows: list[FileChunkRow], db: Connection
 ) -> list[Chunk]:
     contents = {row.chunk_id: row.content_id for row in rows}
-    marks = await marks_on(db, repo_id, contents)
-    present = (await lay_out(db, repo_id, snapshot, marks)).places
-    departed = [mark for mark in marks.values() if mark.chunk_id not in present]
+    credits = await credits_of(db, repo_id, contents)
+    places = dict((await lay_out(db, repo_id, snapshot, {*credits, *contents})).places)
 
     # Copies in other files compete for the credit of a chunk that has left, as in `coverage`.
-    estates = {mark.content_id for mark in departed if mark.content_id}
-    twins = await db.fetch(_TWINS, [repo_id, list(estates)]) if estates else ()
-    heirs = (await lay_out(db, repo_id, snapshot, (twin[0] for twin in twins))).places
-    rivals = {chunk_id: content_id for chunk_id, content_id in twins if chunk_id in heirs}
-    field = rivals | contents
-    marks |= await marks_on(db, repo_id, rivals)
-    flags = credit(field, [*departed, *(marks[each] for each in field if each in marks)])
+    left = {it.content_id for it in credits.values() if it.content_id and it.chunk_id not in places}
+    twins = {row[0]: row[1] for row in await db.fetch(_TWINS, [repo_id, [*left]])} if left else {}
+    places |= (await lay_out(db, repo_id, snapshot, twins)).places
+    rivals = {chunk_id: twins[chunk_id] for chunk_id in twins.keys() & places.keys()}
+    credits |= await credits_of(db, repo_id, rivals)
+    field = dict(sorted((rivals | contents).items(), key=lambda item: places[item[0]]))
+    bearing = [it for it in credits.values() if it.chunk_id in field or it.chunk_id not in places]
+    flags, moves = chunk_flags(field, bearing), successors(field, bearing)
 
     reads = defaultdict(list)
-    read_ids = [*contents, *(mark.chunk_id for mark in departed)]
-    for read in await READS.find(db, "chunk_id", read_ids, repo_id=repo_id):
-        reads[read.chunk_id].append(read)
-    for chunk_id, content_id in contents.items():
-        own = marks[chunk_id].flags if chunk_id in marks else 0
-        if flags[chunk_id] & ~own & (READ | COMPLETE):
-            forebears = (mark.chunk_id for mark in departed if mark.content_id == content_id)
-            reads[chunk_id] += [read for forebear in forebears for read in reads[forebear]]
+    for read in await READS.find(db, "chunk_id", [*contents, *moves], repo_id=repo_id):
+        reads[moves.get(read.chunk_id, read.chunk_id)].append(read)
 
     facts = await FACTS.find(db, "chunk_id", contents, repo_id=repo_id, source="extractor")
     facts.sort(key=lambda fact: (fact.end_line - fact.start_line, -fact.serial_no))

@@ -11,7 +11,7 @@ from auwai_ingest.queries.scanning import only_repo
 from auwai_ingest.queries.snapshots import published_snapshot
 from auwai_ingest.tables import COVERAGE, coverage_key
 from auwai_protocol import ids
-from auwai_protocol.coverage import Mark, credit, tally, weigh
+from auwai_protocol.coverage import Credit, chunk_flags, tally, weigh
 from auwai_protocol.errors import ApiError
 from auwai_protocol.knowledge import Coverage, CoverageQuery, DirectoryCoverage, FileCoverage
 from auwai_protocol.routes import Caller
@@ -21,7 +21,7 @@ _SLOTS_PER_TURN = 4
 _FILES_PER_TURN = 1000
 
 _MANIFEST = """
-    SELECT chunk.chunk_id, chunk.content_id, file.path, chunk.tokens
+    SELECT chunk.chunk_id, chunk.content_id, file.path, chunk.tokens, chunk.start_line
     FROM snapshot_shards shard {join} shard_files file {join} file_chunks chunk
     WHERE shard.repo_id = ? AND shard.snapshot = ? AND shard.slot >= ? AND shard.slot < ?
       AND file.repo_id = shard.repo_id AND file.shard_id = shard.shard_id
@@ -39,23 +39,24 @@ async def coverage(database: Database, caller: Caller, query: CoverageQuery) -> 
     repo_id = await only_repo(database, caller, query.repo_id)
     snapshot = await required_snapshot(database, repo_id, query.snapshot)
 
-    contents: dict[str, str] = {}
+    placed: list[tuple[str, int, str, str]] = []
     files: dict[str, dict[str, int]] = defaultdict(dict)
-    marks: dict[str, Mark] = {}
+    credits: dict[str, Credit] = {}
 
     async def load(first_slot: int, db: Connection) -> None:
         slots = [first_slot, first_slot + _SLOTS_PER_TURN]
         chunks = await db.fetch(_MANIFEST.format(join=db.ordered_join), [repo_id, snapshot, *slots])
         loaded = {chunk[0]: chunk[1] for chunk in chunks}
-        contents.update(loaded)
-        marks.update(await marks_on(db, repo_id, loaded))
-        for chunk_id, _, path, tokens in chunks if query.by else ():
+        placed.extend((chunk[2], chunk[4], chunk[0], chunk[1]) for chunk in chunks)
+        credits.update(await credits_of(db, repo_id, loaded))
+        for chunk_id, _, path, tokens, _ in chunks if query.by else ():
             files[path][chunk_id] = tokens
 
     for first_slot in range(0, ids.SLOTS, _SLOTS_PER_TURN):
         await database.read(partial(load, first_slot))
 
-    flags = credit(contents, marks.values())
+    contents = {chunk_id: content_id for _, _, chunk_id, content_id in sorted(placed)}
+    flags = chunk_flags(contents, credits.values())
     return Coverage(
         repo_id=repo_id,
         snapshot=snapshot,
@@ -72,13 +73,15 @@ async def required_snapshot(database: Database, repo_id: str, wanted: str | None
     return snapshot
 
 
-async def marks_on(db: Connection, repo_id: str, contents: Mapping[str, str]) -> dict[str, Mark]:
+async def credits_of(
+    db: Connection, repo_id: str, contents: Mapping[str, str]
+) -> dict[str, Credit]:
     """What is known of these chunks, and of all others with their content ids."""
     rows = await COVERAGE.find(db, "content_id", contents.values(), repo_id=repo_id)
     # An event need not give a content id, and then its chunk is found by its own id alone.
-    unmarked = contents.keys() - {row.chunk_id for row in rows}
-    rows += await COVERAGE.find(db, "coverage_key", (coverage_key(repo_id, c) for c in unmarked))
-    return {row.chunk_id: Mark(row.chunk_id, row.content_id, row.flags) for row in rows}
+    unknown = contents.keys() - {row.chunk_id for row in rows}
+    rows += await COVERAGE.find(db, "coverage_key", (coverage_key(repo_id, c) for c in unknown))
+    return {row.chunk_id: Credit(row.chunk_id, row.content_id, row.flags) for row in rows}
 
 
 def _by_directory(files: _Files, flags: Mapping[str, int]) -> list[DirectoryCoverage]:

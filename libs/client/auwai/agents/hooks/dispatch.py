@@ -1,0 +1,92 @@
+"""What each event leads to. Whatever follows the reply is work that the agent does not wait for."""
+
+import json
+import os
+import select
+import shlex
+from contextlib import suppress
+from pathlib import Path
+
+from auwai.agents.hooks.checkouts import own_checkout, recorded_checkout
+from auwai.agents.hosts.events import Caller, Event, Options, Reply, Said, Started, Stopping
+from auwai.api.agent import AgentCalls
+from auwai.api.context import CallContext
+from auwai.api.frontend import Frontend
+from auwai.checkout.config import config_of
+from auwai.checkout.identity import INHERITED, session_name
+from auwai.reading.observed import files_of
+from auwai.reading.tool_output import Listed, Printed
+from auwai.text.shell import ShellWording
+
+
+class ReplyPipe:
+    """The way back to the process that the agent is waiting for."""
+
+    def __init__(self, descriptor: int) -> None:
+        self._descriptor = descriptor
+
+    def is_open(self) -> bool:
+        closing = select.poll()
+        closing.register(self._descriptor, select.POLLERR)
+        return not closing.poll(0)
+
+    def send(self, reply: Reply) -> None:
+        with suppress(BrokenPipeError):
+            os.write(self._descriptor, f"{json.dumps(reply)}\n".encode())
+
+
+def handle(event: Event, caller: Caller, options: Options, pipe: ReplyPipe) -> None:
+    cwd = Path(caller.cwd).resolve()
+    if (root := _checkout_for(event, cwd, options)) is None:
+        return
+    session, frontend = session_name(options.session or caller.session or None), Frontend()
+    frontend.wording = wording = ShellWording(["--session", session])
+    context = CallContext(root, frontend, session)
+    agent = AgentCalls(context)
+    match event:
+        case Listed() | Printed():
+            text = ""
+            if findings := agent.observe(event, cwd, pipe.is_open):
+                from auwai.text.findings import unasked_view
+
+                text = unasked_view(findings).as_text()
+            pipe.send(Reply(context=text))
+        case Started():
+            from auwai.agents.hooks.replies import welcome
+
+            _join_shell(event, session, caller)
+            pipe.send(Reply(context=welcome(event, agent.resume(), wording)))
+            _catch_up(context, with_index=True)
+        case Said(text):
+            agent.keep_draft(text)
+        case Stopping(answer, was_held):
+            from auwai.agents.hooks.replies import objection
+
+            verdict = agent.gate(answer, was_held=was_held) if options.gate else None
+            pipe.send(Reply(objection=objection(verdict, wording) if verdict else ""))
+            _catch_up(context)
+        case _:  # the machine may not outlast the conversation, so this one is waited for
+            _catch_up(context)
+
+
+def _checkout_for(event: Event, cwd: Path, options: Options) -> Path | None:
+    if isinstance(event, Listed | Printed):
+        roots = (recorded_checkout(file.parent, options) for file in files_of(event, cwd))
+        return next(filter(None, roots), None)
+    return recorded_checkout(cwd, options) or own_checkout(options)
+
+
+def _join_shell(event: Started, session: str, caller: Caller) -> None:
+    if event.shell_profile:
+        with Path(event.shell_profile).open("a", encoding="utf-8") as profile:
+            profile.write(f"export AUWAI_SESSION_ID={shlex.quote(session)}")
+            profile.write(f" {INHERITED}={shlex.quote(caller.conversation)}\n")
+
+
+def _catch_up(context: CallContext, *, with_index: bool = False) -> None:
+    from auwai.api.client import Auwai
+
+    if config_of(context.root).is_team:
+        Auwai(context).sync(pull=True)
+    elif with_index:
+        Auwai(context).index()

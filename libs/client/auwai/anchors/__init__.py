@@ -1,0 +1,1 @@
+"""Finding some lines again after edits, for findings and claims."""

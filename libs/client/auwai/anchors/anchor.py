@@ -1,0 +1,175 @@
+"""An anchor names some lines so that they can be found again after edits, in any checkout."""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from typing import Literal, NamedTuple
+
+from auwai.anchors.candidates import OPENING_CHARS, chunks_with_line, opening, renamed_to
+from auwai.checkout.spans import Chunk, Span, in_chunk
+from auwai.ledger import Ledger, chunks, definitions
+from auwai_protocol import ids
+
+Freshness = Literal["fresh", "moved", "changed", "gone"]
+
+_DISTINCTIVE_LINES = 3  # fewer may well occur in another file by chance
+
+
+class Anchor(NamedTuple):
+    """An anchor's lines count from the first line of its chunk, and may run on past its last."""
+
+    chunk_id: str | None
+    content_id: str | None
+    path: str
+    start_line: int
+    end_line: int
+    chunk_start: int
+    lines_hash: str | None
+
+    def span_from(self, path: str, first: int) -> Span:
+        return Span(path, first, first + self.end_line - self.start_line)
+
+    def span_in(self, chunk: Chunk) -> Span:
+        return self.span_from(chunk.path, chunk.start_line + self.start_line - 1)
+
+    @property
+    def recorded(self) -> Span:
+        return self.span_from(self.path, self.chunk_start + self.start_line - 1)
+
+
+class Location(NamedTuple):
+    """Where an anchor's lines are now, and what has become of them."""
+
+    freshness: Freshness
+    span: Span
+
+
+def anchor_at(ledger: Ledger, span: Span) -> Anchor:
+    chunk = chunks.overlapping(ledger, span)[0]
+    first = in_chunk(chunk, span)[0]
+    last = first + span.end_line - span.start_line
+    fingerprint = _hash(chunks.lines_at(ledger, span))
+    return Anchor(*chunk[:3], first, last, chunk.start_line, fingerprint)
+
+
+def locate(ledger: Ledger, anchor: Anchor) -> Location:
+    for chunk in chunks.by_id(ledger, filter(None, [anchor.chunk_id])).values():
+        span = anchor.span_in(chunk)
+        return Location("fresh" if _holds(ledger, anchor, span) else "changed", span)
+    return _Search(ledger, anchor).result()
+
+
+def _hash(lines: Sequence[str]) -> str:
+    """It starts with a cheap hash of the first line, which lets a search pass over most places."""
+    return opening(lines[0]) + ids.digest(*lines) if lines else ""
+
+
+def _holds(ledger: Ledger, anchor: Anchor, span: Span) -> bool:
+    return anchor.lines_hash in (None, _hash(chunks.lines_at(ledger, span)))
+
+
+class _Search:
+    """A search for the lines of a chunk that has left the tree.
+
+    Only chunks that arrived after it can have inherited them: the same lines in an older chunk are
+    other code that happens to look alike. A pulled finding's chunk may never have been here, and
+    then the name of the definition around its lines, from the team's facts, tells the two apart.
+    """
+
+    def __init__(self, ledger: Ledger, anchor: Anchor) -> None:
+        self._ledger, self._anchor = ledger, anchor
+        self._origin = chunks.last_known(ledger, anchor.chunk_id or "")
+        self._old = chunks.lines_of(ledger, self._origin) if self._origin else []
+        self._since = chunks.arrival(ledger, anchor.chunk_id)
+        self._definition = definitions.around(ledger, anchor.chunk_id, anchor.start_line)
+
+    def result(self) -> Location:
+        ledger, anchor = self._ledger, self._anchor
+        path = anchor.path
+        if chunks.whole_file(ledger, path) is None:
+            path = renamed_to(ledger, path, self._since, self._definition) or path
+        file, nearby = chunks.whole_file(ledger, path), chunks.arrived_in(ledger, path, self._since)
+        traced, deleted = self._trace(nearby)
+        if traced and _holds(ledger, anchor, traced):
+            return self._found(traced)
+        for chunk in chunks.with_content(ledger, anchor.content_id, self._since):
+            if _holds(ledger, anchor, span := anchor.span_in(chunk)):
+                return self._found(span)
+        gone = file is None or deleted or self._lost_its_symbol(file)
+        is_distinctive = anchor.end_line - anchor.start_line + 1 >= _DISTINCTIVE_LINES
+        if gone and is_distinctive:
+            self._definition = None  # it may have been renamed, and the lines speak for themselves
+        if same := self._match(nearby):
+            return self._found(same)
+        stayed = not (self._origin or gone) and self._definition
+        if (gone or is_distinctive) and not stayed and (same := self._match(self._beyond(path))):
+            return self._found(same)
+        if gone:
+            return Location("gone", anchor.recorded)
+        return Location("changed", traced or anchor.recorded._replace(path=path))
+
+    def _found(self, span: Span) -> Location:
+        return Location("fresh" if span.path == self._anchor.path else "moved", span)
+
+    def _beyond(self, path: str) -> list[Chunk]:
+        if self._origin:
+            return chunks.arrived_outside(self._ledger, path, self._since)
+        first_line = (self._anchor.lines_hash or "")[:OPENING_CHARS]
+        return [chunk for chunk in chunks_with_line(self._ledger, first_line) if chunk.path != path]
+
+    def _numbered(self, candidates: list[Chunk]) -> Iterator[tuple[str, int, str]]:
+        for chunk in candidates:
+            for number, line in enumerate(chunks.lines_of(self._ledger, chunk), chunk.start_line):
+                yield chunk.path, number, line
+
+    def _trace(self, nearby: list[Chunk]) -> tuple[Span | None, bool]:
+        """Where a diff puts the first line, and whether it shows all the lines deleted."""
+        new = list(self._numbered(nearby))
+        row, last = self._anchor.start_line - 1, min(self._anchor.end_line, len(self._old))
+        diff = SequenceMatcher(None, self._old, [line for *_, line in new])
+        for change, old_first, old_stop, new_first, new_stop in diff.get_opcodes():
+            if old_first <= row < old_stop:
+                if change == "delete":
+                    return None, last <= old_stop
+                path, number, _ = new[min(new_first + row - old_first, new_stop - 1)]
+                return self._anchor.span_from(path, number), False
+        return None, False
+
+    def _match(self, candidates: list[Chunk]) -> Span | None:
+        """Without the old text, one of several places with the same lines would be a guess."""
+        places = self._matches(candidates)
+        if self._origin:
+            return next(places, None)
+        fitting = [span for span in places if self._definition in (None, self._around(span))]
+        if self._anchor.recorded in fitting:
+            return self._anchor.recorded
+        return fitting[0] if len(fitting) == 1 else None
+
+    def _around(self, span: Span) -> str | None:
+        chunk = chunks.overlapping(self._ledger, span)[0]
+        return definitions.around(self._ledger, chunk.chunk_id, in_chunk(chunk, span)[0])
+
+    def _matches(self, candidates: list[Chunk]) -> Iterator[Span]:
+        """Places with the same lines. There are none if the old chunk had those lines twice."""
+        anchor = self._anchor
+        own = self._old[anchor.start_line - 1 : anchor.end_line]
+        starts = (row for row, line in enumerate(self._old) if own and line == own[0])
+        if not anchor.lines_hash or sum(self._old[r : r + len(own)] == own for r in starts) > 1:
+            return
+        for path, number, line in self._numbered(candidates):
+            if anchor.lines_hash.startswith(opening(line)):
+                span = anchor.span_from(path, number)
+                if _holds(self._ledger, anchor, span):
+                    yield span
+
+    def _lost_its_symbol(self, file: Span) -> bool:
+        """Whether the file has neither the old lines' symbol nor the first of them."""
+        symbol = self._definition or (self._origin and self._origin.symbol)
+        if not symbol:
+            return False
+        now = "\n".join(chunks.lines_at(self._ledger, file))
+        first = self._old[self._anchor.start_line - 1 : self._anchor.start_line]
+        name = re.escape(symbol.rpartition(".")[2])
+        return not re.search(rf"(?<!\w){name}(?!\w)", now) and set(first).isdisjoint(
+            now.split("\n")
+        )

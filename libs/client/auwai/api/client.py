@@ -1,0 +1,279 @@
+"""`Auwai`: the calls of a checkout, named as its commands are."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from auwai import arguments
+from auwai.advice import Argument, Step
+from auwai.api.context import CallContext, PathLike, system_failures, typed_path
+from auwai.api.frontend import Frontend
+from auwai.api.fullread import Fullread
+from auwai.api.jobs import Jobs
+from auwai.api.knowledge import Claims, Facts, Findings
+from auwai.api.pages import Pager
+from auwai.arguments import bounded, one_of, storable
+from auwai.checkout import identity
+from auwai.checkout.root import checkout_around, existing_folder
+from auwai.errors import BadInput
+from auwai.indexing import indexer
+from auwai.ledger import chunks, outbox
+from auwai.reading.targets import file_or_folder, refresh_for, resolve
+from auwai.text.phrases import count
+from auwai.workspace import Workspace
+from auwai_protocol import limits
+
+if TYPE_CHECKING:
+    from auwai.checkout.spans import Chunk
+    from auwai.coverage.measure import Coverage
+    from auwai.reading.pages import Page
+    from auwai.reading.recap import Recap
+    from auwai.references.map import Map
+    from auwai.references.refs import References
+    from auwai.reports.record import RenderedReport
+    from auwai.search.results import SearchResult
+    from auwai.setup.doctor import Diagnosis
+    from auwai.setup.init import Initialized
+    from auwai.sync.status import SyncReport
+    from auwai.verify.verdict import Verdict
+
+
+class SessionTitle(NamedTuple):
+    """A session, and the title that it has been given."""
+
+    session: str
+    title: str
+
+
+class Collected(NamedTuple):
+    """How many old chunks were forgotten."""
+
+    collected_chunks: int
+
+
+class Auwai:
+    """A checkout's ledger, as one session uses it. `Auwai.open` gives one."""
+
+    def __init__(self, context: CallContext) -> None:
+        self._context = context
+        self.root: Path = context.root
+        self.facts: Facts = Facts(context)
+        self.findings: Findings = Findings(context)
+        self.claims: Claims = Claims(context)
+        self.fullread: Fullread = Fullread(context)
+        self.jobs: Jobs = Jobs(context)
+
+    @classmethod
+    def open(
+        cls, path: PathLike = ".", *, session: str | None = None, author: str | None = None
+    ) -> Self:
+        """Open the checkout at or above `path`, or else that folder itself.
+
+        `session` defaults to $AUWAI_SESSION_ID, and `author` to $AUWAI_AGENT_ID.
+        """
+        with system_failures():
+            folder = existing_folder(
+                Path(path if isinstance(path, os.PathLike) else typed_path(path))
+            )
+            root = checkout_around(folder) or folder
+        session, author = identity.session_name(session), identity.agent_id(author)
+        return cls(CallContext(root, Frontend(), session, author))
+
+    def close(self) -> None:
+        """Refuse any further call. Nothing is held open between calls."""
+        self._context.is_closed = True
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Auwai {self.root}, session {self._context.caller.session}>"
+
+    def search(
+        self,
+        query: str,
+        *,
+        limit: int = arguments.SEARCH_LIMIT.default,
+        path: PathLike | None = None,
+    ) -> list[SearchResult]:
+        """Rank the code for a question, a symbol or a piece of text, perhaps within `path`."""
+        from auwai.search.results import search
+
+        limit = arguments.SEARCH_LIMIT.checked(limit)
+        with self._context.workspace() as work:
+            return search(work, query, limit, _within(work, path))
+
+    def refs(
+        self, symbol: str, *, limit: int = arguments.REFS_LIMIT.default, mentions: bool = False
+    ) -> References:
+        """List the definitions of a name, and its uses. `mentions` adds comments and docs."""
+        from auwai.references.refs import find_references
+
+        limit = arguments.REFS_LIMIT.checked(limit)
+        with self._context.workspace() as work:
+            return find_references(work, symbol, limit, mentions=mentions)
+
+    def map(
+        self, path: PathLike | None = None, *, tokens: int = arguments.MAP_TOKENS.default
+    ) -> Map:
+        """Outline the definitions that the rest of the code uses most, within `tokens`."""
+        from auwai.references.map import draw_map
+
+        tokens = arguments.MAP_TOKENS.checked(tokens)
+        with self._context.workspace() as work:
+            return draw_map(work, _within(work, path), tokens, self._context.frontend.map_size)
+
+    def begin(self, title: str) -> SessionTitle:
+        """Give the session a title."""
+        title = bounded("the title", title, limits.FACT_CHARS)
+        with self._context.workspace(refresh=False) as work:
+            work.session.entitle(title)
+            return SessionTitle(work.session.name, title)
+
+    def read(self, *targets: PathLike, max_bytes: int = arguments.PAGE_BYTES.default) -> Page:
+        """Get a page of each chunk id, `PATH` or `PATH:A-B`, and record the read.
+
+        `read(*page.next)` gives the rest. A `max_bytes` of 0 lifts the limit.
+        """
+        from auwai.reading.pages import first_page
+
+        if not (typed := [typed_path(target) for target in targets]):
+            raise BadInput("there is nothing to read; name a file, its lines or a chunk")
+        pager = Pager(self._context.frontend, max_bytes, lambda rest: Step.of("read", *rest))
+        with self._context.workspace(refresh=False) as work:
+            refresh_for(work, typed)
+            with work.ledger.reading():
+                delivery = first_page(work, [resolve(work, each) for each in typed], pager.budget)
+            pager.deliver(delivery.page)
+            delivery.credit(work.ledger, work.reader)
+            return delivery.page
+
+    def recap(self) -> Recap:
+        """Tell what the session has read, found and claimed, and what has changed since."""
+        from auwai.reading.recap import recap
+
+        with self._context.workspace() as work:
+            return recap(work)
+
+    def verify(self, answer: str, *, strict: bool = False) -> Verdict:
+        """Check that a Markdown answer cites lines that the session has read, and record it.
+
+        With `strict`, a statement that cites nothing fails too.
+        """
+        from auwai.verify.verdict import verify
+
+        with self._context.workspace() as work:
+            return verify(work, answer, strict=strict)
+
+    def coverage(
+        self, *, remote: bool = False, unread: bool = False, diff: str | None = None
+    ) -> Coverage:
+        """Measure what has been read: here, or with `remote` by the team.
+
+        `diff` narrows it to what has changed since HEAD left that git ref.
+        """
+        from auwai.coverage.measure import coverage
+
+        ref, frontend = _ref(diff), self._context.frontend
+        with self._context.workspace() as work:
+            if remote:
+                from auwai.sync.exchange import pull_coverage
+
+                pull_coverage(work)
+                if pending := outbox.pending(work.ledger):
+                    remedy = frontend.wording.hint("; run ", Step.of("sync"))
+                    frontend.remark(
+                        f"The team has yet to hear of {count(pending, 'event')} here{remedy}."
+                    )
+            return coverage(work, ref, of_team=remote, unread=unread)
+
+    def report(
+        self, format: str = "markdown", *, diff: str | None = None, remote: bool = False
+    ) -> RenderedReport:
+        """Write findings and coverage as `markdown`, `sarif`, `lcov` or `html`."""
+        from auwai.reports import FORMATS
+        from auwai.reports.build import build_report
+        from auwai.reports.record import RenderedReport
+
+        name, ref = one_of("format", format, FORMATS), _ref(diff)
+        with self._context.workspace() as work:
+            if remote:
+                from auwai.sync.exchange import pull_everything
+
+                pull_everything(work)
+            return RenderedReport(name, FORMATS[name](build_report(work, ref, of_team=remote)))
+
+    def sync(self, *, pull: bool = False, resend: bool = False) -> SyncReport:
+        """Send the outbox to the team, or with `resend` the whole ledger. `pull` then fetches."""
+        from auwai.sync.exchange import exchange
+
+        status = self._context.frontend.status
+        with self._context.workspace() as work:
+            try:
+                return exchange(work, and_pull=pull, resend=resend, progress=status)
+            finally:
+                status("")
+
+    def sync_status(self) -> SyncReport:
+        """Tell what waits in the outbox or was set aside, and send nothing."""
+        from auwai.sync.status import outbox_status
+
+        with self._context.workspace() as work:
+            return outbox_status(work)
+
+    def init(
+        self,
+        *,
+        url: str | None = None,
+        repo_id: str | None = None,
+        trust: bool = False,
+        adopt: bool = False,
+    ) -> Initialized:
+        """Write the checkout's config. A `url` turns team mode on.
+
+        `trust` accepts a config that came with the clone, and `adopt` a ledger that has moved here.
+        """
+        from auwai.setup.init import initialize
+
+        with self._context.call():
+            return initialize(self.root, url, repo_id, accept=trust, adopt=adopt)
+
+    def index(self, *, dry_run: bool = False) -> indexer.IndexReport:
+        """Index the files that have changed, as other calls do, and report on the index."""
+        with self._context.workspace(refresh=False) as work:
+            return indexer.index(work.root, work.ledger, work.caller.progress, dry_run=dry_run)
+
+    def chunks(self, path: PathLike | None = None) -> list[Chunk]:
+        """List the chunks of a file, a folder or the whole checkout."""
+        with self._context.workspace() as work:
+            return chunks.under(work.ledger, _within(work, path))
+
+    def gc(self, *, older_than: int = arguments.KEPT_DAYS.default) -> Collected:
+        """Forget the chunks that left the tree over so many days ago, and that nothing needs."""
+        from auwai.ledger.gc import collect
+
+        days = arguments.KEPT_DAYS.checked(older_than)
+        with self._context.workspace() as work:
+            return Collected(collect(work.ledger, days))
+
+    def doctor(self) -> Diagnosis:
+        """Check the config, the ledger, the token and the service."""
+        from auwai.setup.doctor import diagnose
+
+        with self._context.call():
+            return diagnose(self.root, self._context.caller)
+
+
+def _within(work: Workspace, path: PathLike | None) -> str:
+    return "." if path is None else file_or_folder(work, typed_path(path))
+
+
+def _ref(diff: str | None) -> str | None:
+    if diff is not None and "\0" in (diff := storable(Argument("diff"), diff)):
+        raise BadInput(Argument("diff"), " must not hold a NUL character")
+    return diff

@@ -1,0 +1,54 @@
+"""What every call shares: opening the ledger, the refresh, and the tree of errors."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from auwai.api.frontend import Frontend
+from auwai.arguments import storable
+from auwai.errors import AuwaiError, BadInput, SystemFailure
+from auwai.workspace import Caller, Workspace, open_workspace
+
+PathLike = str | os.PathLike[str]
+
+
+class CallContext:
+    """A checkout and its caller. Each call opens the ledger anew, so any thread may make one."""
+
+    def __init__(
+        self, root: Path, frontend: Frontend, session: str | None, author: str | None = None
+    ) -> None:
+        self.root, self.frontend = root, frontend
+        self.caller = Caller(session, author, frontend.folder, frontend.wording, frontend.indexing)
+        self.is_closed = False
+
+    @contextmanager
+    def call(self) -> Iterator[None]:
+        if self.is_closed:
+            raise AuwaiError(f"this Auwai on {self.root} is closed")
+        with system_failures():
+            yield
+
+    @contextmanager
+    def workspace(self, *, refresh: bool = True) -> Iterator[Workspace]:
+        """A call goes without the refresh only if no file bears on its result."""
+        with self.call(), open_workspace(self.root, self.caller) as work:
+            if refresh:
+                work.refresh()
+            yield work
+
+
+@contextmanager
+def system_failures() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise SystemFailure.of(error) from error
+
+
+def typed_path(path: PathLike) -> str:
+    text = storable("a path", os.fspath(path) if isinstance(path, os.PathLike) else path)
+    if not text:
+        raise BadInput("the path is empty")
+    return text

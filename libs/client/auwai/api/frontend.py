@@ -1,0 +1,53 @@
+"""What the API leaves to the program around it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from auwai.advice import Step, Wording
+from auwai.text.view import plain
+
+if TYPE_CHECKING:
+    from auwai.reading.pages import Page
+    from auwai.references.map import Map
+
+
+class Frontend:
+    """How results reach a caller. This one serves Python: it prints nothing and asks nothing."""
+
+    wording = Wording()
+    folder: Path | None = None  # where a relative path starts, before the root is tried
+
+    def page_size(self, page: Page, rest: Step | None) -> int:
+        """How many bytes the page will take, with the step that leads to the rest."""
+        from auwai.text.pages import page_view
+
+        return len(plain(page_view(page, rest, self.wording).lines).encode())
+
+    def deliver(self, page: Page, rest: Step | None) -> None:
+        """Hand a page over. It is credited once this has returned, and not if it raises."""
+
+    def map_size(self, drawn: Map) -> int:
+        from auwai.text.references import map_view
+
+        return len(plain(map_view(drawn).lines).encode())
+
+    def indexing(self, done: int, total: int) -> None:
+        """Some more of the changed files have been indexed."""
+
+    def status(self, line: str) -> None:
+        """Long work is getting on. An empty line says that it has ended."""
+
+    def remark(self, message: str) -> None:
+        """Something that is worth a line, and is no part of the result."""
+
+    def confirm(self, question: str) -> bool:
+        return False
+
+    @contextmanager
+    def interruptible(self, interrupt: Callable[[], None]) -> Iterator[None]:
+        """During this block, a caller who wants to stop in good order may call `interrupt`."""
+        yield

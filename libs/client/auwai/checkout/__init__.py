@@ -1,0 +1,1 @@
+"""A checkout on disk: its root, git, config, locks and sessions. Nothing here opens the ledger."""

@@ -1,0 +1,79 @@
+"""Where a checkout is, and what its files and the repository itself are called."""
+
+import os
+import re
+import unicodedata
+from contextlib import suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from auwai.checkout import git
+from auwai.errors import NotFound
+
+HOME = ".auwai"
+
+_SCP_STYLE = re.compile(r"(?:[^/]*@)?(?P<host>[^/:@]+):(?!//)(?P<path>.+)")
+
+
+def find_root(given: Path | None) -> Path:
+    """The folder that was given, or else the checkout around the working folder."""
+    return existing_folder(given) if given else checkout_around(Path.cwd()) or Path.cwd()
+
+
+def existing_folder(given: Path) -> Path:
+    if not given.is_dir():
+        raise NotFound(f"{given}: no such folder")
+    return given.resolve()
+
+
+def checkout_around(folder: Path) -> Path | None:
+    marked = (f for f in (folder, *folder.parents) if (f / ".git").exists() or (f / HOME).is_dir())
+    return next(marked, None)
+
+
+def make_home(root: Path) -> Path:
+    home = root / HOME
+    if not (home / ".gitignore").exists():
+        home.mkdir(exist_ok=True)
+        (home / ".gitignore").write_text("*\n")
+    return home
+
+
+def canonical(path: str) -> str:
+    """macOS decomposes accents in file names and Linux does not; ids must not differ."""
+    return unicodedata.normalize("NFC", path)
+
+
+def spellings(root: Path, folder: Path, typed: str) -> list[str]:
+    """The paths in the checkout that `typed` may mean: from `folder`, then the root."""
+    found = []
+    for text in (typed, typed.replace("\\", "/")):
+        for base in (folder, root):
+            plain = real = Path(os.path.normpath(base / text))
+            with suppress(ValueError):  # a NUL, or a character that the locale has no bytes for
+                real = Path(os.path.realpath(plain.parent), plain.name)
+            for path in (plain, real):
+                if path.is_relative_to(root):
+                    found.append(canonical(path.relative_to(root).as_posix()))
+    return list(dict.fromkeys(found))
+
+
+def as_typed(root: Path, folder: Path, path: str) -> str:
+    """How to name `path` in a call that is made from `folder`."""
+    if folder.is_relative_to(root):
+        path = os.path.relpath(root / path, folder)
+    return f"./{path}" if path.startswith("-") else path
+
+
+def default_repo_id(root: Path) -> str:
+    """The remote's host and path. Without one, clones still agree on their first commit."""
+    remote = git.remote_url(root) or ""
+    if scp := _SCP_STYLE.fullmatch(remote):
+        remote = f"ssh://{scp['host']}/{scp['path']}"
+    scheme, _, rest = remote.partition("://")
+    with suppress(ValueError):  # git takes any text for a remote
+        address = urlsplit("//" + rest.rpartition("@")[2])  # a password may hold a slash
+        if address.hostname and scheme != "file":
+            return f"{address.hostname}/{address.path.strip('/').removesuffix('.git')}"
+    commit = git.first_commit(root)
+    return f"local/{commit[:16] if commit else root.name}"

@@ -1,0 +1,96 @@
+"""The API, as the command line calls it."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from auwai.advice import Step
+from auwai.api.client import Auwai
+from auwai.api.context import CallContext
+from auwai.api.frontend import Frontend
+from auwai.checkout.root import find_root
+from auwai.cli.options import given, repo_option, wording
+from auwai.cli.output import leave_closed_pipe, note, rendered, show
+from auwai.cli.status_line import StatusLine
+from auwai.text.pages import page_view
+
+if TYPE_CHECKING:
+    from auwai.reading.pages import Page
+    from auwai.references.map import Map
+
+_FEWEST_FILES = 200  # that are worth a word about progress
+
+
+def repo() -> Auwai:
+    return Auwai(CallContext(find_root(repo_option()), _Terminal(), given("session")))
+
+
+class _Terminal(Frontend):
+    def __init__(self) -> None:
+        self.wording, self._status = wording(), StatusLine()
+        with suppress(FileNotFoundError):  # with `--repo`, a deleted working folder does no harm
+            self.folder = Path.cwd()
+
+    def page_size(self, page: Page, rest: Step | None) -> int:
+        return len(rendered(_page_keys(page, rest), page_view(page, rest, self.wording).lines))
+
+    def deliver(self, page: Page, rest: Step | None) -> None:
+        from auwai.cli.pipes import was_taken
+
+        show(_page_keys(page, rest), page_view(page, rest, self.wording))
+        if not was_taken(sys.stdout.fileno()):
+            leave_closed_pipe()
+
+    def map_size(self, drawn: Map) -> int:
+        from auwai.text.references import map_view
+
+        return len(rendered(drawn, map_view(drawn).lines))
+
+    def indexing(self, done: int, total: int) -> None:
+        if done == total or total >= _FEWEST_FILES:
+            self.status(f"Indexing: {done:,} of {total:,} files" if done < total else "")
+
+    def status(self, line: str) -> None:
+        if line:
+            self._status.show(line)
+        else:
+            self._status.close()
+
+    def remark(self, message: str) -> None:
+        note(message)
+
+    def confirm(self, question: str) -> bool:
+        is_attended = sys.stdin.isatty() and sys.stderr.isatty() and not given("json")
+        return is_attended and click.confirm(question, err=True)
+
+    @contextmanager
+    def interruptible(self, interrupt: Callable[[], None]) -> Iterator[None]:
+        """The first signal ends the work in good order, and a second one at once."""
+        import signal
+
+        numbers = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
+        caught = {n: old for n in numbers if (old := signal.getsignal(n)) != signal.SIG_IGN}
+
+        def on_signal(*_: object) -> None:
+            interrupt()
+            for number in caught:
+                signal.signal(number, signal.SIG_DFL)
+
+        for number in caught:
+            signal.signal(number, on_signal)
+        try:
+            yield
+        finally:
+            for number, handler in caught.items():
+                signal.signal(number, handler)
+
+
+def _page_keys(page: Page, rest: Step | None) -> dict[str, object]:
+    notices = {"notices": page.notices} if page.notices else {}
+    return {"chunks": page.chunks, "next": rest, **notices}

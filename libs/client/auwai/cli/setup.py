@@ -1,0 +1,53 @@
+"""`init` and `doctor`."""
+
+import click
+
+from auwai.cli.frontend import repo
+from auwai.cli.options import (
+    TEXT,
+    Command,
+)
+from auwai.cli.output import note, show
+from auwai.text.phrases import one_line
+from auwai.text.view import Table, View
+
+
+@click.command(cls=Command)
+@click.option("--url", type=TEXT, metavar="URL", help="The team's service. Turns team mode on.")
+@click.option(
+    "--repo-id",
+    type=TEXT,
+    metavar="ID",
+    help="Its name at the service. [default: from the git remote]",
+)
+@click.option("--trust", is_flag=True, help="Accept a config that came with the clone.")
+@click.option("--adopt", is_flag=True, help="Accept the ledger of a checkout that has moved here.")
+def init(url: str | None, repo_id: str | None, trust: bool, adopt: bool) -> None:
+    """Write this checkout's config.
+
+    \b
+    Example:
+      auwai init --url https://auwai.example.com
+    """
+    made = repo().init(url=url, repo_id=repo_id, trust=trust, adopt=adopt)
+    lines = [f"{made.repo_id} is in {made.mode} mode ({made.config})."]
+    if made.mode == "team":
+        lines.append(f"`auwai sync` will send to {made.url}, with the token in ${made.token_env}.")
+    show(made, lines)
+    if not made.trusted:
+        note("This config came with the clone. Nothing is sent until you run: auwai init --trust")
+
+
+@click.command(cls=Command)
+def doctor() -> None:
+    """Check the config, the ledger, the token and the service, and say what to fix.
+
+    \b
+    Example:
+      auwai doctor
+    """
+    found = repo().doctor()
+    rows = [(check.status, check.name, one_line(check.detail)) for check in found.checks]
+    lines = (f"{status:8} {name:9} {detail}" for status, name, detail in rows)
+    show(found, View(lines, table=Table(("Status", "Check", "Detail"), rows)))
+    raise click.exceptions.Exit(not found.ok)

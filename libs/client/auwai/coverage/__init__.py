@@ -1,0 +1,1 @@
+"""How much of a snapshot, or of a diff, has been read."""

@@ -1,0 +1,1 @@
+"""Findings: what agents have noticed, judged against the code as it is now."""

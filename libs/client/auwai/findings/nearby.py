@@ -1,0 +1,47 @@
+"""The open findings on some code, for whoever is looking at it."""
+
+from collections.abc import Sequence
+
+from auwai.anchors.candidates import OPENING_CHARS, opening
+from auwai.checkout.spans import Chunk, Span
+from auwai.findings.finding import Finding, judged
+from auwai.ledger import Ledger, chunks, findings
+from auwai.ledger.findings import StoredFinding
+from auwai.workspace import Workspace
+from auwai_protocol.terms import gravest_first
+
+_MOST_AT_ONCE = 5
+
+
+def open_findings_near(ledger: Ledger, near: list[Chunk]) -> list[Finding]:
+    """The ones in the chunks' files, gravest first. They may have moved there with their code."""
+    paths = {chunk.path for chunk in near}
+    lines = (line for chunk in near for line in chunks.lines_of(ledger, chunk))
+    openings, names = set(map(opening, lines)), {_name(path) for path in paths}
+    contents = {chunk.content_id for chunk in near}
+
+    def may_be_near(finding: StoredFinding) -> bool:
+        if finding.path in paths or finding.content_id in contents:
+            return True
+        has_first_line = (finding.lines_hash or "")[:OPENING_CHARS] in openings
+        is_alike = has_first_line or _name(finding.path or "") in names
+        return is_alike and not chunks.by_id(ledger, [finding.chunk_id or ""])
+
+    found = (judged(ledger, each) for each in filter(may_be_near, findings.open_on_code(ledger)))
+    live = (finding for finding in found if finding.freshness != "gone" and finding.path in paths)
+    return sorted(live, key=lambda finding: gravest_first(finding.severity))
+
+
+def new_findings(workspace: Workspace, spans: Sequence[Span]) -> list[Finding]:
+    """The gravest findings on these lines that the session has not been shown."""
+    near = [chunk for span in spans for chunk in chunks.overlapping(workspace.ledger, span)]
+    found = {
+        finding.finding_id: finding
+        for finding in open_findings_near(workspace.ledger, near)
+        if any(map(finding.touches, spans))
+    }
+    return [found[each] for each in workspace.session.tell(found, _MOST_AT_ONCE)] if found else []
+
+
+def _name(path: str) -> str:
+    return path.rpartition("/")[2]

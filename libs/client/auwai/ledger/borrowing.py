@@ -1,0 +1,58 @@
+"""Copies the index of another worktree's ledger. It takes nothing that agents have recorded."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+
+from auwai.ledger.connection import Ledger
+from auwai.ledger.facts import EXTRACTED_HERE
+
+_FACT = "id, chunk_id, source, owner, fact_key, kind, name, text, path, start_line, end_line"
+_CHUNK = "serial, chunk_id, content_id, path, start_line, end_line, symbol, tokens, current"
+_OWN_FACTS = f"{EXTRACTED_HERE} AND chunk_id IN (SELECT chunk_id FROM chunks WHERE current)"
+
+# Each table's columns, and the query that gives them.
+_COPIES = {
+    "files": "SELECT path, '', digest, file_id, generated, skipped, notice FROM files",
+    "contents": "SELECT * FROM contents"
+    " WHERE content_id IN (SELECT content_id FROM chunks WHERE current)",
+    f"chunks ({_CHUNK}, since)": f"SELECT {_CHUNK}, 0 FROM chunks WHERE current",
+    "links": "SELECT * FROM links",
+    "chunk_terms (rowid, path, names, text)": "SELECT rowid, * FROM chunk_terms",
+    f"facts ({_FACT}, chunk_start, revision, author)": f"SELECT {_FACT}, chunk_start, 1, ''"
+    f" FROM facts WHERE {_OWN_FACTS}",
+    "fact_words (rowid, words)": "SELECT rowid, words FROM fact_words"
+    f" WHERE +rowid IN (SELECT id FROM facts WHERE {_OWN_FACTS})",
+    "meta": "SELECT * FROM meta WHERE key IN ('chunker_version', 'index_version')",
+}
+
+
+@contextmanager
+def lender_at(path: Path, borrower: Ledger) -> Iterator[Ledger | None]:
+    """Another ledger, held still. None if it cannot be read, or has another schema."""
+    with ExitStack() as stack:
+        lender = None
+        with suppress(sqlite3.Error):
+            link = sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, isolation_level=None)
+            other = Ledger(stack.enter_context(closing(link)), path)
+            other.run("BEGIN")
+            if other.meta["schema_version"] == borrower.meta["schema_version"]:
+                lender = other
+        yield lender
+
+
+def copy_index(lender: Ledger, borrower: Ledger) -> bool:
+    """Call this in a write transaction. Returns whether it worked."""
+    borrower.run("SAVEPOINT borrowing")
+    try:
+        for table, query in _COPIES.items():
+            rows = lender.run(query)
+            marks = ", ".join("?" * len(rows.description))
+            borrower.run_many(f"INSERT INTO {table} VALUES ({marks})", rows)
+    except sqlite3.OperationalError:
+        raise  # such as a full disk, which a cold build would meet too
+    except sqlite3.DatabaseError:  # damage that opening the lender did not show
+        borrower.run("ROLLBACK TO borrowing")
+        return False
+    return True

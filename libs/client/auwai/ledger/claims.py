@@ -1,0 +1,43 @@
+"""Stored claims."""
+
+from typing import NamedTuple
+
+from auwai.ledger import outbox
+from auwai.ledger.connection import Ledger
+from auwai_protocol.terms import ClaimStatus
+
+
+class StoredClaim(NamedTuple):
+    """A statement of an answer, as it was last judged."""
+
+    claim_id: str
+    answer_id: str
+    position: int
+    text: str
+    shared_text: str  # without its quotes
+    status: ClaimStatus
+    evidence: str  # JSON
+    misquotes: str  # JSON
+    snapshot: str
+    session: str
+    author: str
+    created_at: int
+
+
+def get(ledger: Ledger, claim_id: str) -> StoredClaim | None:
+    return next(iter(ledger.select(StoredClaim, "FROM claims WHERE claim_id = ?", claim_id)), None)
+
+
+def of_session(ledger: Ledger, session: str | None) -> list[StoredClaim]:
+    """In the order in which they were made. None stands for every session."""
+    clauses = (
+        "FROM claims WHERE ?1 IS NULL OR session = ?1 ORDER BY created_at, answer_id, position"
+    )
+    return ledger.select(StoredClaim, clauses, session)
+
+
+def save(ledger: Ledger, claim: StoredClaim) -> None:
+    earlier = ledger.column("SELECT status FROM claims WHERE claim_id = ?", claim.claim_id)
+    ledger.put("claims", claim)
+    if earlier != [claim.status]:
+        outbox.post(ledger, "claim", claim.claim_id)

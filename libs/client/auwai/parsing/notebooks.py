@@ -1,0 +1,27 @@
+"""A Jupyter notebook as the text of its cells, so that running it again changes no chunk."""
+
+import json
+
+
+def is_notebook(path: str) -> bool:
+    return path.lower().endswith(".ipynb")
+
+
+def cell_sources(text: str) -> str:
+    """In the percent format that editors use. Raises `ValueError` for anything but a notebook."""
+    try:
+        notebook = json.loads(text)
+        about = notebook.get("metadata", {})
+        language = about.get("kernelspec", {}).get("language")
+        language = language or about.get("language_info", {}).get("name") or "python"
+        lines = [f"# Notebook in {language.lower()}"]
+        for cell in notebook["cells"]:
+            source = "".join(cell["source"]).replace("\r\n", "\n").split("\n")
+            if cell["cell_type"] == "code":
+                lines += ["", "# %%", *source]
+            else:
+                lines += ["", f"# %% [{cell['cell_type']}]"]
+                lines += [f"# {line.partition(';base64,')[0]}".rstrip() for line in source]
+    except (AttributeError, KeyError, TypeError, RecursionError) as error:
+        raise ValueError("not a notebook") from error
+    return "\n".join(lines).encode(errors="replace").decode()  # JSON may hold lone surrogates

@@ -1,0 +1,55 @@
+"""What is found in a file, in the form in which the ledger stores it."""
+
+from typing import NamedTuple
+
+from auwai.checkout.spans import Chunk
+
+# A fact's key, kind, text, first and last lines, and the name that it defines. A plain tuple is
+# pickled several times faster than a named one.
+FactRow = tuple[str, str, str, int, int, str]
+
+
+class File(NamedTuple):
+    """A file of the checkout. It has either a `file_id` or a reason to be `skipped`."""
+
+    path: str
+    stamp: str
+    digest: str = ""  # of its bytes
+    file_id: str | None = None
+    generated: bool = False  # by its own account
+    skipped: str | None = None
+    notice: str | None = None  # why its text may not be what its author sees
+
+
+class Terms(NamedTuple):
+    """The search terms of a chunk."""
+
+    path: str
+    names: str  # of what the chunk defines
+    text: str
+
+
+class Links(NamedTuple):
+    """The names by which a chunk reaches other code."""
+
+    imports: str  # one to a line
+    uses: str  # the same
+    comments: str  # JSON: the row and column in the chunk of each line's comment
+
+
+class ParsedChunk(NamedTuple):
+    """A chunk with its text, and all that is indexed about it."""
+
+    chunk: Chunk
+    text: str
+    terms: Terms
+    links: Links
+    facts: list[FactRow]
+    fact_words: list[str]  # by which each is found
+
+
+class ParsedFile(NamedTuple):
+    """A file with its chunks. One that is skipped or has gone has none."""
+
+    file: File
+    chunks: list[ParsedChunk]

@@ -1,0 +1,1 @@
+"""Setting a checkout up, and checking that it works: `init` and `doctor`."""

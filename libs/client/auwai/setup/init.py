@@ -1,0 +1,69 @@
+"""`auwai init`: writes the config, keeping whatever else the user has put in it."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import tomlkit
+
+from auwai.advice import Argument
+from auwai.arguments import storable
+from auwai.checkout import git, trust
+from auwai.checkout.config import (
+    FILE_NAME,
+    checked_repo_id,
+    checked_url,
+    config_of,
+    config_text,
+    read_config,
+)
+from auwai.checkout.locks import replace_text
+from auwai.checkout.root import default_repo_id, make_home
+from auwai.errors import BadInput, ConfigError
+from auwai.ledger import open_ledger
+
+
+class Initialized(NamedTuple):
+    """A checkout's config, as `init` has left it."""
+
+    config: str
+    mode: str
+    url: str | None
+    repo_id: str
+    token_env: str
+    trusted: bool
+
+
+def initialize(
+    root: Path, url: str | None, repo_id: str | None, *, accept: bool, adopt: bool
+) -> Initialized:
+    config = config_of(root)
+    changes: dict[str, str] = {}
+    try:
+        if url is not None:
+            url = checked_url(Argument("url"), storable(Argument("url"), url).strip())
+            changes |= {"mode": "team", "url": url}
+        if repo_id is not None:
+            name = Argument("repo_id")
+            changes["repo_id"] = checked_repo_id(name, storable(name, repo_id).strip())
+    except ConfigError as error:  # in an argument, and not in the file
+        raise BadInput(*error.args) from None
+    with open_ledger(root, adopt=adopt):
+        if changes or not config.path.exists():
+            document = tomlkit.parse(config_text(config.path) if config.path.exists() else "")
+            knowledge = document.setdefault("knowledge", tomlkit.table())
+            knowledge.update(changes)
+            knowledge.setdefault("repo_id", config.repo_id or default_repo_id(root))
+            knowledge.setdefault("token_env", config.token_env)
+            own = make_home(root) / FILE_NAME
+            replace_text(own, tomlkit.dumps(document))
+            config = read_config(own)
+    if accept or (url is not None and git.tracks(config.path)):  # the user has typed that URL
+        trust.grant_trust(config)
+    return Initialized(
+        config=str(config.path),
+        mode="team" if config.is_team else "local",
+        url=config.url or None,
+        repo_id=config.repo_id or default_repo_id(root),
+        token_env=config.token_env,
+        trusted=trust.is_trusted(config),
+    )

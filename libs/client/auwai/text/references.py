@@ -1,0 +1,40 @@
+"""Definitions and uses of a name, and the map."""
+
+from collections.abc import Iterator
+
+from auwai.advice import Argument, Step, Wording
+from auwai.references.map import Map
+from auwai.references.refs import References
+from auwai.text.phrases import one_line, place
+from auwai.text.view import Table, View
+
+
+def refs_view(found: References, wording: Wording) -> View:
+    rows, remarks = list(_reference_rows(found)), []
+    if found.omitted:
+        more = f"{found.omitted:,} more; raise "
+        remarks = [wording.say(more, Argument("limit"), " to see them.")]
+    elif not rows:
+        nothing = "Nothing has that name. Letter case matters here, and not in "
+        remarks = [wording.say(nothing, Step.of("search"), ".")]
+    lines = (f"{where}  {kind}  {text}" for kind, where, text in rows)
+    return View(lines, remarks, Table(("Kind", "Where", "Text"), rows))
+
+
+def _reference_rows(found: References) -> Iterator[tuple[str, str, str]]:
+    for each in found.definitions:
+        yield each.kind, place(*each[:3]), one_line(each.text)
+    for path, line, preview, _, is_mention in found.references:
+        yield "mention" if is_mention else "use", place(path, line, line), one_line(preview)
+
+
+def map_view(drawn: Map) -> View:
+    return View(_map_lines(drawn))
+
+
+def _map_lines(drawn: Map) -> Iterator[str]:
+    for file in drawn.files:
+        yield one_line(file.path)
+        yield from (f"  {line} {kind} {one_line(text)}" for line, kind, text in file.symbols)
+    if drawn.omitted:
+        yield f"({drawn.omitted:,} more)"
