@@ -129,7 +129,8 @@ def _converged(_: History, final: FinalState) -> Iterator[str]:
             stored = final.stored[TEAM_OF[member]][kind]
             for row in _surplus(stored, ledger[kind]):
                 yield f"{member} lacks one of the service's {kind}: {row}"
-            for row in _surplus(ledger[kind], stored):
+            unshared = ledger["unshared facts"] if kind == "facts" else []
+            for row in _surplus(ledger[kind], stored + unshared):
                 yield f"{member} has {kind} that the service lacks: {row}"
 
 
