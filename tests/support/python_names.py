@@ -15,7 +15,7 @@ _PUBLIC = {name: getattr(auwai, name) for name in auwai.__all__}
 def calls():
     """Each public method, by its name from an `Auwai`."""
     repo = Auwai.open(Path(__file__).parent)
-    groups = {f"{name}.": it for name, it in vars(repo).items() if hasattr(it, "_context")}
+    groups = {f"{n}.": it for n, it in inspect.getmembers(repo) if hasattr(it, "_context")}
     for prefix, owner in {"": repo, **groups}.items():
         for name, method in inspect.getmembers(owner, inspect.ismethod):
             if not name.startswith("_"):

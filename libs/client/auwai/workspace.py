@@ -14,7 +14,6 @@ from auwai.checkout.root import as_typed, default_repo_id, spellings
 from auwai.checkout.sessions import Session
 from auwai.indexing.indexer import Progress, refresh
 from auwai.ledger import Ledger, open_ledger
-from auwai.ledger.reads import Reader
 
 
 class Caller(NamedTuple):
@@ -54,10 +53,6 @@ class Workspace:
     @property
     def snapshot(self) -> str:
         return self.ledger.meta["snapshot"]
-
-    @property
-    def reader(self) -> Reader:
-        return Reader(self.session.name, self.author)
 
     def spellings(self, typed: str) -> list[str]:
         """The paths in the checkout that the caller may mean."""

@@ -11,10 +11,15 @@ from typing import NamedTuple
 WORD_CHARS = 32
 
 # Chinese and Japanese put no spaces between words, so each character counts as one.
-UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(f"[{UNSPACED}]|[^\\W_{UNSPACED}]+")
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+_WORD = f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+"  # compiled when it is first needed, as that is slow
+_ASCII_WORD = re.compile("[A-Za-z0-9]+")
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _SENTENCE_MARKS = "\"'`.,;:!?()"
+
+
+def split_words(text: str) -> list[str]:
+    return _ASCII_WORD.findall(text) if text.isascii() else re.findall(_WORD, text)
 
 
 def _fold(text: str) -> str:
@@ -22,7 +27,7 @@ def _fold(text: str) -> str:
 
 
 def _words(text: str) -> set[str]:
-    return {word[:WORD_CHARS] for word in _WORD.findall(_fold(text))}
+    return {word[:WORD_CHARS] for word in split_words(_fold(text))}
 
 
 def index_words(text: str) -> set[str]:
@@ -30,7 +35,7 @@ def index_words(text: str) -> set[str]:
     if text.islower():
         return _words(text)
     tails = (text[hump.start() : hump.start() + WORD_CHARS] for hump in _HUMP.finditer(text))
-    return _words(text).union(*(_WORD.findall(_fold(tail)[:WORD_CHARS])[:1] for tail in tails))
+    return _words(text).union(*(split_words(_fold(tail)[:WORD_CHARS])[:1] for tail in tails))
 
 
 class Query(NamedTuple):

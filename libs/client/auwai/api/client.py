@@ -10,22 +10,20 @@ from auwai import arguments
 from auwai.advice import Argument, Step
 from auwai.api.context import CallContext, PathLike, system_failures, typed_path
 from auwai.api.frontend import Frontend
-from auwai.api.fullread import Fullread
-from auwai.api.jobs import Jobs
-from auwai.api.knowledge import Claims, Facts, Findings
-from auwai.api.pages import Pager
 from auwai.arguments import bounded, one_of, storable
 from auwai.checkout import identity
 from auwai.checkout.root import checkout_around, existing_folder
 from auwai.errors import BadInput
 from auwai.indexing import indexer
 from auwai.ledger import chunks, outbox
-from auwai.reading.targets import file_or_folder, refresh_for, resolve
 from auwai.text.phrases import count
 from auwai.workspace import Workspace
 from auwai_protocol import limits
 
 if TYPE_CHECKING:
+    from auwai.api.fullread import Fullread
+    from auwai.api.jobs import Jobs
+    from auwai.api.knowledge import Claims, Facts, Findings
     from auwai.checkout.spans import Chunk
     from auwai.coverage.measure import Coverage
     from auwai.reading.pages import Page
@@ -59,11 +57,6 @@ class Auwai:
     def __init__(self, context: CallContext) -> None:
         self._context = context
         self.root: Path = context.root
-        self.facts: Facts = Facts(context)
-        self.findings: Findings = Findings(context)
-        self.claims: Claims = Claims(context)
-        self.fullread: Fullread = Fullread(context)
-        self.jobs: Jobs = Jobs(context)
 
     @classmethod
     def open(
@@ -93,6 +86,36 @@ class Auwai:
 
     def __repr__(self) -> str:
         return f"<Auwai {self.root}, session {self._context.caller.session}>"
+
+    @property
+    def facts(self) -> Facts:
+        from auwai.api.knowledge import Facts
+
+        return Facts(self._context)
+
+    @property
+    def findings(self) -> Findings:
+        from auwai.api.knowledge import Findings
+
+        return Findings(self._context)
+
+    @property
+    def claims(self) -> Claims:
+        from auwai.api.knowledge import Claims
+
+        return Claims(self._context)
+
+    @property
+    def fullread(self) -> Fullread:
+        from auwai.api.fullread import Fullread
+
+        return Fullread(self._context)
+
+    @property
+    def jobs(self) -> Jobs:
+        from auwai.api.jobs import Jobs
+
+        return Jobs(self._context)
 
     def search(
         self,
@@ -140,7 +163,9 @@ class Auwai:
 
         `read(*page.next)` gives the rest. A `max_bytes` of 0 lifts the limit.
         """
+        from auwai.api.pages import Pager
         from auwai.reading.pages import first_page
+        from auwai.reading.targets import refresh_for, resolve
 
         if not (typed := [typed_path(target) for target in targets]):
             raise BadInput("there is nothing to read; name a file, its lines or a chunk")
@@ -150,7 +175,7 @@ class Auwai:
             with work.ledger.reading():
                 delivery = first_page(work, [resolve(work, each) for each in typed], pager.budget)
             pager.deliver(delivery.page)
-            delivery.credit(work.ledger, work.reader)
+            delivery.credit(work.ledger, work.session.name, work.author)
             return delivery.page
 
     def recap(self) -> Recap:
@@ -270,7 +295,11 @@ class Auwai:
 
 
 def _within(work: Workspace, path: PathLike | None) -> str:
-    return "." if path is None else file_or_folder(work, typed_path(path))
+    if path is None:
+        return "."
+    from auwai.reading.targets import file_or_folder
+
+    return file_or_folder(work, typed_path(path))
 
 
 def _ref(diff: str | None) -> str | None:

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from auwai.advice import Step, Wording
-from auwai.text.view import plain
 
 if TYPE_CHECKING:
     from auwai.reading.pages import Page
@@ -24,6 +23,7 @@ class Frontend:
     def page_size(self, page: Page, rest: Step | None) -> int:
         """How many bytes the page will take, with the step that leads to the rest."""
         from auwai.text.pages import page_view
+        from auwai.text.view import plain
 
         return len(plain(page_view(page, rest, self.wording).lines).encode())
 
@@ -32,6 +32,7 @@ class Frontend:
 
     def map_size(self, drawn: Map) -> int:
         from auwai.text.references import map_view
+        from auwai.text.view import plain
 
         return len(plain(map_view(drawn).lines).encode())
 

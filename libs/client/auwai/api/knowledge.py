@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, get_args
 from auwai.advice import Argument
 from auwai.api.context import CallContext, PathLike, typed_path
 from auwai.arguments import FACTS_LIMIT, one_of, storable
-from auwai.reading.targets import resolve
 from auwai_protocol.terms import ClaimStatus, FindingStatus, Severity
 
 if TYPE_CHECKING:
@@ -42,6 +41,7 @@ class Facts:
     def add(self, text: str, *, at: PathLike, kind: str = "note") -> Fact:
         """Record a fact about the lines `at`, given as `PATH:A-B`."""
         from auwai.facts.fact import add_fact
+        from auwai.reading.targets import resolve
 
         with self._context.workspace() as work:
             return add_fact(work, text, resolve(work, typed_path(at), exact=True), kind)
@@ -63,6 +63,7 @@ class Findings:
     def add(self, text: str, *, at: PathLike | None = None, severity: Severity = "info") -> Finding:
         """Record a finding, perhaps about the lines `at`, given as `PATH:A-B`."""
         from auwai.findings.finding import add_finding
+        from auwai.reading.targets import resolve
 
         severity = one_of("severity", severity, get_args(Severity))
         with self._context.workspace() as work:

@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -68,6 +67,8 @@ def config_of(root: Path) -> Config:
 def read_config(path: Path) -> Config:
     if not path.exists():
         return Config(path, {}, {})
+    import tomllib  # slow to load, and a local checkout needs no config
+
     try:
         document = _table("", tomllib.loads(config_text(path)), ("knowledge", "packs"))
         packs = _table("packs.", document.get("packs", {}), None)

@@ -2,12 +2,14 @@
 
 import io
 import os
-import subprocess
 from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from auwai.errors import AuwaiError, NotFound
+
+if TYPE_CHECKING:
+    from subprocess import CompletedProcess
 
 # A git hook sets these for its own repository, and they would override the folder we ask about.
 _LOCATION_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR")
@@ -28,7 +30,9 @@ class Labels(NamedTuple):
     default_branch: bool = False
 
 
-def _run(folder: Path, *arguments: str, given: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+def _run(folder: Path, *arguments: str, given: bytes = b"") -> "CompletedProcess[bytes]":
+    import subprocess  # slow to load, and a read of an unchanged file asks git nothing
+
     environment = {k: v for k, v in os.environ.items() if k not in _LOCATION_VARIABLES}
     command = ["git", "--no-optional-locks", *arguments]
     try:

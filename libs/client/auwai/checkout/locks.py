@@ -5,7 +5,6 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from threading import get_ident
 
 
 @contextmanager
@@ -22,6 +21,6 @@ def locked(path: Path) -> Iterator[None]:
 
 def replace_text(path: Path, text: str) -> None:
     """A reader sees the old text or the new, never a part."""
-    draft = path.with_name(f".{os.getpid()}-{get_ident()}.draft")
+    draft = path.with_name(f".{os.urandom(8).hex()}.draft")
     draft.write_text(text, encoding="utf-8")
     draft.replace(path)

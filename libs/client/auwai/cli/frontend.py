@@ -18,7 +18,6 @@ from auwai.checkout.root import find_root
 from auwai.cli.options import given, repo_option, wording
 from auwai.cli.output import leave_closed_pipe, note, rendered, show
 from auwai.cli.status_line import StatusLine
-from auwai.text.pages import page_view
 
 if TYPE_CHECKING:
     from auwai.reading.pages import Page
@@ -38,10 +37,13 @@ class _Terminal(Frontend):
             self.folder = Path.cwd()
 
     def page_size(self, page: Page, rest: Step | None) -> int:
+        from auwai.text.pages import page_view
+
         return len(rendered(_page_keys(page, rest), page_view(page, rest, self.wording).lines))
 
     def deliver(self, page: Page, rest: Step | None) -> None:
         from auwai.cli.pipes import was_taken
+        from auwai.text.pages import page_view
 
         show(_page_keys(page, rest), page_view(page, rest, self.wording))
         if not was_taken(sys.stdout.fileno()):

@@ -16,7 +16,6 @@ from auwai.indexing.versions import CHUNKER_VERSION
 from auwai.ledger import Ledger, chunks, leases, now
 from auwai.ledger.files import Notice
 from auwai.ledger.leases import Lease
-from auwai.ledger.reads import Reader
 from auwai.reading.pages import Budget, Delivery, Excerpt, Page, first_page
 from auwai.workspace import Workspace
 from auwai_protocol import limits
@@ -143,7 +142,7 @@ def next_page(workspace: Workspace, store: JobStore, lease: Lease, budget: Budge
 
 def credit(workspace: Workspace, lease: Lease, delivery: Delivery) -> None:
     with workspace.ledger.writing():
-        delivery.credit(workspace.ledger, Reader(workspace.session.name, lease.author))
+        delivery.credit(workspace.ledger, workspace.session.name, lease.author)
         leases.record_delivery(workspace.ledger, lease, delivery.length)
 
 

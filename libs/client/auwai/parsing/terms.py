@@ -6,10 +6,9 @@ import unicodedata
 from Stemmer import Stemmer
 
 from auwai.parsing.word_cache import WordCache
-from auwai_protocol.words import UNSPACED
+from auwai_protocol.words import split_words
 
 _LONGEST_NAME = 100  # anything longer is data
-_WORD = re.compile(f"[{UNSPACED}]|[^\\W_{UNSPACED}]+")
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 
 _stem = Stemmer("english", 0).stemWords
@@ -18,7 +17,7 @@ _stem = Stemmer("english", 0).stemWords
 def words_of(name: str) -> list[str]:
     """`parseHTTPHeaders` has `parse`, `http` and `headers`."""
     spaced = name if name.islower() else _HUMP.sub(" ", name)
-    return _WORD.findall(unicodedata.normalize("NFC", spaced.casefold()))
+    return split_words(unicodedata.normalize("NFC", spaced.casefold()))
 
 
 def stems_of(name: str) -> list[str]:

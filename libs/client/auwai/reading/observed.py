@@ -11,6 +11,7 @@ from auwai.checkout.root import canonical
 from auwai.checkout.spans import Span, joined
 from auwai.indexing.indexer import are_fresh
 from auwai.ledger import Ledger, chunks, reads
+from auwai.ledger.reads import Reader
 from auwai.reading import matching
 from auwai.reading.shell import Line, Pipeline, pipelines
 from auwai.reading.tool_output import Listed, Printed, ToolOutput
@@ -32,7 +33,7 @@ def credit(workspace: Workspace, output: ToolOutput, cwd: Path) -> list[Span]:
     paths = {file: canonical(file.relative_to(root).as_posix()) for file in inside}
     if not are_fresh(root, ledger, paths.values()):
         workspace.refresh()
-    reader = workspace.reader
+    reader = Reader(workspace.session.name, workspace.author)
     with ledger.writing():  # so that the lines that were compared are the ones that are credited
         if isinstance(output, Printed):
             seen = matching.in_output(list(_streams(ledger, output, cwd, paths)), output.output)

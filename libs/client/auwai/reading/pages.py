@@ -51,11 +51,11 @@ class Delivery(NamedTuple):
     def length(self) -> int:
         return sum(excerpt.span.length for excerpt in self.page.chunks)
 
-    def credit(self, ledger: Ledger, reader: Reader) -> None:
+    def credit(self, ledger: Ledger, session: str, author: str) -> None:
         """Call this once the page has been written out, and not before."""
         with ledger.writing():
             for chunk, excerpt in zip(self.chunks, self.page.chunks, strict=True):
-                reads.record(ledger, reader, chunk, excerpt.span)
+                reads.record(ledger, Reader(session, author), chunk, excerpt.span)
 
 
 class _Part(NamedTuple):

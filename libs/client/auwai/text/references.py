@@ -1,12 +1,17 @@
 """Definitions and uses of a name, and the map."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from auwai.advice import Argument, Step, Wording
-from auwai.references.map import Map
-from auwai.references.refs import References
 from auwai.text.phrases import one_line, place
 from auwai.text.view import Table, View
+
+if TYPE_CHECKING:  # each command loads only its own
+    from auwai.references.map import Map
+    from auwai.references.refs import References
 
 
 def refs_view(found: References, wording: Wording) -> View:
