@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from auwai_protocol.events import FactData, FindingData
-from auwai_protocol.fields import Count, FilePath, Id, Line, Model
+from auwai_protocol.events import FactData, FindingData, NoteData
+from auwai_protocol.fields import Count, FilePath, Id, Line, Model, ObjectionText
 from auwai_protocol.paging import PageQuery
 from auwai_protocol.terms import ChangeKind, FactSource
 
@@ -66,7 +66,33 @@ class CoverageChange(Model):
     readers: list[Id] = []  # the first few authors. A later one alone makes no change.
 
 
-Change = FactsChange | FindingChange | CoverageChange
+class SharedNote(NoteData):
+    """A note, and who it came from."""
+
+    snapshot: Id
+    author: Id
+    principal: Id
+    created_at: Count  # Unix milliseconds
+
+
+class SharedDispute(Model):
+    """An objection, and who it came from."""
+
+    text: ObjectionText
+    author: Id
+    principal: Id
+
+
+class NoteChange(Model):
+    """The present state of a note, and all the objections to it."""
+
+    kind: Literal["notes"] = "notes"
+    note_id: Id
+    note: SharedNote | None  # None if no `note` event gave it, as with a finding, or once purged
+    disputes: list[SharedDispute]
+
+
+Change = FactsChange | FindingChange | CoverageChange | NoteChange
 
 
 class Changes(Model):

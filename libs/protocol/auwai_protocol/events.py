@@ -27,10 +27,20 @@ from auwai_protocol.fields import (
     Line,
     Model,
     NoteText,
+    ObjectionText,
+    QuestionText,
     RepoId,
     explain,
 )
-from auwai_protocol.terms import ClaimStatus, EventType, FactSource, FindingStatus, Severity
+from auwai_protocol.terms import (
+    ClaimStatus,
+    EventType,
+    FactSource,
+    FindingKind,
+    FindingStatus,
+    PartStatus,
+    Severity,
+)
 
 
 class _Lines(Model):
@@ -87,6 +97,7 @@ class FindingData(Model):
     end_line: Line | None = None
     chunk_start: Line = 1
     lines_hash: Id | None = None
+    kind: FindingKind = "finding"
 
 
 class CitationData(_Lines):
@@ -107,6 +118,69 @@ class ClaimData(Model):
     status: ClaimStatus
     chunk_ids: Items[Id] = Field(max_length=limits.PAGE_ROWS)
     citations: Items[CitationData] = Field(default=[], max_length=limits.CITATIONS_PER_CLAIM)
+
+
+class NoteCitationData(_Lines):
+    """Lines that a note rests on. They may run on past the end of their first chunk."""
+
+    path: FilePath
+    chunk_id: Id | None = None
+    content_id: Id | None = None
+    chunk_start: Line = 1
+    lines_hash: Id | None = None
+    # For a summary: the content id and the number of lines of each chunk that was read.
+    contents: Items[tuple[Id, Line]] = Field(default=[], max_length=limits.CHUNKS_PER_CITATION)
+
+
+class QuoteData(Model):
+    """Where a quote is to be found by whoever has the cited lines. It holds none of its text."""
+
+    citation: Count  # its place among the note's citations
+    # Offsets into the cited lines, with LF between them. There is an ellipsis between two ranges.
+    ranges: Items[tuple[Count, Count]] = Field(default=[], max_length=limits.QUOTES_PER_PART)
+    # Or else a name from elsewhere in the file: hashes of its words, and the signs between them.
+    words: Items[Id] = Field(default=[], max_length=limits.QUOTES_PER_PART)
+
+
+class NotePartData(Model):
+    """A sentence of an answer, or the whole text of another note."""
+
+    text: NoteText
+    status: PartStatus = "stated"
+    citations: Items[Count] = Field(default=[], max_length=limits.CITATIONS_PER_CLAIM)
+    # One for each `[code]` in the text, in order.
+    quotes: Items[QuoteData | None] = Field(default=[], max_length=limits.QUOTES_PER_PART)
+
+
+class NoteData(Model):
+    """An answer, a fact or a summary. A higher version replaces a lower one."""
+
+    note_id: Id
+    kind: Literal["answer", "fact", "summary"]
+    version: Line = 1
+    retracted: bool = False  # then it has no question, parts or citations
+    question: QuestionText | None = None
+    parts: Items[NotePartData] = Field(default=[], max_length=limits.PARTS_PER_NOTE)
+    citations: Items[NoteCitationData] = Field(default=[], max_length=limits.CITATIONS_PER_NOTE)
+
+    @model_validator(mode="after")
+    def _hangs_together(self) -> Self:
+        if not (self.parts or self.retracted):
+            raise ValueError("parts: a note that is not retracted must have some")
+        if sum(len(part.text) for part in self.parts) > 2 * limits.NOTE_CHARS:
+            raise ValueError(f"parts: at most {2 * limits.NOTE_CHARS:,} characters in all")
+        for part in self.parts:
+            places = [*part.citations, *(quote.citation for quote in part.quotes if quote)]
+            if any(place >= len(self.citations) for place in places):
+                raise ValueError("parts: must point at the note's own citations")
+        return self
+
+
+class DisputeData(Model):
+    """An objection to a note of any kind. An author's later one replaces the earlier."""
+
+    note_id: Id
+    text: ObjectionText
 
 
 class ManifestChunk(_Lines):
@@ -213,7 +287,30 @@ class PlanEvent(_Event):
     data: PlanData
 
 
-Event = FactsEvent | ReadEvent | FindingEvent | ClaimEvent | SnapshotEvent | PlanEvent
+class NoteEvent(_Event):
+    """An event that records, replaces or retracts a note."""
+
+    type: Literal["note"] = "note"
+    data: NoteData
+
+
+class DisputeEvent(_Event):
+    """An event that records an objection to a note."""
+
+    type: Literal["dispute"] = "dispute"
+    data: DisputeData
+
+
+Event = (
+    FactsEvent
+    | ReadEvent
+    | FindingEvent
+    | ClaimEvent
+    | SnapshotEvent
+    | PlanEvent
+    | NoteEvent
+    | DisputeEvent
+)
 
 
 class InvalidEvent(Model):

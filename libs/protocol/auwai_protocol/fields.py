@@ -126,5 +126,15 @@ FactText = Annotated[
 NoteText = Annotated[
     str, Field(min_length=1, max_length=limits.NOTE_CHARS), _cleaned_within(limits.NOTE_CHARS)
 ]
+QuestionText = Annotated[
+    str,
+    Field(min_length=1, max_length=limits.QUESTION_CHARS),
+    _cleaned_within(limits.QUESTION_CHARS),
+]
+ObjectionText = Annotated[
+    str,
+    Field(min_length=1, max_length=limits.OBJECTION_CHARS),
+    _cleaned_within(limits.OBJECTION_CHARS),
+]
 _SMALL = AfterValidator(_small_json)  # before cleaning, which copies, and after, as masks lengthen
 FreeJson = Annotated[Any, _SMALL, AfterValidator(_clean_json), _SMALL]

@@ -27,6 +27,11 @@ def fact_key(path: str, kind: str, name: str, discriminator: int | str) -> str:
     return digest("fact", path, kind, name, discriminator)
 
 
+def fact_note_id(chunk_id: str, fact_key: str, author: str) -> str:
+    """The id of an agent's fact as a note. A finding or a summary has its `finding_id`."""
+    return digest("note", chunk_id, fact_key, author)
+
+
 def plan_id(
     repo_id: str, snapshot: str, pack: str, context_window: int, segments: Sequence[Sequence[str]]
 ) -> str:

@@ -7,14 +7,18 @@ from typing import Literal, get_args
 FactSource = Literal["extractor", "agent"]
 Severity = Literal["info", "low", "medium", "high", "critical"]
 FindingStatus = Literal["open", "dismissed", "resolved"]
-ClaimStatus = Literal["verified", "unread", "stale", "misquoted", "missing", "uncited"]
+ClaimStatus = Literal["verified", "unread", "stale", "misquoted", "missing", "uncited", "relayed"]
+FindingKind = Literal["finding", "summary"]
+NoteKind = Literal["answer", "fact", "summary", "finding"]
+PartStatus = Literal["verified", "relayed", "uncited", "stated"]  # `stated` in all but answers
+Freshness = Literal["fresh", "moved", "changed", "gone"]
 JobStatus = Literal["queued", "leased", "done", "failed", "cancelled"]
 Scope = Literal["read", "write", "jobs"]
 
 # What a ledger pushes, and what it pulls. Each place that handles these matches on them all, so
 # after a name is added here, mypy lists the parts that are missing.
-EventType = Literal["snapshot", "facts", "read", "finding", "claim", "plan"]
-ChangeKind = Literal["facts", "findings", "coverage"]
+EventType = Literal["snapshot", "facts", "read", "finding", "claim", "plan", "note", "dispute"]
+ChangeKind = Literal["facts", "findings", "coverage", "notes"]
 
 
 def status_order(version: int, status: FindingStatus) -> tuple[int, int]:

@@ -1,7 +1,7 @@
 """`auwai verify`: judges each statement of an answer, and records it as a claim."""
 
 import json
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from auwai.arguments import require_answer_size, storable
@@ -15,6 +15,7 @@ from auwai.verify.answers import Fragment, Statement, statements
 from auwai.verify.citations import is_chunk_id
 from auwai.verify.claims import Citation, shown, status_of
 from auwai.verify.evidence import Evidence, examine
+from auwai.verify.misquotes import QuoteChecker
 from auwai.verify.names import Names
 from auwai.verify.remedies import Remedy, remedies
 from auwai.workspace import Workspace
@@ -77,9 +78,8 @@ class _Checker:
         self._workspace, self._ledger = workspace, workspace.ledger
         self.names = Names(workspace)
         self._shared_form = cache(self._without_quote)
-        self._words_of = cache(self._file_words)
+        self._quotes = QuoteChecker(workspace.ledger)
         self._examine = cache(self._evidence)
-        self._code_at = lru_cache(maxsize=64)(self._squeezed_lines)
 
     def claim(self, answer_id: str, position: int, said: Statement, at: int) -> StoredClaim:
         session = self._workspace.session.name
@@ -87,7 +87,7 @@ class _Checker:
         if len(spans) > limits.CITATIONS_PER_CLAIM:
             raise BadInput(f"one statement has over {limits.CITATIONS_PER_CLAIM} citations")
         evidence = list(map(self._examine, spans))
-        misquotes = self._misquotes(said.quotes, [each.span for each in evidence if each.anchor])
+        misquotes = self._quotes.misquotes(said, [each.span for each in evidence if each.anchor])
         return StoredClaim(
             claim_id=ids.digest(answer_id, position),
             answer_id=answer_id,
@@ -122,29 +122,6 @@ class _Checker:
         old = self.names.chunk(span.path)
         was_read = old and reads.seen(self._ledger, session, old)
         return Evidence("stale" if was_read else "missing", span, None, seen=False)
-
-    def _file_words(self, path: str) -> frozenset[str]:
-        file = chunks.whole_file(self._ledger, path)
-        return quotes.words_in(
-            "\n".join([path, *(chunks.lines_at(self._ledger, file) if file else ())])
-        )
-
-    def _squeezed_lines(self, span: Span) -> str:
-        return quotes.squeezed("".join(chunks.lines_at(self._ledger, span)))
-
-    def _misquotes(self, quoted: list[str], spans: list[Span]) -> list[str]:
-        code = [quote.strip() for quote in quoted if quote.strip()]
-        if not (code and spans):
-            return []
-        orders = {"".join(map(self._code_at, order)) for order in (spans, sorted(spans))}
-
-        def is_there(quote: str) -> bool:
-            # A sentence about a line names the function around it too, so a name may be anywhere.
-            if quotes.name_in(quote):
-                return quotes.is_named(quote, [self._words_of(span.path) for span in spans])
-            return any(quotes.is_held(quote, lines) for lines in orders)
-
-        return [quote for quote in code if not is_there(quote)]
 
     def _without_quote(self, fragment: Fragment) -> str:
         """Code stays on this machine. A path may leave it, and so may a name that a fact has."""
