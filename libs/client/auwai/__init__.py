@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from auwai.facts.fact import Fact as Fact
     from auwai.findings.finding import Finding as Finding
     from auwai.fullread.plans import Plan as Plan
+    from auwai.notes.note import Note as Note
     from auwai.reading.pages import Page as Page
     from auwai.search.results import SearchResult as SearchResult
     from auwai.verify.verdict import Verdict as Verdict
@@ -31,6 +32,7 @@ _MODULES = {
     "Coverage": "coverage.measure",
     "Fact": "facts.fact",
     "Finding": "findings.finding",
+    "Note": "notes.note",
     "Page": "reading.pages",
     "Plan": "fullread.plans",
     "SearchResult": "search.results",

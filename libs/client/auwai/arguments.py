@@ -1,7 +1,7 @@
 """Checks on what a caller passes in, and each number's default and range."""
 
 from collections.abc import Collection, Mapping
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, TypeVar, get_args
 
 from auwai.advice import Argument
 from auwai.errors import BadInput
@@ -39,6 +39,10 @@ class Number(NamedTuple, Generic[Amount]):
 SEARCH_LIMIT = Number("limit", 10, most=1000)
 REFS_LIMIT = Number("limit", 100)
 FACTS_LIMIT = Number("limit", 20, most=10**9)
+RECALL_LIMIT = Number("limit", 3, most=50)
+RECALL_TOKENS = Number("tokens", 1000, least=50, most=100_000)
+SEARCH_TOKENS = Number("tokens", 1500, least=100, most=8000)  # the most is a page
+LIST_LIMIT = Number("limit", 50)
 MAP_TOKENS = Number("tokens", 2000, least=20)
 PAGE_BYTES = Number("max_bytes", 24_000, least=0)  # agents' tools cut a longer output
 KEPT_DAYS = Number("older_than", 14, least=0, most=100_000)  # long enough to come back to a branch
@@ -52,6 +56,11 @@ RUN_MAX_FAILURES = Number("max_failures", 3)
 RUN_LIMIT = Number("limit", 1)
 
 ANSWER_BYTES = 256 * 1024
+
+
+def list_limit(limit: int | None) -> int:
+    """A list is whole unless it is limited."""
+    return _LARGEST if limit is None else LIST_LIMIT.checked(limit)
 
 
 def storable(what: str | Argument, text: object) -> str:
@@ -83,6 +92,11 @@ def one_of(name: str, given: str, choices: Collection[Word]) -> Word:
         if choice == wanted:
             return choice
     raise BadInput(Argument(name), f" must be one of {', '.join(choices)}")
+
+
+def optional_choice(name: str, given: Word | None, words: object) -> Word | None:
+    """One of a `Literal`'s words, if any was given."""
+    return None if given is None else one_of(name, given, get_args(words))
 
 
 def by_prefix(noun: str, prefix: str, candidates: Mapping[str, T]) -> T | None:

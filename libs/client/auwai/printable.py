@@ -12,5 +12,9 @@ def escaped(text: str) -> str:
     return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
+def clipped(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
 def stripped(text: str) -> str:
     return _UNSAFE.sub("", _ESCAPE_SEQUENCE.sub("", text))

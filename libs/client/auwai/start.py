@@ -10,11 +10,14 @@ def main() -> None:
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
     match sys.argv[1:]:
-        case ["hook", agent, *flags] if flags in ([], ["--gate"]) and not agent.startswith("-"):
+        case ["hook", agent, *flags] if {*flags} <= {
+            "--gate",
+            "--remember",
+        } and not agent.startswith("-"):
             from auwai.agents.hooks.process import run_hook
             from auwai.agents.hosts.events import Options
 
-            run_hook(agent, Options(gate=bool(flags)))
+            run_hook(agent, Options("--gate" in flags, "--remember" in flags))
         case _:
             from auwai import cli
 

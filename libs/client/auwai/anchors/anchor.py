@@ -1,16 +1,15 @@
 """An anchor names some lines so that they can be found again after edits, in any checkout."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from difflib import SequenceMatcher
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from auwai.anchors.candidates import OPENING_CHARS, chunks_with_line, opening, renamed_to
+from auwai.anchors.candidates import chunks_with_line, renamed_to
 from auwai.checkout.spans import Chunk, Span, in_chunk
 from auwai.ledger import Ledger, chunks, definitions
-from auwai_protocol import ids
-
-Freshness = Literal["fresh", "moved", "changed", "gone"]
+from auwai.parsing.fingerprints import OPENING_CHARS, lines_hash, opening
+from auwai_protocol.terms import Freshness
 
 _DISTINCTIVE_LINES = 3  # fewer may well occur in another file by chance
 
@@ -48,7 +47,7 @@ def anchor_at(ledger: Ledger, span: Span) -> Anchor:
     chunk = chunks.overlapping(ledger, span)[0]
     first = in_chunk(chunk, span)[0]
     last = first + span.end_line - span.start_line
-    fingerprint = _hash(chunks.lines_at(ledger, span))
+    fingerprint = lines_hash(chunks.lines_at(ledger, span))
     return Anchor(*chunk[:3], first, last, chunk.start_line, fingerprint)
 
 
@@ -59,13 +58,8 @@ def locate(ledger: Ledger, anchor: Anchor) -> Location:
     return _Search(ledger, anchor).result()
 
 
-def _hash(lines: Sequence[str]) -> str:
-    """It starts with a cheap hash of the first line, which lets a search pass over most places."""
-    return opening(lines[0]) + ids.digest(*lines) if lines else ""
-
-
 def _holds(ledger: Ledger, anchor: Anchor, span: Span) -> bool:
-    return anchor.lines_hash in (None, _hash(chunks.lines_at(ledger, span)))
+    return anchor.lines_hash in (None, lines_hash(chunks.lines_at(ledger, span)))
 
 
 class _Search:

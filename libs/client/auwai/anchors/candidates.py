@@ -1,18 +1,11 @@
 """Where to look for the lines of a chunk that has left the tree, or that was never in it."""
 
-import zlib
 from collections import defaultdict
 from functools import lru_cache
 
 from auwai.checkout.spans import Chunk
-from auwai.ledger import Ledger, chunks, definitions, findings
-
-OPENING_CHARS = 8
-
-
-def opening(line: str) -> str:
-    """A cheap hash of a line."""
-    return f"{zlib.crc32(line.encode()):0{OPENING_CHARS}x}"
+from auwai.ledger import Ledger, chunks, definitions, notes
+from auwai.parsing.fingerprints import opening
 
 
 def renamed_to(ledger: Ledger, path: str, since: int, definition: str | None) -> str | None:
@@ -25,15 +18,16 @@ def renamed_to(ledger: Ledger, path: str, since: int, definition: str | None) ->
 
 
 def chunks_with_line(ledger: Ledger, wanted: str) -> list[Chunk]:
-    """The chunks that have the first line of a pulled finding, given its `opening`."""
-    pulled = (each[:OPENING_CHARS] for each in findings.pulled_line_hashes(ledger))
-    places = _places(ledger, ledger.meta["snapshot"], frozenset([*pulled, wanted]))
+    """The chunks that have the first line of a pulled note, given its `opening`."""
+    places = _places(
+        ledger, ledger.meta["snapshot"], frozenset([*notes.lost_openings(ledger), wanted])
+    )
     return list(chunks.by_id(ledger, places.get(wanted, ())).values())
 
 
 @lru_cache(maxsize=1)
 def _places(ledger: Ledger, _snapshot: str, openings: frozenset[str]) -> dict[str, set[str]]:
-    """One pass over the tree serves every finding of a list."""
+    """One pass over the tree serves every note of a list."""
     found = defaultdict(set)
     for chunk_id, text in chunks.texts(ledger):
         for each in openings.intersection(map(opening, text.split("\n"))):

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from auwai.api.context import CallContext
-from auwai.checkout.spans import Span
-from auwai.ledger import findings
+from auwai.arguments import RECALL_TOKENS, storable
+from auwai.checkout.sessions import Prompt
+from auwai.checkout.spans import BYTES_PER_TOKEN
+from auwai.ledger import findings, notes, now
+from auwai.printable import clipped
 from auwai.reading.tool_output import ToolOutput
-from auwai.workspace import Workspace
 
 if TYPE_CHECKING:
-    from auwai.findings.finding import Finding
+    from auwai.notes.note import Note
     from auwai.reading.recap import Recap
     from auwai.verify.verdict import Verdict
+
+_PROMPT_CHARS = 300
+_REDACTED_CHARS = 20_000  # a secret is known by its whole shape, so it is masked before the cut
 
 
 class Resumed(NamedTuple):
@@ -43,44 +48,61 @@ class AgentCalls:
             work.refresh()
             return Resumed(work.session.name, recap(work), findings.count_open(work.ledger))
 
+    def notes_for(self, prompt: str, is_listening: Callable[[], bool]) -> list[Note]:
+        """The notes that are likely to help with a prompt."""
+        with self._context.workspace(refresh=False) as work:
+            if not notes.exist(work.ledger):
+                return []
+            from auwai.notes.offering import hand_over
+            from auwai.recall.results import for_prompt
+            from auwai.text.notes import FRAME_BYTES
+
+            work.refresh()
+            room = RECALL_TOKENS.default * BYTES_PER_TOKEN - 2 * FRAME_BYTES
+            found = for_prompt(work, prompt, room, self._context.frontend.note_size)
+            hand_over(work, found if is_listening() else [])
+            return found
+
+    def keep_prompt(self, prompt: str) -> None:
+        """It will be the question of this turn's answer."""
+        from auwai_protocol.redaction import redact
+
+        text = " ".join(redact(storable("the prompt", prompt[:_REDACTED_CHARS])).split())
+        with self._context.workspace(refresh=False) as work:
+            work.session.keep_prompt(Prompt(clipped(text, _PROMPT_CHARS), now()))
+
     def observe(
         self, output: ToolOutput, cwd: Path, is_listening: Callable[[], bool]
-    ) -> list[Finding]:
-        """Credit the lines that a tool returned. Returns the findings on them that are news."""
+    ) -> list[Note]:
+        """Credit the lines that a tool returned. Returns the notes on them that are news."""
         from auwai.reading.observed import credit
 
         with self._context.workspace(refresh=False) as work:
             spans = credit(work, output, cwd)
-            return _new_findings(work, spans) if is_listening() else []
+            if not (spans and notes.exist(work.ledger) and is_listening()):
+                return []
+            from auwai.notes.nearby import news_on
+            from auwai.notes.offering import hand_over
 
-    def new_findings(self, spans: Sequence[Span]) -> list[Finding]:
-        """The open findings on these lines, each told to a session once."""
-        with self._context.workspace(refresh=False) as work:
-            return _new_findings(work, spans)
+            news = news_on(work, spans, self._context.frontend.note_size)
+            hand_over(work, news)
+            return news
 
     def keep_draft(self, text: str) -> None:
         with self._context.workspace(refresh=False) as work:
             work.session.keep_draft(text)
 
-    def gate(self, answer: str | None, *, was_held: bool) -> Verdict | None:
-        """The verdict on a final answer, if it is to be held back. That happens once at most.
+    def end_turn(self, answer: str | None, *, may_hold: bool, remember: bool) -> Verdict | None:
+        """Check a final answer. Returns the verdict if it is to be held back, once at most.
 
         Without an answer, the last draft is checked. Small talk is not recorded as claims.
         """
-        from auwai.verify.verdict import verify
+        from auwai.verify.verdict import Options, verify
 
         with self._context.workspace() as work:
             draft = work.session.take_draft()
             answer = draft if answer is None else answer
-            verdict = verify(work, answer, strict=False, keep_uncited=False)
-            if verdict.ok or was_held or not any(claim.citations for claim in verdict.claims):
+            verdict = verify(work, answer, Options(keep_uncited=False, keep_note=remember))
+            if verdict.ok or not may_hold or all(it.status == "uncited" for it in verdict.claims):
                 return None
             return verdict if work.session.tell([verdict.answer_id]) else None
-
-
-def _new_findings(work: Workspace, spans: Sequence[Span]) -> list[Finding]:
-    if not findings.count_open(work.ledger):
-        return []
-    from auwai.findings.nearby import new_findings
-
-    return new_findings(work, spans)

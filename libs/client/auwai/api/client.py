@@ -8,26 +8,29 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 
 from auwai import arguments
 from auwai.advice import Argument, Step
-from auwai.api.context import CallContext, PathLike, system_failures, typed_path
+from auwai.api.context import CallContext, PathLike, system_failures, typed_path, within
 from auwai.api.frontend import Frontend
 from auwai.arguments import bounded, one_of, storable
 from auwai.checkout import identity
 from auwai.checkout.root import checkout_around, existing_folder
+from auwai.checkout.spans import BYTES_PER_TOKEN
 from auwai.errors import BadInput
 from auwai.indexing import indexer
 from auwai.ledger import chunks, outbox
 from auwai.text.phrases import count
-from auwai.workspace import Workspace
 from auwai_protocol import limits
 
 if TYPE_CHECKING:
     from auwai.api.fullread import Fullread
     from auwai.api.jobs import Jobs
     from auwai.api.knowledge import Claims, Facts, Findings
+    from auwai.api.notes import Notes
+    from auwai.api.searching import SearchPage
     from auwai.checkout.spans import Chunk
     from auwai.coverage.measure import Coverage
     from auwai.reading.pages import Page
     from auwai.reading.recap import Recap
+    from auwai.recall.results import Recalled
     from auwai.references.map import Map
     from auwai.references.refs import References
     from auwai.reports.record import RenderedReport
@@ -88,6 +91,12 @@ class Auwai:
         return f"<Auwai {self.root}, session {self._context.caller.session}>"
 
     @property
+    def notes(self) -> Notes:
+        from auwai.api.notes import Notes
+
+        return Notes(self._context)
+
+    @property
     def facts(self) -> Facts:
         from auwai.api.knowledge import Facts
 
@@ -125,11 +134,49 @@ class Auwai:
         path: PathLike | None = None,
     ) -> list[SearchResult]:
         """Rank the code for a question, a symbol or a piece of text, perhaps within `path`."""
-        from auwai.search.results import search
+        from auwai.api.searching import search
 
         limit = arguments.SEARCH_LIMIT.checked(limit)
         with self._context.workspace() as work:
-            return search(work, query, limit, _within(work, path))
+            return search(work, self._context.frontend, query, limit, within(work, path))
+
+    def search_and_read(
+        self,
+        query: str,
+        *,
+        limit: int = arguments.SEARCH_LIMIT.default,
+        path: PathLike | None = None,
+        tokens: int = arguments.SEARCH_TOKENS.default,
+    ) -> SearchPage:
+        """Search, get the code of the best results within `tokens`, and record that read."""
+        from auwai.api.searching import search_and_read
+
+        limit = arguments.SEARCH_LIMIT.checked(limit)
+        tokens, frontend = arguments.SEARCH_TOKENS.checked(tokens), self._context.frontend
+        with self._context.workspace() as work:
+            return search_and_read(work, frontend, query, limit, within(work, path), tokens)
+
+    def recall(
+        self,
+        query: str,
+        *,
+        path: PathLike | None = None,
+        limit: int = arguments.RECALL_LIMIT.default,
+        tokens: int = arguments.RECALL_TOKENS.default,
+    ) -> Recalled:
+        """Get the notes that answer a question, within `tokens`. The session may then cite them."""
+        from auwai.notes.offering import hand_over
+        from auwai.recall.results import Budget, recall
+        from auwai.text.notes import FRAME_BYTES
+
+        query = bounded("the query", query, limits.QUERY_CHARS)
+        room = arguments.RECALL_TOKENS.checked(tokens) * BYTES_PER_TOKEN - FRAME_BYTES
+        size = self._context.frontend.note_size
+        budget = Budget(arguments.RECALL_LIMIT.checked(limit), room, size)
+        with self._context.workspace() as work:
+            found = recall(work, query, within(work, path), budget)
+            hand_over(work, found.notes)
+            return found
 
     def refs(
         self, symbol: str, *, limit: int = arguments.REFS_LIMIT.default, mentions: bool = False
@@ -149,7 +196,7 @@ class Auwai:
 
         tokens = arguments.MAP_TOKENS.checked(tokens)
         with self._context.workspace() as work:
-            return draw_map(work, _within(work, path), tokens, self._context.frontend.map_size)
+            return draw_map(work, within(work, path), tokens, self._context.frontend.map_size)
 
     def begin(self, title: str) -> SessionTitle:
         """Give the session a title."""
@@ -159,23 +206,25 @@ class Auwai:
             return SessionTitle(work.session.name, title)
 
     def read(self, *targets: PathLike, max_bytes: int = arguments.PAGE_BYTES.default) -> Page:
-        """Get a page of each chunk id, `PATH` or `PATH:A-B`, and record the read.
+        """Get a page of each target, with the notes on it, and record the read.
 
+        A target is `PATH`, `PATH:A-B`, a definition's name, a chunk id or `note:ID`.
         `read(*page.next)` gives the rest. A `max_bytes` of 0 lifts the limit.
         """
         from auwai.api.pages import Pager
         from auwai.reading.pages import first_page
-        from auwai.reading.targets import refresh_for, resolve
+        from auwai.reading.targets import lines_to_read, refresh_for
 
         if not (typed := [typed_path(target) for target in targets]):
             raise BadInput("there is nothing to read; name a file, its lines or a chunk")
-        pager = Pager(self._context.frontend, max_bytes, lambda rest: Step.of("read", *rest))
+        pager = Pager(self._context.frontend, max_bytes)
         with self._context.workspace(refresh=False) as work:
             refresh_for(work, typed)
             with work.ledger.reading():
-                delivery = first_page(work, [resolve(work, each) for each in typed], pager.budget)
+                spans = [span for each in typed for span in lines_to_read(work, each)]
+                delivery = first_page(work, spans, pager.budget)
             pager.deliver(delivery.page)
-            delivery.credit(work.ledger, work.session.name, work.author)
+            delivery.credit(work, work.author)
             return delivery.page
 
     def recap(self) -> Recap:
@@ -185,26 +234,43 @@ class Auwai:
         with self._context.workspace() as work:
             return recap(work)
 
-    def verify(self, answer: str, *, strict: bool = False) -> Verdict:
+    def verify(
+        self,
+        answer: str,
+        *,
+        question: str | None = None,
+        strict: bool = False,
+        first_hand: bool = False,
+    ) -> Verdict:
         """Check that a Markdown answer cites lines that the session has read, and record it.
 
-        With `strict`, a statement that cites nothing fails too.
+        What passes becomes a note, under `question`. With `strict`, a statement that cites nothing
+        fails too, and with `first_hand` one that rests on another agent's note.
         """
-        from auwai.verify.verdict import verify
+        from auwai.verify.verdict import Options, verify
 
+        if question is not None:
+            question = bounded(Argument("question"), question, limits.QUESTION_CHARS)
         with self._context.workspace() as work:
-            return verify(work, answer, strict=strict)
+            return verify(work, answer, Options(strict, first_hand, question))
 
     def coverage(
-        self, *, remote: bool = False, unread: bool = False, diff: str | None = None
+        self,
+        path: PathLike | None = None,
+        *,
+        remote: bool = False,
+        unread: bool = False,
+        limit: int | None = None,
+        diff: str | None = None,
     ) -> Coverage:
         """Measure what has been read: here, or with `remote` by the team.
 
-        `diff` narrows it to what has changed since HEAD left that git ref.
+        `path` narrows it to a file or folder, and `diff` to what has changed since HEAD left that
+        git ref. `unread` lists the chunks that are left, up to `limit`.
         """
         from auwai.coverage.measure import coverage
 
-        ref, frontend = _ref(diff), self._context.frontend
+        ref, frontend, most = _ref(diff), self._context.frontend, arguments.list_limit(limit)
         with self._context.workspace() as work:
             if remote:
                 from auwai.sync.exchange import pull_coverage
@@ -215,7 +281,9 @@ class Auwai:
                     frontend.remark(
                         f"The team has yet to hear of {count(pending, 'event')} here{remedy}."
                     )
-            return coverage(work, ref, of_team=remote, unread=unread)
+            return coverage(
+                work, within(work, path), ref, of_team=remote, unread=most if unread else 0
+            )
 
     def report(
         self, format: str = "markdown", *, diff: str | None = None, remote: bool = False
@@ -276,7 +344,7 @@ class Auwai:
     def chunks(self, path: PathLike | None = None) -> list[Chunk]:
         """List the chunks of a file, a folder or the whole checkout."""
         with self._context.workspace() as work:
-            return chunks.under(work.ledger, _within(work, path))
+            return chunks.under(work.ledger, within(work, path))
 
     def gc(self, *, older_than: int = arguments.KEPT_DAYS.default) -> Collected:
         """Forget the chunks that left the tree over so many days ago, and that nothing needs."""
@@ -292,14 +360,6 @@ class Auwai:
 
         with self._context.call():
             return diagnose(self.root, self._context.caller)
-
-
-def _within(work: Workspace, path: PathLike | None) -> str:
-    if path is None:
-        return "."
-    from auwai.reading.targets import file_or_folder
-
-    return file_or_folder(work, typed_path(path))
 
 
 def _ref(diff: str | None) -> str | None:

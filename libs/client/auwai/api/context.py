@@ -52,3 +52,12 @@ def typed_path(path: PathLike) -> str:
     if not text:
         raise BadInput("the path is empty")
     return text
+
+
+def within(work: Workspace, path: PathLike | None) -> str:
+    """The file or folder that a call is narrowed to. The root is `.`."""
+    if path is None:
+        return "."
+    from auwai.reading.targets import file_or_folder
+
+    return file_or_folder(work, typed_path(path))

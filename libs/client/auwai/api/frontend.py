@@ -7,11 +7,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from auwai.advice import Step, Wording
+from auwai.advice import Wording
 
 if TYPE_CHECKING:
-    from auwai.reading.pages import Page
+    from auwai.notes.note import Note
     from auwai.references.map import Map
+    from auwai.text.pages import Handout
 
 
 class Frontend:
@@ -20,15 +21,20 @@ class Frontend:
     wording = Wording()
     folder: Path | None = None  # where a relative path starts, before the root is tried
 
-    def page_size(self, page: Page, rest: Step | None) -> int:
-        """How many bytes the page will take, with the step that leads to the rest."""
+    def page_size(self, handout: Handout) -> int:
+        """How many bytes a page will take, with all that goes with it."""
         from auwai.text.pages import page_view
         from auwai.text.view import plain
 
-        return len(plain(page_view(page, rest, self.wording).lines).encode())
+        return len(plain(page_view(handout, self.wording).lines).encode())
 
-    def deliver(self, page: Page, rest: Step | None) -> None:
+    def deliver(self, handout: Handout) -> None:
         """Hand a page over. It is credited once this has returned, and not if it raises."""
+
+    def note_size(self, note: Note) -> int:
+        from auwai.text.notes import note_size
+
+        return note_size(note)
 
     def map_size(self, drawn: Map) -> int:
         from auwai.text.references import map_view

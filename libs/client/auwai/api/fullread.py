@@ -218,6 +218,6 @@ def _limit(limit: int | None) -> int | None:
 
 
 def _as_input(page: Page) -> bytes:
-    from auwai.text.pages import page_view
+    from auwai.text.pages import Handout, page_view
 
-    return plain(page_view(page, None, Wording()).lines).encode()
+    return plain(page_view(Handout(page), Wording()).lines).encode()

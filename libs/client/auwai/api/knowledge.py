@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, get_args
 
 from auwai.advice import Argument
-from auwai.api.context import CallContext, PathLike, typed_path
-from auwai.arguments import FACTS_LIMIT, one_of, storable
-from auwai_protocol.terms import ClaimStatus, FindingStatus, Severity
+from auwai.api.context import CallContext, PathLike, typed_path, within
+from auwai.arguments import FACTS_LIMIT, list_limit, one_of, optional_choice, storable
+from auwai.ledger import notes
+from auwai_protocol.terms import ClaimStatus, FindingKind, FindingStatus, Freshness, Severity
 
 if TYPE_CHECKING:
     from auwai.facts.fact import Fact
@@ -70,13 +71,32 @@ class Findings:
             span = None if at is None else resolve(work, typed_path(at), exact=True)
             return add_finding(work, text, span, severity)
 
-    def list(self, *, status: FindingStatus | None = None) -> list[Finding]:
-        """List own and pulled findings, each judged against the code as it is now."""
-        from auwai.findings.finding import list_findings
+    def list(
+        self,
+        *,
+        status: FindingStatus | None = None,
+        path: PathLike | None = None,
+        severity: Severity | None = None,
+        freshness: Freshness | None = None,
+        author: str | None = None,
+        kind: FindingKind | None = None,
+        limit: int | None = None,
+    ) -> list[Finding]:
+        """List own and pulled findings, oldest first, each judged against the code as it is now."""
+        from auwai.findings.finding import Filter, list_findings
 
-        status = None if status is None else one_of("status", status, get_args(FindingStatus))
+        wanted = Filter(
+            status=optional_choice("status", status, FindingStatus),
+            severity=optional_choice("severity", severity, Severity),
+            freshness=optional_choice("freshness", freshness, Freshness),
+            kind=optional_choice("kind", kind, FindingKind),
+            author=None if author is None else storable(Argument("author"), author),
+        )
+        most = list_limit(limit)
         with self._context.workspace() as work:
-            return list_findings(work.ledger, status)
+            found = list_findings(work.ledger, wanted, within(work, path), most)
+            notes.give(work.ledger, work.session.name, (each.finding_id for each in found))
+            return found
 
     def resolve(self, finding_id: str) -> Finding:
         """Mark a finding as dealt with. The start of its id will do."""
@@ -103,6 +123,6 @@ class Claims:
         """List the claims of all sessions, each judged against the code as it is now."""
         from auwai.verify.claims import list_claims
 
-        status = None if status is None else one_of("status", status, get_args(ClaimStatus))
+        status = optional_choice("status", status, ClaimStatus)
         with self._context.workspace() as work:
             return list_claims(work.ledger, status)

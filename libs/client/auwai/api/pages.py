@@ -1,31 +1,43 @@
 """Sizes a page as its frontend will write it, and has the frontend deliver it."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from auwai.advice import Step
 from auwai.api.frontend import Frontend
 from auwai.arguments import PAGE_BYTES
 from auwai.reading.pages import Budget, Page
+from auwai.text.pages import Handout
+
+if TYPE_CHECKING:
+    from auwai.search.results import SearchResult
 
 
 class Pager:
     """The pages of one call. `step_to` gives the step that reads the targets that are left."""
 
     def __init__(
-        self, frontend: Frontend, max_bytes: int, step_to: Callable[[list[str]], Step]
+        self,
+        frontend: Frontend,
+        max_bytes: int,
+        step_to: Callable[[list[str]], Step] = lambda rest: Step.of("read", *rest),
+        results: list[SearchResult] | None = None,
     ) -> None:
-        self._frontend, self._step_to = frontend, step_to
-        self.budget = Budget(PAGE_BYTES.checked(max_bytes), self._size)
+        self._frontend, self._step_to, self._results = frontend, step_to, results
+        self.budget = Budget(PAGE_BYTES.checked(max_bytes), self._size, frontend.note_size)
 
     def deliver(self, page: Page) -> None:
-        self._frontend.deliver(page, self._rest(page))
+        self._frontend.deliver(self._handout(page))
 
     def _size(self, page: Page) -> int:
-        return self._frontend.page_size(page, self._rest(page))
+        return self._frontend.page_size(self._handout(page))
 
-    def _rest(self, page: Page) -> Step | None:
+    def _handout(self, page: Page) -> Handout:
         if not page.next:
-            return None
+            return Handout(page, None, self._results)
         step, max_bytes = self._step_to(page.next), self.budget.max_bytes
-        same_size = {} if max_bytes == PAGE_BYTES.default else {"max_bytes": max_bytes}
-        return step._replace(options={**step.options, **same_size})
+        if max_bytes != PAGE_BYTES.default and self._results is None:
+            step = step._replace(options={**step.options, "max_bytes": max_bytes})
+        return Handout(page, step, self._results)

@@ -27,12 +27,26 @@ class PackRule(NamedTuple):
     exclude: list[str]
 
 
+class NotesRule(NamedTuple):
+    """Whether notes leave this machine, and whose are offered. None stands for anyone's."""
+
+    share: bool = True
+    principals: list[str] | None = None
+    authors: list[str] | None = None
+
+    def offers(self, author: str, principal: str | None) -> bool:
+        """What was written in this ledger is always offered."""
+        allowed = ((principal, self.principals), (author, self.authors))
+        return not principal or all(names is None or name in names for name, names in allowed)
+
+
 class Config(NamedTuple):
     """A checkout's settings."""
 
     path: Path
     knowledge: Mapping[str, str]  # as the file has it
     packs: Mapping[str, PackRule]
+    notes: NotesRule = NotesRule()
 
     @property
     def url_override(self) -> str:
@@ -70,12 +84,13 @@ def read_config(path: Path) -> Config:
     import tomllib  # slow to load, and a local checkout needs no config
 
     try:
-        document = _table("", tomllib.loads(config_text(path)), ("knowledge", "packs"))
+        document = _table("", tomllib.loads(config_text(path)), ("knowledge", "notes", "packs"))
         packs = _table("packs.", document.get("packs", {}), None)
         return Config(
             path,
             _knowledge(document.get("knowledge", {})),
             {name: _pack(f"packs.{name}.", rule) for name, rule in packs.items()},
+            _notes(document.get("notes", {})),
         )
     except tomllib.TOMLDecodeError as error:
         raise ConfigError(f"{path} is not valid TOML: {error}") from None
@@ -139,9 +154,23 @@ def _knowledge(value: object) -> dict[str, str]:
     return table
 
 
+def _notes(value: object) -> NotesRule:
+    table = _table("notes.", value, NotesRule._fields)
+    if not isinstance(table.get("share", True), bool):
+        raise ConfigError("notes.share must be true or false, without quotes")
+    for key in table.keys() - {"share"}:
+        if not _is_list_of_strings(table[key]):
+            raise ConfigError(f'notes.{key} must be a list of names, like ["reviewers"]')
+    return NotesRule(**table)
+
+
+def _is_list_of_strings(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(each, str) for each in value)
+
+
 def _pack(prefix: str, value: object) -> PackRule:
     table = _table(prefix, value, PackRule._fields)
     for key, globs in table.items():
-        if not (isinstance(globs, list) and all(isinstance(glob, str) for glob in globs)):
+        if not _is_list_of_strings(globs):
             raise ConfigError(f'{prefix}{key} must be a list of globs, like ["src/**"]')
     return PackRule(table.get("include", ["*"]), table.get("exclude", []))

@@ -4,14 +4,22 @@ import json
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from auwai.checkout.locks import locked, replace_text
 from auwai.checkout.root import HOME
 from auwai_protocol import ids
 
 
+class Prompt(NamedTuple):
+    """What the user asked in the present turn."""
+
+    text: str
+    at: int  # Unix milliseconds
+
+
 class Session:
-    """One agent's task: its title, what it has been told, and its last words."""
+    """One agent's task: its title, what it has been asked and told, and its last words."""
 
     def __init__(self, root: Path, name: str) -> None:
         self.name = name
@@ -31,11 +39,26 @@ class Session:
         self._file.parent.mkdir(exist_ok=True)
         replace_text(self._file, json.dumps({"session": self.name, "title": title}) + "\n")
 
+    @property
+    def prompt(self) -> Prompt | None:
+        match _loaded(self._file.with_suffix(".prompt")):
+            case [str(text), int(at)]:
+                return Prompt(text, at)
+        return None
+
+    def keep_prompt(self, prompt: Prompt) -> None:
+        replace_text(self._file.with_suffix(".prompt"), json.dumps(prompt))
+
+    def told(self) -> list[str]:
+        return (
+            stored if isinstance(stored := _loaded(self._file.with_suffix(".told")), list) else []
+        )
+
     def tell(self, subjects: Iterable[str], most: int = 1) -> list[str]:
         """Up to `most` of the subjects that are news to the session. They will not be again."""
         file = self._file.with_suffix(".told")
         with locked(file):
-            told = stored if isinstance(stored := _loaded(file), list) else []
+            told = self.told()
             news = [subject for subject in subjects if subject not in told][:most]
             if news:
                 file.write_text(json.dumps(told + news))

@@ -24,6 +24,10 @@ class Span(NamedTuple):
     def length(self) -> int:
         return self.end_line - self.start_line + 1
 
+    def overlaps(self, other: "Span") -> bool:
+        is_after = self.start_line > other.end_line
+        return self.path == other.path and not is_after and other.start_line <= self.end_line
+
 
 class Chunk(NamedTuple):
     """A chunk: the run of whole lines by which a file is stored, searched and credited."""
@@ -43,6 +47,11 @@ class Chunk(NamedTuple):
     @property
     def length(self) -> int:
         return self.end_line - self.start_line + 1
+
+
+def lies_in(path: str, file_or_folder: str) -> bool:
+    """The root is called `.`. The ledger has the same test in SQL."""
+    return file_or_folder == "." or f"{path}/".startswith(f"{file_or_folder}/")
 
 
 def merged(ranges: Iterable[tuple[int, int]]) -> Ranges:

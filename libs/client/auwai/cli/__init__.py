@@ -17,12 +17,14 @@ from auwai_protocol.errors import SetupError
 # Each command's module. Agents run hundreds of commands, so only the one asked for is imported.
 _SECTIONS = {
     "Find and read code": {
+        "recall": "notes",
         "search": "search",
         **dict.fromkeys(["refs", "map"], "references"),
         **dict.fromkeys(["begin", "read"], "read"),
         "fullread": "fullread",
     },
     "Record and check what was learnt": {
+        "notes": "notes",
         "facts": "facts",
         "findings": "findings",
         **dict.fromkeys(["verify", "claims"], "claims"),

@@ -8,6 +8,7 @@ from auwai import arguments
 from auwai.cli.files import text_of
 from auwai.cli.frontend import repo
 from auwai.cli.options import (
+    TEXT,
     Command,
     Group,
     choice_option,
@@ -20,9 +21,11 @@ from auwai_protocol.terms import ClaimStatus
 
 @click.command(cls=Command)
 @click.argument("file", type=click.File("rb"))
+@click.option("--question", type=TEXT, help="What it answers, by which others will find it.")
+@click.option("--first-hand", is_flag=True, help="Also fail a claim that rests on a note.")
 @click.option("--strict", is_flag=True, help="Also fail a statement that cites nothing.")
-def verify(file: BinaryIO, strict: bool) -> None:
-    """Check that a Markdown answer cites lines that this session has read.
+def verify(file: BinaryIO, question: str | None, first_hand: bool, strict: bool) -> None:
+    """Check that a Markdown answer cites lines that this session has read, and keep it as a note.
 
     FILE may be - for standard input. Exits 1 if a cited claim fails, or none is cited.
 
@@ -32,8 +35,9 @@ def verify(file: BinaryIO, strict: bool) -> None:
     """
     data = file.read(arguments.ANSWER_BYTES + 1)
     arguments.require_answer_size(len(data))
-    verdict = repo().verify(text_of("the answer", data), strict=strict)
-    show(verdict, verdict_view(verdict, wording(), strict=strict))
+    rules = {"strict": strict, "first_hand": first_hand}
+    verdict = repo().verify(text_of("the answer", data), question=question, **rules)
+    show(verdict, verdict_view(verdict, wording(), **rules))
     raise click.exceptions.Exit(not verdict.ok)
 
 

@@ -4,9 +4,11 @@ import click
 
 from auwai.cli.frontend import repo
 from auwai.cli.options import (
+    PATH,
     TEXT,
     Command,
     FiniteRange,
+    limit_option,
     wording,
 )
 from auwai.cli.output import note, show, without_unset
@@ -14,8 +16,10 @@ from auwai.text.coverage import coverage_view
 
 
 @click.command(cls=Command)
+@click.argument("path", type=PATH, required=False)
 @click.option("--remote", is_flag=True, help="The team's coverage of this checkout's snapshot.")
 @click.option("--unread", is_flag=True, help="Also list the chunks that were not read whole.")
+@limit_option("With --unread, the most chunks to list.")
 @click.option(
     "--diff",
     "ref",
@@ -31,9 +35,15 @@ from auwai.text.coverage import coverage_view
     help="Exit 1 if semantic coverage is lower.",
 )
 def coverage(
-    remote: bool, unread: bool, ref: str | None, whole: bool, fail_under: float | None
+    path: str | None,
+    remote: bool,
+    unread: bool,
+    limit: int | None,
+    ref: str | None,
+    whole: bool,
+    fail_under: float | None,
 ) -> None:
-    """Show how much of the checkout has been read.
+    """Show how much of the checkout, or of a file or folder, has been read.
 
     \b
     Example:
@@ -41,7 +51,7 @@ def coverage(
     """
     if whole and fail_under is None:
         raise click.UsageError("--whole goes with --fail-under")
-    counts = repo().coverage(remote=remote, unread=unread, diff=ref)
+    counts = repo().coverage(path, remote=remote, unread=unread, limit=limit, diff=ref)
     view = coverage_view(counts, wording(), of_team=remote, ref=ref)
     show(without_unset(counts, "unread", "merge_base"), view)
     passing = counts.complete_chunks if whole else counts.covered_chunks

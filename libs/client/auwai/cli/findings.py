@@ -1,5 +1,7 @@
 """`findings add`, `list`, `resolve` and `dismiss`."""
 
+from typing import Any
+
 import click
 
 from auwai.cli.frontend import repo
@@ -7,12 +9,17 @@ from auwai.cli.options import (
     PATH,
     TEXT,
     Group,
+    author_option,
     choice_option,
+    given,
+    limit_option,
+    path_option,
 )
 from auwai.cli.output import show
 from auwai.findings.finding import Finding
 from auwai.text.findings import finding_view, findings_view
-from auwai_protocol.terms import FindingStatus, Severity
+from auwai.text.phrases import one_over
+from auwai_protocol.terms import FindingKind, FindingStatus, Freshness, Severity
 
 
 @click.group(cls=Group)
@@ -41,15 +48,21 @@ def add(text: str, target: str | None, severity: Severity) -> None:
 
 @findings.command("list")
 @choice_option("--status", FindingStatus, "Only findings with this status.")
-def list_all(status: FindingStatus | None) -> None:
+@path_option
+@choice_option("--severity", Severity, "Only findings of this severity.")
+@choice_option("--freshness", Freshness, "Only findings whose code is in this state.")
+@author_option
+@limit_option("The most findings to list.")
+def list_all(limit: int | None, **wanted: Any) -> None:
     """List findings, each judged against the code as it is now.
 
     \b
     Example:
-      auwai findings list --json
+      auwai findings list --path src --severity high
     """
-    found = repo().findings.list(status=status)
-    show({"findings": found}, findings_view(found))
+    kind: FindingKind | None = None if given("json") else "finding"
+    found = repo().findings.list(**wanted, kind=kind, limit=one_over(limit))
+    show({"findings": found[:limit]}, findings_view(found, limit))
 
 
 @findings.command()

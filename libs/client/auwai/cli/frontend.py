@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from auwai.advice import Step
 from auwai.api.client import Auwai
 from auwai.api.context import CallContext
 from auwai.api.frontend import Frontend
@@ -20,8 +19,9 @@ from auwai.cli.output import leave_closed_pipe, note, rendered, show
 from auwai.cli.status_line import StatusLine
 
 if TYPE_CHECKING:
-    from auwai.reading.pages import Page
+    from auwai.notes.note import Note
     from auwai.references.map import Map
+    from auwai.text.pages import Handout
 
 _FEWEST_FILES = 200  # that are worth a word about progress
 
@@ -36,18 +36,21 @@ class _Terminal(Frontend):
         with suppress(FileNotFoundError):  # with `--repo`, a deleted working folder does no harm
             self.folder = Path.cwd()
 
-    def page_size(self, page: Page, rest: Step | None) -> int:
+    def page_size(self, handout: Handout) -> int:
         from auwai.text.pages import page_view
 
-        return len(rendered(_page_keys(page, rest), page_view(page, rest, self.wording).lines))
+        return len(rendered(_page_keys(handout), page_view(handout, self.wording).lines))
 
-    def deliver(self, page: Page, rest: Step | None) -> None:
+    def deliver(self, handout: Handout) -> None:
         from auwai.cli.pipes import was_taken
         from auwai.text.pages import page_view
 
-        show(_page_keys(page, rest), page_view(page, rest, self.wording))
+        show(_page_keys(handout), page_view(handout, self.wording))
         if not was_taken(sys.stdout.fileno()):
             leave_closed_pipe()
+
+    def note_size(self, note: Note) -> int:
+        return len(rendered(note, [])) + 1 if given("json") else super().note_size(note)
 
     def map_size(self, drawn: Map) -> int:
         from auwai.text.references import map_view
@@ -93,6 +96,8 @@ class _Terminal(Frontend):
                 signal.signal(number, handler)
 
 
-def _page_keys(page: Page, rest: Step | None) -> dict[str, object]:
-    notices = {"notices": page.notices} if page.notices else {}
-    return {"chunks": page.chunks, "next": rest, **notices}
+def _page_keys(handout: Handout) -> dict[str, object]:
+    page, rest, results = handout
+    keys: dict[str, object] = {} if results is None else {"results": results}
+    keys |= {"chunks": page.chunks, "next": rest}
+    return keys | {name: value for name in ("notices", "notes") if (value := getattr(page, name))}

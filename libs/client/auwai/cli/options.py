@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
 import click
 
-from auwai.arguments import Number
+from auwai.arguments import LIST_LIMIT, Number
 from auwai.text.shell import ShellWording
 
 if TYPE_CHECKING:
@@ -50,6 +50,9 @@ class FiniteRange(click.FloatRange):
 
 
 TEXT, PATH = _Text(), _Path()
+
+path_option = click.option("--path", type=PATH, metavar="PATH", help="Only in this file or folder.")
+author_option = click.option("--author", type=TEXT, metavar="NAME", help="Only by this author.")
 
 
 def _remember(ctx: click.Context, option: click.Parameter, value: object) -> None:
@@ -118,6 +121,11 @@ def number_option(number: Number[Any], meaning: str, **settings: Any) -> Callabl
         help=meaning,
         **{"default": number.default, "show_default": True} | settings,
     )
+
+
+def limit_option(meaning: str) -> Callable[[F], F]:
+    """For a list that is whole unless it is limited."""
+    return number_option(LIST_LIMIT, meaning, default=None)
 
 
 def choice_option(name: str, words: object, meaning: str, **settings: Any) -> Callable[[F], F]:

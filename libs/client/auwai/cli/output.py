@@ -57,8 +57,6 @@ def show(data: object, view: View | list[str]) -> None:
 
         if rows := list(table.rows):
             write(draw(table.headings, rows).encode())
-        elif table.if_empty:
-            note(table.if_empty)
         lines = table.footer
     write(rendered(data, lines))
     note(*remarks)

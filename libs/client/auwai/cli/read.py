@@ -36,11 +36,13 @@ def begin(title: str) -> None:
 @click.argument("targets", metavar="TARGET...", type=PATH, nargs=-1, required=True)
 @max_bytes_option
 def read(targets: tuple[str, ...], max_bytes: int) -> None:
-    """Print a chunk id, PATH or PATH:A-B with line numbers, and record the read.
+    """Print code with its line numbers and the notes on it, and record the read.
+
+    A TARGET is PATH, PATH:A-B, a definition's name, a chunk id or note:ID.
 
     \b
     Example:
-      auwai read src/auth.py:10-40 README.md
+      auwai read src/auth.py:10-40 Store.save
     """
     repo().read(*targets, max_bytes=max_bytes)  # the frontend prints it, before it is credited
 

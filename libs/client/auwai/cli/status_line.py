@@ -3,7 +3,8 @@
 import sys
 import time
 
-_SECONDS_ON_TERMINAL, _SECONDS_IN_PIPE = 0.2, 5.0  # an agent pays for every line
+_SECONDS_ON_TERMINAL, _SECONDS_IN_PIPE = 0.2, 5.0
+_LINES_IN_PIPE = 2  # an agent pays for every one
 
 
 class StatusLine:
@@ -13,10 +14,11 @@ class StatusLine:
         self._is_terminal = sys.stderr.isatty()
         self._pause = _SECONDS_ON_TERMINAL if self._is_terminal else _SECONDS_IN_PIPE
         self._due = time.monotonic() + (0 if self._is_terminal else self._pause)
-        self._width = 0
+        self._width = self._shown = 0
 
     def show(self, line: str) -> None:
-        if time.monotonic() >= self._due:
+        if time.monotonic() >= self._due and (self._is_terminal or self._shown < _LINES_IN_PIPE):
+            self._shown += 1
             self._due = time.monotonic() + self._pause
             end = "\r" if self._is_terminal else "\n"
             print(line.ljust(self._width), end=end, file=sys.stderr, flush=True)

@@ -17,18 +17,22 @@ from auwai_protocol.words import Query
 def search_facts(
     workspace: Workspace, text: str, kind: str | None, limit: int, *, include_stale: bool
 ) -> list[Fact]:
-    """Definitions come before mentions, the exact name first. Among equals, source comes first."""
+    """Agents' facts lead. Then definitions, the exact name first, and mentions; source first."""
     if len(text := storable("the query", text)) > limits.QUERY_CHARS:
         raise BadInput(f"the query is over {limits.QUERY_CHARS:,} characters")
     ledger, query = workspace.ledger, Query.parse(text)
     with ledger.reading():
         found = facts.candidates(ledger, query, kind and kind.lower(), include_stale)
-        return list(islice(_matching(ledger, query, _source_first(workspace, found)), limit))
+        matches = _matching(ledger, query, _source_first(workspace, found))
+        return list(islice((it for it in matches if include_stale or not it.stale), limit))
 
 
 def is_in_a_fact(ledger: Ledger, name: str) -> bool:
     query = Query.parse(name)
-    return any(_matching(ledger, query, facts.candidates(ledger, query, None, False)))
+    return any(
+        not it.stale
+        for it in _matching(ledger, query, facts.candidates(ledger, query, None, False))
+    )
 
 
 def _source_first(workspace: Workspace, found: Iterable[Candidate]) -> Iterator[Candidate]:
@@ -41,5 +45,5 @@ def _source_first(workspace: Workspace, found: Iterable[Candidate]) -> Iterator[
 
 
 def _matching(ledger: Ledger, query: Query, found: Iterable[Candidate]) -> Iterator[Fact]:
-    loaded = (placed(*facts.load(ledger, each)) for each in found)
-    return (fact for fact in loaded if query.matches(fact.text))
+    loaded = (facts.load(ledger, each) for each in found)
+    return (placed(ledger, fact, start) for fact, start in loaded if query.matches(fact.text))

@@ -1,18 +1,19 @@
 """Recording findings, changing their status, and judging them against the checkout."""
 
 import os
+from itertools import islice
 from typing import NamedTuple
 
 from auwai.advice import Step
-from auwai.anchors.anchor import Anchor, Freshness, anchor_at, locate
+from auwai.anchors.anchor import Anchor, anchor_at, locate
 from auwai.arguments import bounded, by_prefix
-from auwai.checkout.spans import Chunk, Span
+from auwai.checkout.spans import Chunk, Span, lies_in
 from auwai.errors import NotFound
 from auwai.ledger import Ledger, findings, now
 from auwai.ledger.findings import StoredFinding
 from auwai.workspace import Workspace
 from auwai_protocol import limits
-from auwai_protocol.terms import FindingStatus, Severity
+from auwai_protocol.terms import FindingKind, FindingStatus, Freshness, Severity
 
 
 class Finding(NamedTuple):
@@ -28,10 +29,22 @@ class Finding(NamedTuple):
     freshness: Freshness
     author: str
     principal: str | None
+    kind: FindingKind = "finding"
 
     def touches(self, lines: Span | Chunk) -> bool:
         first, last = self.start_line or 0, self.end_line or 0
         return self.path == lines.path and first <= lines.end_line and lines.start_line <= last
+
+
+class Filter(NamedTuple):
+    """Which findings to list. None stands for any."""
+
+    status: FindingStatus | None = None
+    severity: Severity | None = None
+    freshness: Freshness | None = None
+    kind: FindingKind | None = None
+    author: str | None = None
+    session: str | None = None
 
 
 def add_finding(
@@ -40,6 +53,7 @@ def add_finding(
     span: Span | None = None,
     severity: Severity = "info",
     finding_id: str | None = None,
+    kind: FindingKind = "finding",
 ) -> Finding:
     """A `finding_id` that is already recorded gets the new text."""
     ledger = workspace.ledger
@@ -51,6 +65,7 @@ def add_finding(
         author=workspace.author,
         created_at=now(),
         session=workspace.session.name,
+        kind=kind,
     )
     with ledger.writing():
         if span:
@@ -62,9 +77,14 @@ def add_finding(
 
 
 def list_findings(
-    ledger: Ledger, status: FindingStatus | None = None, session: str | None = None
+    ledger: Ledger, wanted: Filter, within: str = ".", most: int | None = None
 ) -> list[Finding]:
-    return [judged(ledger, finding) for finding in findings.matching(ledger, status, session)]
+    """Only those that pass the other tests are judged, since that takes a look at the code."""
+    plain = {name: v for name, v in wanted._asdict().items() if v and name != "freshness"}
+    stored = findings.matching(ledger, wanted.status, wanted.session)
+    found = (judged(ledger, it) for it in stored if plain.items() <= it._asdict().items())
+    there = (it for it in found if lies_in(it.path or "", within))
+    return list(islice((it for it in there if wanted.freshness in (None, it.freshness)), most))
 
 
 def set_status(ledger: Ledger, prefix: str, status: FindingStatus) -> Finding:
@@ -81,11 +101,7 @@ def set_status(ledger: Ledger, prefix: str, status: FindingStatus) -> Finding:
 
 def judged(ledger: Ledger, finding: StoredFinding) -> Finding:
     fields = {name: value for name, value in finding._asdict().items() if name in Finding._fields}
-    if not (finding.path or finding.chunk_id):
+    if finding.cited is None:
         return Finding(**fields, freshness="fresh")
-    # Another client may have sent a chunk or a path alone.
-    first = finding.start_line or 1
-    lines = first, max(finding.end_line or 1, first), finding.chunk_start, finding.lines_hash
-    anchor = Anchor(finding.chunk_id, finding.content_id, finding.path or "", *lines)
-    freshness, span = locate(ledger, anchor)
+    freshness, span = locate(ledger, Anchor(*finding.cited[:-1]))
     return Finding(**fields | (span._asdict() if span.path else {}), freshness=freshness)

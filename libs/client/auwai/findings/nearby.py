@@ -1,16 +1,11 @@
 """The open findings on some code, for whoever is looking at it."""
 
-from collections.abc import Sequence
-
-from auwai.anchors.candidates import OPENING_CHARS, opening
-from auwai.checkout.spans import Chunk, Span
+from auwai.checkout.spans import Chunk
 from auwai.findings.finding import Finding, judged
 from auwai.ledger import Ledger, chunks, findings
 from auwai.ledger.findings import StoredFinding
-from auwai.workspace import Workspace
+from auwai.parsing.fingerprints import OPENING_CHARS, opening
 from auwai_protocol.terms import gravest_first
-
-_MOST_AT_ONCE = 5
 
 
 def open_findings_near(ledger: Ledger, near: list[Chunk]) -> list[Finding]:
@@ -30,17 +25,6 @@ def open_findings_near(ledger: Ledger, near: list[Chunk]) -> list[Finding]:
     found = (judged(ledger, each) for each in filter(may_be_near, findings.open_on_code(ledger)))
     live = (finding for finding in found if finding.freshness != "gone" and finding.path in paths)
     return sorted(live, key=lambda finding: gravest_first(finding.severity))
-
-
-def new_findings(workspace: Workspace, spans: Sequence[Span]) -> list[Finding]:
-    """The gravest findings on these lines that the session has not been shown."""
-    near = [chunk for span in spans for chunk in chunks.overlapping(workspace.ledger, span)]
-    found = {
-        finding.finding_id: finding
-        for finding in open_findings_near(workspace.ledger, near)
-        if any(map(finding.touches, spans))
-    }
-    return [found[each] for each in workspace.session.tell(found, _MOST_AT_ONCE)] if found else []
 
 
 def _name(path: str) -> str:

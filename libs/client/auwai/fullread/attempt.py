@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Literal, NamedTuple, TypeVar
 
 from auwai.errors import AuwaiError, SystemFailure
-from auwai.findings.finding import add_finding
 from auwai.fullread import worker
 from auwai.fullread.process import Command, InputPipe, execute
 from auwai.fullread.run_state import RunOptions, RunState, patiently
@@ -100,7 +99,7 @@ class _Attempt:
             self._state.succeeded()
             with work.ledger.writing():
                 worker.credit(work, lease, delivery)
-                add_finding(work, transcript.summary(lease.segment), finding_id=lease.summary_id)
+                worker.save_summary(work, lease, transcript.summary(lease.segment))
             transcript.tidy()
             return self._complete(None)
         if self._should_stop():
@@ -109,7 +108,7 @@ class _Attempt:
         error = f"the command {ended.problem}" + (f": {words}" if words else "")
         if not self._state.blames_the_job(ended):
             return self._release(error)
-        add_finding(work, f"{lease.segment} was not read: {error}", finding_id=lease.summary_id)
+        worker.save_failure(work, lease, f"{lease.segment} was not read: {error}")
         return self._complete(error)
 
     def _should_stop(self) -> bool:

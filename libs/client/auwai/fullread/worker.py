@@ -16,6 +16,8 @@ from auwai.indexing.versions import CHUNKER_VERSION
 from auwai.ledger import Ledger, chunks, leases, now
 from auwai.ledger.files import Notice
 from auwai.ledger.leases import Lease
+from auwai.notes.authoring import keep_summary
+from auwai.notes.note import Note
 from auwai.reading.pages import Budget, Delivery, Excerpt, Page, first_page
 from auwai.workspace import Workspace
 from auwai_protocol import limits
@@ -39,6 +41,7 @@ class SegmentPage(NamedTuple):
     chunks: list[Excerpt]
     next: list[str] | None  # the lines that are left
     notices: list[Notice]
+    notes: list[Note]
     segment: str
     job_id: str
     worker: str
@@ -142,7 +145,7 @@ def next_page(workspace: Workspace, store: JobStore, lease: Lease, budget: Budge
 
 def credit(workspace: Workspace, lease: Lease, delivery: Delivery) -> None:
     with workspace.ledger.writing():
-        delivery.credit(workspace.ledger, workspace.session.name, lease.author)
+        delivery.credit(workspace, lease.author)
         leases.record_delivery(workspace.ledger, lease, delivery.length)
 
 
@@ -157,13 +160,24 @@ def finish(
             *(step_for("read", lease), ", or give it up with ", Argument("failed")),
         )
     if not lease.finished:
-        add_finding(workspace.as_author(lease.author), summary, finding_id=lease.summary_id)
+        save = save_failure if failed else save_summary
+        save(workspace.as_author(lease.author), lease, summary)
     try:
         return complete(ledger, store, lease, summary if failed else None)
     except AuwaiError as error:
         then = "claim another job" if error.code == "lease_lost" else "run this again to finish"
         error.args += (f". The summary and the reads are saved; {then}",)
         raise
+
+
+def save_summary(workspace: Workspace, lease: Lease, text: str) -> None:
+    read = (chunks.last_known(workspace.ledger, each) for each in json.loads(lease.chunk_ids))
+    keep_summary(workspace, lease.summary_id, text, list(filter(None, read)))
+
+
+def save_failure(workspace: Workspace, lease: Lease, text: str) -> None:
+    """A segment that was not read needs someone's attention, so this is a plain finding."""
+    add_finding(workspace, text, finding_id=lease.summary_id)
 
 
 def complete(ledger: Ledger, store: JobStore, lease: Lease, error: str | None) -> Job:

@@ -22,6 +22,7 @@ class StoredClaim(NamedTuple):
     session: str
     author: str
     created_at: int
+    note_ids: str = "[]"  # JSON: the notes that it names, as it names them
 
 
 def get(ledger: Ledger, claim_id: str) -> StoredClaim | None:

@@ -1,8 +1,10 @@
 """What the code defines and uses, by the extracted facts and each chunk's links."""
 
+import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from auwai.checkout.spans import Span
 from auwai.ledger.connection import Ledger, is_within
 from auwai.ledger.facts import EXTRACTED_HERE
 from auwai.parsing.fact_text import words_in
@@ -48,6 +50,18 @@ def named(ledger: Ledger, name: str, within: str = ".") -> list[Defined]:
     where = "id IN (SELECT rowid FROM fact_words WHERE fact_words MATCH ?1) AND name = ?2"
     where += f" AND {is_within('?3')}"
     return _select(ledger, "facts CROSS JOIN chunks", where, words, name, within) if words else []
+
+
+def extent(ledger: Ledger, defined: Defined) -> Span:
+    """All the lines of a definition, with its decorators and the comments above it."""
+    start, extents = ledger.run(
+        "SELECT start_line, extents FROM chunks JOIN links USING (serial) WHERE chunk_id = ?",
+        defined.chunk_id,
+    ).fetchone()
+    lines = json.loads(extents).get(str(defined.start_line - start + 1))
+    return (
+        Span(defined.path, *(start + line - 1 for line in lines)) if lines else Span(*defined[:3])
+    )
 
 
 def names(ledger: Ledger) -> Iterator[tuple[str, str, str]]:

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from auwai.checkout.spans import Chunk
-from auwai.ledger import outbox
-from auwai.ledger.connection import IN_LIST, Ledger, as_list
+from auwai.ledger import chunks, notes, outbox
+from auwai.ledger.connection import IN_LIST, Ledger, as_list, now
+from auwai.ledger.notes import Cited, Part, StoredNote
 from auwai.parsing.fact_text import defined_name, words_in
 from auwai_protocol import ids
 from auwai_protocol.terms import FactSource
@@ -15,14 +16,14 @@ EXTRACTED_HERE = "source = 'extractor' AND principal IS NULL"  # a condition on 
 
 # ?3 is the query's first term. Only the ids are sorted, since a common word has many candidates.
 _CANDIDATES = """
-    SELECT 10 * (now_at IS NULL) + CASE
+    SELECT CASE WHEN source = 'agent' THEN -1 ELSE 10 * (now_at IS NULL) + CASE
             WHEN kind IN ('import', 'call', 'inheritance', 'outline') THEN 6
             WHEN kind IN ('test', 'suite') THEN 5
             WHEN name = '' THEN 3
             WHEN kind IN ('section', 'key') THEN 4
             ELSE CASE instr(lower(name), ?3) WHEN 0 THEN 4 WHEN 1 THEN lower(name) != ?3 ELSE 2 END
-        END AS tier, path, id
-    FROM known_facts WHERE (?1 OR now_at) AND (?2 IS NULL OR kind = ?2) {}
+        END END AS tier, path, id
+    FROM known_facts WHERE (?1 OR now_at OR source = 'agent') AND (?2 IS NULL OR kind = ?2) {}
     ORDER BY tier, kind = 'variable', instr(lower(text) || ?3, ?3), length(name), path, id
 """
 
@@ -55,6 +56,10 @@ class StoredFact(NamedTuple):
     principal: str | None
 
     @property
+    def note_id(self) -> str:
+        return ids.fact_note_id(self.chunk_id, self.fact_key, self.author)
+
+    @property
     def body(self) -> FactBody:
         return FactBody(self.fact_key, self.kind, self.text, self.start_line, self.end_line)
 
@@ -62,7 +67,7 @@ class StoredFact(NamedTuple):
 class Candidate(NamedTuple):
     """A fact that may match a query."""
 
-    tier: int  # lower for a definition than for a mention, and for current code than for old
+    tier: int  # lowest for an agent's fact, then a definition, a mention, and old code
     path: str
     row_id: int
 
@@ -120,8 +125,46 @@ def add(ledger: Ledger, chunk: Chunk, author: str, body: FactBody) -> StoredFact
     return fact
 
 
-def forget_pulled(ledger: Ledger, chunk_id: str) -> None:
+def remove(ledger: Ledger, note: StoredNote) -> None:
+    """Remove the agent's fact that a note stands for."""
+    for fact in of_chunks(ledger, filter(None, (cited.chunk_id for cited in note.citations))):
+        if fact.source == "agent" and fact.note_id == note.note_id:
+            sql = "DELETE FROM facts WHERE chunk_id = ? AND owner = ? AND fact_key = ?"
+            ledger.run(sql, fact.chunk_id, fact.owner, fact.fact_key)
+            if fact.principal is None:
+                outbox.post(ledger, "facts", fact.chunk_id, fact.owner, fact.author)
+
+
+def as_note(ledger: Ledger, fact: StoredFact) -> StoredNote:
+    """An agent's fact as a note of version 0, which knows its lines only by their chunk."""
+    chunk = chunks.last_known(ledger, fact.chunk_id)
+    lines = fact.start_line, fact.end_line, fact.chunk_start, None
+    cited = Cited(fact.chunk_id, chunk.content_id if chunk else None, fact.path, *lines)
+    origin = ledger.meta["snapshot"], None, fact.author, fact.principal, now()
+    parts = [Part(fact.text, citations=(0,))]
+    return StoredNote(fact.note_id, "fact", None, parts, [cited], 0, False, *origin)
+
+
+def replace_pulled(ledger: Ledger, chunk_id: str, pulled: Iterable[StoredFact]) -> None:
+    """This ledger's own facts come back too, and stay as they were written."""
+
+    def identity(fact: StoredFact) -> tuple[str, str]:
+        return owner_of(fact.source, fact.author), fact.fact_key
+
+    held = of_chunks(ledger, [chunk_id])
+    for fact in held:
+        note = (
+            notes.get(ledger, fact.note_id) if fact.source == "agent" and fact.principal else None
+        )
+        if note and not note.version:
+            notes.forget(ledger, note.note_id)
     ledger.run("DELETE FROM facts WHERE chunk_id = ? AND principal IS NOT NULL", chunk_id)
+    own = {identity(fact) for fact in held if fact.principal is None}
+    for fact in pulled:
+        if identity(fact) not in own:
+            insert(ledger, fact)
+            if fact.source == "agent" and notes.get(ledger, fact.note_id) is None:
+                notes.save(ledger, as_note(ledger, fact))
 
 
 def share_extracted(ledger: Ledger, author: str, *, only_read: bool) -> int:

@@ -2,9 +2,12 @@
 
 from typing import NamedTuple
 
-from auwai.ledger import outbox
+from auwai.ledger import notes, outbox
 from auwai.ledger.connection import Ledger, starts_with
-from auwai_protocol.terms import FindingStatus, Severity
+from auwai.ledger.notes import Cited, Part, StoredNote
+from auwai_protocol.terms import FindingKind, FindingStatus, Severity
+
+_OPEN = "status = 'open' AND kind = 'finding'"
 
 
 class StoredFinding(NamedTuple):
@@ -27,6 +30,16 @@ class StoredFinding(NamedTuple):
     end_line: int | None = None
     chunk_start: int = 1
     lines_hash: str | None = None
+    kind: FindingKind = "finding"
+
+    @property
+    def cited(self) -> Cited | None:
+        """Another client may have sent a chunk or a path alone."""
+        if not (self.path or self.chunk_id):
+            return None
+        first = self.start_line or 1
+        lines = first, max(self.end_line or 1, first), self.chunk_start, self.lines_hash
+        return Cited(self.chunk_id, self.content_id, self.path or "", *lines)
 
 
 def _select(ledger: Ledger, where: str, *values: object) -> list[StoredFinding]:
@@ -50,27 +63,46 @@ def matching(
 
 
 def open_on_code(ledger: Ledger) -> list[StoredFinding]:
-    return _select(ledger, "status = 'open' AND coalesce(path, content_id) IS NOT NULL")
+    return _select(ledger, f"{_OPEN} AND coalesce(path, content_id) IS NOT NULL")
 
 
 def count_open(ledger: Ledger) -> int:
-    return int(ledger.column("SELECT COUNT(*) FROM findings WHERE status = 'open'")[0])
-
-
-def pulled_line_hashes(ledger: Ledger) -> list[str]:
-    sql = "SELECT lines_hash FROM findings WHERE principal IS NOT NULL AND lines_hash IS NOT NULL"
-    return ledger.column(sql)
+    return int(ledger.column(f"SELECT COUNT(*) FROM findings WHERE {_OPEN}")[0])
 
 
 def save(ledger: Ledger, finding: StoredFinding) -> None:
     """Store a change that was made here, which the team has yet to hear of."""
-    ledger.put("findings", finding)
+    store(ledger, finding)
     outbox.post(ledger, "finding", finding.finding_id)
 
 
-def save_pulled(ledger: Ledger, finding: StoredFinding) -> None:
+def store(ledger: Ledger, finding: StoredFinding) -> None:
+    """An open finding is a note too. So is a summary, which may come with a note of its own."""
     ledger.put("findings", finding)
+    own = notes.get(ledger, finding.finding_id)
+    if own and own.version:
+        return
+    if finding.status != "open":
+        notes.forget(ledger, finding.finding_id)
+        return
+    citations = [finding.cited] if finding.cited else []
+    parts = [Part(finding.text, citations=(0,) * len(citations))]
+    origin = finding.snapshot, finding.session, finding.author, finding.principal
+    note = StoredNote(
+        finding.finding_id,
+        finding.kind,
+        None,
+        parts,
+        citations,
+        0,
+        False,
+        *origin,
+        finding.created_at,
+    )
+    notes.save(ledger, note)
 
 
 def forget_pulled(ledger: Ledger, finding_id: str) -> None:
-    ledger.run("DELETE FROM findings WHERE finding_id = ? AND principal IS NOT NULL", finding_id)
+    sql = "DELETE FROM findings WHERE finding_id = ? AND principal IS NOT NULL"
+    if ledger.run(sql, finding_id).rowcount:
+        notes.forget(ledger, finding_id)

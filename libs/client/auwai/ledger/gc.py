@@ -10,6 +10,7 @@ _UNNEEDED = """
     SELECT chunk_id FROM chunks WHERE NOT current AND left_at <= ?
     EXCEPT SELECT chunk_id FROM reads
     EXCEPT SELECT chunk_id FROM findings
+    EXCEPT SELECT chunk_id FROM note_places
     EXCEPT SELECT chunk_id FROM facts WHERE source = 'agent'
     EXCEPT SELECT json_extract(value, '$[2][0]') FROM claims, json_each(evidence)  -- its anchor's
     EXCEPT SELECT value FROM leases, json_each(chunk_ids) WHERE NOT finished

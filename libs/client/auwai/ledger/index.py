@@ -55,7 +55,7 @@ def store(ledger: Ledger, found: Sequence[ParsedFile], run: int) -> list[Chunk]:
         ((serial[it.chunk.chunk_id], *it.terms) for it in parsed),
     )
     ledger.run_many(
-        "INSERT INTO links VALUES (?, ?, ?, ?)",
+        "INSERT INTO links VALUES (?, ?, ?, ?, ?)",
         ((serial[it.chunk.chunk_id], *it.links) for it in parsed),
     )
     _store_facts(ledger, paths, parsed, run)

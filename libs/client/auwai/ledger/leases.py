@@ -43,6 +43,10 @@ def record_delivery(ledger: Ledger, lease: Lease, lines: int) -> None:
     ledger.run(sql, lease.delivered_lines + lines, lease.lease_token)
 
 
+def remote_summary_ids(ledger: Ledger) -> set[str]:
+    return {lease.summary_id for lease in ledger.select(Lease, "FROM leases WHERE remote")}
+
+
 def piped_chunk_ids(ledger: Ledger, session: str) -> list[str]:
     sql = "SELECT value FROM leases, json_each(chunk_ids) WHERE session = ? AND piped"
     return ledger.column(sql, session)

@@ -69,6 +69,10 @@ def _upgrade(ledger: Ledger, place: str) -> None:
             for statement in migration:
                 ledger.run(statement)
         ledger.meta["schema_version"] = len(schema.MIGRATIONS)
+        if version == 1:
+            from auwai.ledger.first_notes import make_notes
+
+            make_notes(ledger)
         if version == 0:
             ledger.meta["root"] = place
             ledger.meta["ledger_id"] = os.urandom(16).hex()

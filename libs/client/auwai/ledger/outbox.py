@@ -74,6 +74,10 @@ def _all_subjects(event_type: EventType) -> str:
             return "json_array(claim_id) FROM claims"
         case "plan":
             return "json_array(plan_id) FROM plans"
+        case "note":
+            return "json_array(note_id) FROM notes WHERE version AND principal IS NULL"
+        case "dispute":
+            return "json_array(note_id, author) FROM disputes WHERE principal IS NULL"
     assert_never(event_type)
 
 

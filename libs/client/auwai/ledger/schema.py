@@ -126,6 +126,40 @@ _SECOND = (
         iif(current, chunks.start_line, NULL) AS now_at
         FROM facts LEFT JOIN chunks USING (chunk_id)
         WHERE source = 'agent' OR (principal IS NULL) = (serial IS NOT NULL)""",
+    # JSON: the whole extent of each definition that its fact, which keeps to its chunk, lacks.
+    "ALTER TABLE links ADD extents TEXT NOT NULL DEFAULT '{}'",
+    "ALTER TABLE findings ADD kind TEXT NOT NULL DEFAULT 'finding'",
+    "ALTER TABLE claims ADD note_ids TEXT NOT NULL DEFAULT '[]'",  # JSON: the notes that it names
+    # `parts` and `citations` are JSON arrays of `Part` and `Cited`, so no field of those may move.
+    # A row of version 0 mirrors a finding or a pulled fact, and is not sent as a note.
+    """CREATE TABLE notes (
+        id INTEGER PRIMARY KEY, note_id TEXT NOT NULL UNIQUE, kind TEXT NOT NULL, question TEXT,
+        parts TEXT NOT NULL, citations TEXT NOT NULL, version INTEGER NOT NULL,
+        retracted INTEGER NOT NULL, snapshot TEXT NOT NULL, session TEXT, author TEXT NOT NULL,
+        principal TEXT, created_at INTEGER NOT NULL
+    )""",
+    "CREATE INDEX notes_by_session ON notes (session) WHERE session IS NOT NULL",
+    # These two have rows for the notes that are not retracted, under their `id`.
+    "CREATE VIRTUAL TABLE note_terms USING fts5 (question, text, paths, tokenize = ascii)",
+    """CREATE TABLE note_places (
+        note INTEGER NOT NULL, path TEXT NOT NULL, chunk_id TEXT, content_id TEXT, opening TEXT,
+        start_line INTEGER NOT NULL, end_line INTEGER NOT NULL
+    )""",
+    *(
+        f"CREATE INDEX note_places_by_{column} ON note_places ({column})"
+        for column in ("note", "path", "content_id", "opening")
+    ),
+    "CREATE VIRTUAL TABLE note_term_counts USING fts5vocab (note_terms, row)",
+    """CREATE TRIGGER forget_note AFTER DELETE ON notes BEGIN
+        DELETE FROM note_terms WHERE rowid = old.id; DELETE FROM note_places WHERE note = old.id;
+    END""",
+    """CREATE TABLE disputes (
+        note_id TEXT NOT NULL, text TEXT NOT NULL, author TEXT NOT NULL, principal TEXT
+    )""",
+    "CREATE INDEX disputes_by_note ON disputes (note_id)",
+    """CREATE TABLE given_notes (
+        session TEXT NOT NULL, note_id TEXT NOT NULL, PRIMARY KEY (session, note_id)
+    ) WITHOUT ROWID""",
 )
 
 MIGRATIONS: tuple[tuple[str, ...], ...] = (_INITIAL, _SECOND)

@@ -47,4 +47,10 @@ def start_over(ledger: Ledger) -> None:
             "DELETE FROM findings WHERE principal IS NOT NULL AND json_array(finding_id)"
             " NOT IN (SELECT subject FROM outbox WHERE type = 'finding')"
         )
+        ledger.run("DELETE FROM disputes WHERE principal IS NOT NULL")
+        ledger.run(
+            "DELETE FROM notes WHERE principal IS NOT NULL"
+            " AND note_id NOT IN (SELECT finding_id FROM findings)"
+            " AND json_array(note_id) NOT IN (SELECT subject FROM outbox WHERE type = 'note')"
+        )
         ledger.run("DELETE FROM meta WHERE key GLOB 'service_*' OR key GLOB 'published_*'")

@@ -62,20 +62,6 @@ def has_file_with(ledger: Ledger, path_term: str, text_term: str) -> bool:
     return bool(ledger.column(sql, f'path: "{path_term}" AND text: "{text_term}"'))
 
 
-def agents_facts(
-    ledger: Ledger, word_starts: Iterable[str], within: str
-) -> Iterable[tuple[str, str, str]]:
-    """The chunk id, path and text of each agent's fact with a word that starts in one such way."""
-    if not ledger.column("SELECT 1 FROM facts WHERE source = 'agent' LIMIT 1"):
-        return []
-    return ledger.run(
-        f"""SELECT chunk_id, chunks.path, text FROM facts CROSS JOIN chunks USING (chunk_id)
-        WHERE id IN (SELECT rowid FROM fact_words WHERE fact_words MATCH ?1)
-            AND current AND {_WITHIN} AND source = 'agent'""",
-        *(" OR ".join(f'"{start}"*' for start in word_starts), within),
-    )
-
-
 def of_chunk(ledger: Ledger, chunk_id: str) -> tuple[Chunk, str, str]:
     """The chunk, the terms of the names that it defines, and those of its text."""
     names, text, *fields = ledger.run(

@@ -3,16 +3,13 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from auwai.advice import Step
-from auwai.api.agent import AgentCalls
 from auwai.api.client import Auwai
 from auwai.api.context import CallContext
 from auwai.api.frontend import Frontend
 from auwai.arguments import PAGE_BYTES
 from auwai.errors import AuwaiError
 from auwai.mcp.wording import ToolWording
-from auwai.reading.pages import Page
-from auwai.text.pages import page_view
+from auwai.text.pages import Handout, page_view
 
 
 class ToolCall(Frontend):
@@ -20,15 +17,14 @@ class ToolCall(Frontend):
 
     def __init__(self, root: Path, session: str | None, shared: Mapping[str, str]) -> None:
         self.wording, self.page_text = ToolWording(shared), ""
-        context = CallContext(root, self, session)
-        self.repo, self.agent = Auwai(context), AgentCalls(context)
+        self.repo = Auwai(CallContext(root, self, session))
         self.remarks: list[str] = []
 
-    def deliver(self, page: Page, rest: Step | None) -> None:
-        if self.page_size(page, rest) > PAGE_BYTES.default:  # what was cut would count as read
-            path, line, _ = page.chunks[0].span
+    def deliver(self, handout: Handout) -> None:
+        if self.page_size(handout) > PAGE_BYTES.default:  # what was cut would count as read
+            path, line, _ = handout.page.chunks[0].span
             raise AuwaiError(f"{path}:{line} does not fit a page; read it in another way")
-        self.page_text = page_view(page, rest, self.wording).as_text()
+        self.page_text = page_view(handout, self.wording).as_text()
 
     def remark(self, message: str) -> None:
         self.remarks.append(message)

@@ -5,7 +5,7 @@ import os
 from auwai.arguments import PAGE_BYTES
 from auwai.errors import NotFound
 
-# A page of source has been credited by now, so it must fit whole, with the notes that follow it.
+# A page of source has been credited by now, so it must fit whole, with the remarks that follow it.
 CAP_BYTES = PAGE_BYTES.default + 2000
 
 _FOOTER_BYTES = 100

@@ -9,17 +9,24 @@ from pydantic import BaseModel, ConfigDict, Field
 from pydantic.json_schema import GenerateJsonSchema, SkipJsonSchema
 
 from auwai.advice import Argument
+from auwai.arguments import LIST_LIMIT
 from auwai.errors import BadInput
 from auwai.mcp.frontend import ToolCall
-from auwai.text import claims, coverage, facts, findings, fullread, recap, references, search
+from auwai.text import claims, coverage, facts, findings, fullread, notes, recap, references, search
+from auwai.text.phrases import one_over
 from auwai.text.view import View
 from auwai_protocol import limits
 from auwai_protocol.fields import WITHOUT_NUL
-from auwai_protocol.terms import FindingStatus, Severity
+from auwai_protocol.terms import FindingStatus, Freshness, Severity
 
 _MOST_TARGETS = 100
 
 Target = Annotated[str, Field(max_length=limits.PATH_CHARS + 30, pattern=WITHOUT_NUL)]
+
+
+def _listed(limit: int | None) -> int:
+    """A tool's list is limited unless the agent says otherwise."""
+    return LIST_LIMIT.default if limit is None else limit
 
 
 class Tool(BaseModel):
@@ -46,14 +53,32 @@ class Tool(BaseModel):
         raise BadInput("this action needs ", Argument(name))
 
 
-class Search(Tool):
-    """Rank code for a question, symbol or text. Results are pointers: read before citing."""
+class Recall(Tool):
+    """Get teammates' verified notes on a question. Try this first."""
 
     query: str
     path: Target = ""
     limit: int | None = None
+    tokens: int | None = None
 
     def run(self, call: ToolCall) -> View:
+        found = call.repo.recall(self.query, **self._given("path", "limit", "tokens"))
+        return notes.recalled_view(found)
+
+
+class Search(Tool):
+    """Rank code for a question, symbol or text. `read` also reads the best, within `tokens`."""
+
+    query: str
+    path: Target = ""
+    limit: int | None = None
+    read: bool = False
+    tokens: int | None = None
+
+    def run(self, call: ToolCall) -> View:
+        if self.read:
+            call.repo.search_and_read(self.query, **self._given("limit", "path", "tokens"))
+            return View([])
         return search.search_view(call.repo.search(self.query, **self._given("limit", "path")))
 
 
@@ -80,13 +105,37 @@ class Refs(Tool):
 
 
 class Read(Tool):
-    """Read PATH, PATH:A-B or a chunk id, and record it. `next` names the targets that are left."""
+    """Read PATH, PATH:A-B, a definition's name or note:ID, and record it."""
 
     targets: list[Target] = Field(min_length=1, max_length=_MOST_TARGETS)
 
     def run(self, call: ToolCall) -> View:
-        page = call.repo.read(*self.targets)
-        return findings.unasked_view(call.agent.new_findings([each.span for each in page.chunks]))
+        call.repo.read(*self.targets)
+        return View([])
+
+
+class Notes(Tool):
+    """List notes, show one whole by `id`, retract your own, or dispute one with a `reason`."""
+
+    only_reads = False
+
+    action: Literal["list", "show", "retract", "dispute"] = "list"
+    id: str = ""
+    reason: str = ""
+    path: Target = ""
+    limit: int | None = None
+
+    def run(self, call: ToolCall) -> View:
+        calls = call.repo.notes
+        if self.action == "retract":
+            return notes.settled_view("Retracted", calls.retract(self._needed("id")))
+        if self.action == "dispute":
+            disputed = calls.dispute(self._needed("id"), self._needed("reason"))
+            return notes.settled_view("Disputed", disputed)
+        if self.action == "show" or self.id:
+            return notes.note_view(calls.show(self._needed("id")))
+        limit = _listed(self.limit)
+        return notes.notes_view(calls.list(**self._given("path"), limit=one_over(limit)), limit)
 
 
 class Facts(Tool):
@@ -120,6 +169,10 @@ class Findings(Tool):
     at: Target = ""
     severity: Severity | None = None
     status: FindingStatus | None = None
+    path: Target = ""
+    freshness: Freshness | None = None
+    author: str = ""
+    limit: int | None = None
     id: str = ""
 
     def run(self, call: ToolCall) -> View:
@@ -127,7 +180,10 @@ class Findings(Tool):
         if self.action == "list":
             if self.text:
                 raise BadInput('`text` goes with the action "add"; nothing was recorded')
-            return findings.findings_view(calls.list(status=self.status))
+            wanted = self._given("status", "path", "severity", "freshness", "author")
+            limit = _listed(self.limit)
+            found = calls.list(**wanted, kind="finding", limit=one_over(limit))
+            return findings.findings_view(found, limit)
         if self.action == "add":
             added = calls.add(self._needed("text"), **self._given("at", "severity"))
             return findings.finding_view(added)
@@ -136,14 +192,17 @@ class Findings(Tool):
 
 
 class Verify(Tool):
-    """Check that a Markdown answer's PATH:A-B citations and quotes rest on lines you read."""
+    """Check that a Markdown answer's PATH:A-B citations rest on lines you read, and keep it."""
 
     answer: str
+    question: str = ""
     strict: bool = False
+    first_hand: bool = False
 
     def run(self, call: ToolCall) -> View:
-        verdict = call.repo.verify(self.answer, strict=self.strict)
-        return claims.verdict_view(verdict, call.wording, strict=self.strict)
+        rules = self._given("strict", "first_hand")
+        verdict = call.repo.verify(self.answer, **self._given("question"), **rules)
+        return claims.verdict_view(verdict, call.wording, **rules)
 
 
 class Recap(Tool):
@@ -156,11 +215,14 @@ class Recap(Tool):
 class Coverage(Tool):
     """Show how much code has been read; by the team if `remote`. `unread` lists the rest."""
 
+    path: Target = ""
     remote: bool = False
     unread: bool = False
+    limit: int | None = None
 
     def run(self, call: ToolCall) -> View:
-        found = call.repo.coverage(remote=self.remote, unread=self.unread)
+        given = self._given("path", "remote", "unread")
+        found = call.repo.coverage(**given, limit=_listed(self.limit))
         return coverage.coverage_view(found, call.wording, of_team=self.remote)
 
 
@@ -209,10 +271,7 @@ class More(Tool):
     cursor: str
 
 
-TOOLS: dict[str, type[Tool]] = {
-    tool.__name__.lower(): tool
-    for tool in (Search, Map, Refs, Read, Facts, Findings, Verify, Recap, Coverage, Fullread, More)
-}
+TOOLS: dict[str, type[Tool]] = {tool.__name__.lower(): tool for tool in Tool.__subclasses__()}
 
 
 class Terse(GenerateJsonSchema):

@@ -7,6 +7,8 @@ from auwai.advice import Argument, Step, Wording
 
 # The commands that have a tool, each with the argument that takes its operands.
 _OPERANDS = {
+    "recall": "query",
+    "notes": "id",
     "search": "query",
     "map": "path",
     "refs": "symbol",
@@ -48,6 +50,8 @@ class ToolWording(Wording):
         given: dict[str, object] = {"action": action} if action else {}
         if step.operands:
             given[_OPERANDS[tool]] = step.operands if tool == "read" else step.operands[0]
+        if step.command == "notes dispute":
+            given["reason"] = step.operands[1]
         given |= {_ARGUMENTS.get(name, name): value for name, value in step.options.items()}
         listed = json.dumps({**given, **shared}, ensure_ascii=False)
         return f"the tool `{tool}`" + (f" with {listed}" if given or shared else "")

@@ -62,8 +62,13 @@ def _chunks(path: str, lines: list[str], outline: Outline) -> list[ParsedChunk]:
             uses[bisect_right(starts, row) - 1][text.rpartition(".")[2].rpartition(":")[2]] = None
         elif kind == "import":
             imports[bisect_right(starts, row) - 1][text] = None
+    extents: list[dict[int, tuple[int, int]]] = [{} for _ in chunks]
     for each in outline.definitions:
-        names[bisect_right(starts, each.row) - 1].append(each.name.rpartition(".")[2])
+        at = bisect_right(starts, each.row) - 1
+        names[at].append(each.name.rpartition(".")[2])
+        if each.rows.start < each.row or each.rows.stop > chunks[at].end_line:
+            above = starts[at]
+            extents[at][each.row + 1 - above] = each.rows.start + 1 - above, each.rows.stop - above
 
     comments: list[list[tuple[int, int]]] = [[] for _ in chunks]
     for first, column, last in outline.comments:
@@ -78,7 +83,12 @@ def _chunks(path: str, lines: list[str], outline: Outline) -> list[ParsedChunk]:
             chunk,
             text,
             Terms(path_terms, terms_in(" ".join(names[at]) or chunk.symbol or ""), terms_in(text)),
-            Links("\n".join(imports[at]), "\n".join(uses[at]), json.dumps(comments[at])),
+            Links(
+                "\n".join(imports[at]),
+                "\n".join(uses[at]),
+                json.dumps(comments[at]),
+                json.dumps(extents[at]),
+            ),
             facts,
             [words_in(fact[2]) for fact in facts],
         )

@@ -35,6 +35,7 @@ class Links(NamedTuple):
     imports: str  # one to a line
     uses: str  # the same
     comments: str  # JSON: the row and column in the chunk of each line's comment
+    extents: str  # JSON: by a definition's line, its first and last, if they are not its fact's
 
 
 class ParsedChunk(NamedTuple):

@@ -2,13 +2,19 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from auwai.checkout.spans import Chunk, Span, in_chunk, overlap
-from auwai.ledger import Ledger, chunks, files, reads
+from auwai.checkout.spans import Chunk, Span, in_chunk, joined, overlap
+from auwai.ledger import Ledger, chunks, files, notes, reads
 from auwai.ledger.files import Notice
 from auwai.ledger.reads import Reader
 from auwai.workspace import Workspace
+
+if TYPE_CHECKING:
+    from auwai.notes.excerpts import Size
+    from auwai.notes.note import Note
+
+_NOTES_SHARE = 0.4  # of a page, at most
 
 
 class Excerpt(NamedTuple):
@@ -32,6 +38,7 @@ class Page(NamedTuple):
     chunks: list[Excerpt]
     next: list[str] | None  # the targets that are left
     notices: list[Notice]
+    notes: list["Note"]  # on these lines, that the session has not been shown
 
 
 class Budget(NamedTuple):
@@ -39,6 +46,7 @@ class Budget(NamedTuple):
 
     max_bytes: int  # 0 for no limit
     size: Callable[[Page], int]  # in bytes, as the page will be written out
+    note_size: "Size | None" = None  # None if the page is to have no notes
 
 
 class Delivery(NamedTuple):
@@ -51,11 +59,16 @@ class Delivery(NamedTuple):
     def length(self) -> int:
         return sum(excerpt.span.length for excerpt in self.page.chunks)
 
-    def credit(self, ledger: Ledger, session: str, author: str) -> None:
+    def credit(self, workspace: Workspace, author: str) -> None:
         """Call this once the page has been written out, and not before."""
+        ledger, session = workspace.ledger, workspace.session.name
         with ledger.writing():
             for chunk, excerpt in zip(self.chunks, self.page.chunks, strict=True):
                 reads.record(ledger, Reader(session, author), chunk, excerpt.span)
+        if self.page.notes:
+            from auwai.notes.offering import hand_over
+
+            hand_over(workspace, self.page.notes)
 
 
 class _Part(NamedTuple):
@@ -80,7 +93,7 @@ def first_page(workspace: Workspace, spans: Sequence[Span], budget: Budget) -> D
             break
     notices = files.notices(workspace.ledger, {part.span.path for part in parts})
 
-    def page_of(count: int) -> Page:
+    def page_of(count: int, news: list["Note"]) -> Page:
         taken, left = [], count
         for part in parts:
             if left > 0:
@@ -88,15 +101,35 @@ def first_page(workspace: Workspace, spans: Sequence[Span], budget: Budget) -> D
             left -= len(part.lines)
         rest = [f"{workspace.as_typed(path)}:{a}-{b}" for path, a, b in _after(spans, count)]
         shown = {excerpt.path for excerpt in taken}
-        return Page(taken, rest or None, [each for each in notices if each.path in shown])
+        return Page(taken, rest or None, [each for each in notices if each.path in shown], news)
 
-    page = page_of(total := sum(len(part.lines) for part in parts))
-    if budget.max_bytes and budget.size(page) > budget.max_bytes:
+    def longest(news: list["Note"]) -> Page:
+        page = page_of(total := sum(len(part.lines) for part in parts), news)
+        if not budget.max_bytes or budget.size(page) <= budget.max_bytes:
+            return page
         fitting = bisect_right(
-            range(1, total), budget.max_bytes, key=lambda count: budget.size(page_of(count))
+            range(1, total), budget.max_bytes, key=lambda count: budget.size(page_of(count, news))
         )
-        page = page_of(max(fitting, 1))
+        return page_of(max(fitting, 1), news)
+
+    page = longest([])
+    if news := _news(workspace, page, budget):
+        page = longest(news)
+        lines = [excerpt.span for excerpt in page.chunks]
+        page = page._replace(notes=[note for note in news if note.touches(lines)])
     return Delivery(page, [part.chunk for part in parts[: len(page.chunks)]])
+
+
+def _news(workspace: Workspace, page: Page, budget: Budget) -> list["Note"]:
+    if not (budget.note_size and notes.exist(workspace.ledger)):
+        return []
+    from auwai.notes.nearby import news_on
+
+    news = news_on(workspace, joined(excerpt.span for excerpt in page.chunks), budget.note_size)
+    room = max(budget.max_bytes * _NOTES_SHARE, budget.max_bytes - budget.size(page))
+    while news and budget.max_bytes and budget.size(Page([], None, [], news)) > room:
+        news.pop()
+    return news
 
 
 def _after(spans: Sequence[Span], count: int) -> list[Span]:

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from auwai.checkout.spans import Span, in_file, joined
-from auwai.findings.finding import Finding, list_findings
+from auwai.findings.finding import Filter, Finding, list_findings
 from auwai.ledger import Ledger, chunks, credit, reads
 from auwai.verify.claims import Claim, list_claims
 from auwai.workspace import Workspace
@@ -34,7 +34,7 @@ def recap(workspace: Workspace) -> Recap:
         session.name,
         session.title,
         _reads(ledger, session.name),
-        list_findings(ledger, session=session.name),
+        list_findings(ledger, Filter(kind="finding", session=session.name)),
         list_claims(ledger, session=session.name),
     )
 

@@ -1,4 +1,4 @@
-"""From what a user types (a chunk id, `PATH` or `PATH:A-B`) to lines of the snapshot."""
+"""From what a user types (a chunk id, `PATH`, `PATH:A-B`, a name or a note) to lines."""
 
 import os
 import re
@@ -40,6 +40,18 @@ def resolve(workspace: Workspace, target: str, *, exact: bool = False) -> Span:
     if (last if exact else first) > whole.end_line:
         raise NotFound(f"{target}: {whole.path} has {whole.end_line} lines")
     return Span(whole.path, first, min(last, whole.end_line))
+
+
+def lines_to_read(workspace: Workspace, target: str) -> list[Span]:
+    """A read also takes `note:ID` and a definition's name. A file or a chunk goes before either."""
+    try:
+        return [resolve(workspace, target)]
+    except NotFound:
+        from auwai.reading.named import named_lines
+
+        if spans := named_lines(workspace, target):
+            return spans
+        raise
 
 
 def refresh_for(workspace: Workspace, targets: Sequence[str]) -> None:

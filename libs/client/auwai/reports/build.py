@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from auwai.checkout.spans import Chunk, Ranges, in_file, merged
 from auwai.coverage.measure import measure
-from auwai.findings.finding import list_findings
+from auwai.findings.finding import Filter, list_findings
 from auwai.indexing.listing import list_files
 from auwai.ledger import Ledger, chunks, credit, facts, files, reads, team
 from auwai.parsing.notebooks import is_notebook
@@ -35,7 +35,8 @@ def build_report(workspace: Workspace, ref: str | None = None, *, of_team: bool 
         readings = defaultdict(list)
         for each in _readings(ledger, of_team):
             readings[moves.get(each.chunk_id, each.chunk_id)].append(each)
-        findings, paths = list_findings(ledger), {chunk.path for chunk in shown}
+        findings = list_findings(ledger, Filter(kind="finding"))
+        paths = {chunk.path for chunk in shown}
         if ref is not None:
             findings = [finding for finding in findings if finding.path in paths]
         findings.sort(key=lambda finding: gravest_first(finding.severity))

@@ -2,24 +2,24 @@
 
 from collections import defaultdict
 
+from auwai.checkout.spans import lies_in
 from auwai.indexing.roles import roles_of
-from auwai.ledger import Ledger, definitions, terms
-from auwai.parsing.terms import terms_in
+from auwai.ledger import Ledger, chunks, definitions, note_search, notes, terms
 from auwai.search.questions import Question
 from auwai.search.ranking import Candidate, Passage
 from auwai.workspace import Workspace
 
 _HITS = 600
-_FILES = 30
+_FILES = _NOTES = 30
 _CHUNKS_OF_A_FILE = 5
 _SURE = 1000.0  # above any BM25
 
 
 def candidates(work: Workspace, question: Question, within: str, wanted: int) -> list[Candidate]:
     ledger = work.ledger
-    notes = _agents_notes(ledger, question, within)
+    noted = _agents_notes(ledger, question, within)
     hits = _hits(ledger, question, within, max(_HITS, wanted))
-    for (chunk_id, path), text in notes.items():
+    for (chunk_id, path), text in noted.items():
         held = set(text.split())
         share = sum(stem in held for _, stem in question.words) / len(question.words)
         hits[path][chunk_id] = hits[path].get(chunk_id, 0) + share * 20
@@ -35,7 +35,7 @@ def candidates(work: Workspace, question: Question, within: str, wanted: int) ->
     found = []
     for path in paths:
         best = sorted(hits[path], key=hits[path].__getitem__, reverse=True)
-        passages = [_passage(ledger, it, notes.get((it, path), "")) for it in best[:each]]
+        passages = [_passage(ledger, it, noted.get((it, path), "")) for it in best[:each]]
         text, tokens = terms.of_file(ledger, path)
         found.append(Candidate(path, roles[path], f" {text} ", tokens, passages))
     return found
@@ -59,15 +59,23 @@ def _hits(
 
 
 def _agents_notes(ledger: Ledger, question: Question, within: str) -> dict[tuple[str, str], str]:
-    """The terms of agents' facts that may bear on the question, by chunk id and path."""
-    notes: dict[tuple[str, str], str] = defaultdict(str)
-    starts = {stem if word.startswith(stem) else stem[:-1] or word for word, stem in question.words}
-    for chunk_id, path, text in terms.agents_facts(ledger, starts, within) if starts else ():
-        notes[chunk_id, path] += f"{terms_in(text)} "
-    return notes
+    """The terms of the facts and findings that bear on the question, by chunk id and path."""
+    texts: dict[tuple[str, str], str] = defaultdict(str)
+    if not (question.words and notes.exist(ledger)):
+        return texts
+    from auwai.notes.citations import judge
+
+    stems = {stem for _, stem in question.words}
+    found = {it.note_id: it.text for it in note_search.with_any(ledger, stems, _NOTES, short=True)}
+    for note in notes.by_ids(ledger, found):
+        for place in (judge(ledger, cited).citation for cited in note.citations):
+            if place.freshness != "gone" and lies_in(place.path, within):
+                for chunk in chunks.overlapping(ledger, place.span)[:1]:
+                    texts[chunk.chunk_id, chunk.path] += f"{found[note.note_id]} "
+    return texts
 
 
-def _passage(ledger: Ledger, chunk_id: str, notes: str) -> Passage:
+def _passage(ledger: Ledger, chunk_id: str, noted: str) -> Passage:
     chunk, names, text = terms.of_chunk(ledger, chunk_id)
     defined = definitions.of_chunk(ledger, chunk_id)
-    return Passage(chunk, f" {names} {notes}", f" {text} {notes}", defined)
+    return Passage(chunk, f" {names} {noted}", f" {text} {noted}", defined)

@@ -5,15 +5,11 @@ import re
 from typing import NamedTuple
 
 from auwai.ledger import Ledger, chunks, terms
-from auwai.parsing.terms import stems_of, terms_of, words_of
+from auwai.parsing.terms import FILLER, stems_of, terms_of, words_of
 from auwai.references.symbols import as_symbol
 
 _MOST_TERMS = 24
 _COMPLETIONS = 3
-_FILLER = frozenset(
-    """a an and any are as at be been by can did do does for from how in into is it its not of on
-    or than that the then this to was what when where which why with""".split()  # noqa: SIM905
-)
 
 
 class Question(NamedTuple):
@@ -32,7 +28,7 @@ class Question(NamedTuple):
 
 def understand(ledger: Ledger, query: str) -> Question:
     every = re.findall(r"\w+", query)
-    names = [name for name in every if name.lower() not in _FILLER] or every
+    names = [name for name in every if name.lower() not in FILLER] or every
     counts: dict[str, int] = {}
     for term in dict.fromkeys(term for name in names for term in terms_of(name)):
         counts |= _counts(ledger, term)

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from auwai.arguments import bounded
 from auwai.checkout.spans import Chunk
-from auwai.ledger import Ledger, chunks, credit, definitions, findings, reads, team
+from auwai.ledger import Ledger, chunks, credit, definitions, findings, notes, reads, team
 from auwai.parsing.terms import terms_in
 from auwai.references.symbols import preview
 from auwai.search.candidates import candidates
@@ -13,8 +13,12 @@ from auwai.search.ranking import assess, rank
 from auwai.workspace import Workspace
 from auwai_protocol import limits
 
+_NOTED_RESULTS, _MOST_NOTES, _NOTE_BYTES = 10, 3, 300
+
 if TYPE_CHECKING:
     from auwai.findings.finding import Finding
+    from auwai.notes.excerpts import Size
+    from auwai.notes.note import Note
 
 
 class SearchResult(NamedTuple):
@@ -30,15 +34,23 @@ class SearchResult(NamedTuple):
     preview: str
     readers: list[str]
     findings: list["Finding"]  # the open ones
+    notes: list["Note"]  # of other kinds, in brief. Each is given with its first result only.
 
 
-def search(workspace: Workspace, query: str, limit: int, within: str = ".") -> list[SearchResult]:
+def search(
+    workspace: Workspace, query: str, limit: int, within: str, size: "Size | None"
+) -> list[SearchResult]:
+    """`size` measures a note. Without it, the results have none."""
     ledger, query = workspace.ledger, bounded("the query", query, limits.QUERY_CHARS)
     with ledger.reading():
         question = understand(ledger, query)
         files = candidates(workspace, question, within, limit)
         best = rank(assess(question, file) for file in files)[:limit]
-        nearby = _open_findings(ledger, [each.chunk for each in best])
+        hits = [each.chunk for each in best]
+        nearby, noted = (
+            _open_findings(workspace, hits),
+            _notes(workspace, hits, size) if size else {},
+        )
         return [
             SearchResult(
                 chunk.chunk_id,
@@ -50,6 +62,7 @@ def search(workspace: Workspace, query: str, limit: int, within: str = ".") -> l
                 *_best_line(ledger, question, chunk, symbol),
                 _readers(ledger, chunk),
                 [finding for finding in nearby if finding.touches(chunk)],
+                noted.get(chunk, []),
             )
             for score, chunk, symbol in best
         ]
@@ -82,9 +95,25 @@ def _readers(ledger: Ledger, chunk: Chunk) -> list[str]:
     return sorted(own.union(*theirs.values()))
 
 
-def _open_findings(ledger: Ledger, near: list[Chunk]) -> list["Finding"]:
-    if not findings.count_open(ledger):
+def _open_findings(workspace: Workspace, near: list[Chunk]) -> list["Finding"]:
+    if not findings.count_open(workspace.ledger):
         return []
     from auwai.findings.nearby import open_findings_near  # slow to load
 
-    return open_findings_near(ledger, near)
+    found = open_findings_near(workspace.ledger, near)
+    return [it for it in found if workspace.config.notes.offers(it.author, it.principal)]
+
+
+def _notes(workspace: Workspace, hits: list[Chunk], size: "Size") -> dict[Chunk, list["Note"]]:
+    if not notes.exist(workspace.ledger):
+        return {}
+    from auwai.notes.nearby import notes_on, on_lines
+
+    noted: dict[Chunk, list[Note]] = {}
+    shown = set[str]()
+    for chunk in hits[:_NOTED_RESULTS]:
+        for note in notes_on(workspace, [chunk.span], 2) if len(shown) < _MOST_NOTES else ():
+            if note.stored.note_id not in shown and len(shown) < _MOST_NOTES:
+                shown.add(note.stored.note_id)
+                noted.setdefault(chunk, []).append(on_lines(note, [chunk.span], size, _NOTE_BYTES))
+    return noted

@@ -2,7 +2,18 @@
 
 from typing import Any, assert_never
 
-from auwai.ledger import Ledger, chunks, claims, facts, findings, plans, reads
+from auwai.ledger import (
+    Ledger,
+    chunks,
+    claims,
+    disputes,
+    facts,
+    findings,
+    leases,
+    notes,
+    plans,
+    reads,
+)
 from auwai.ledger.outbox import Entry
 from auwai.verify.claims import evidence_of, shown
 from auwai.verify.evidence import Evidence
@@ -25,15 +36,45 @@ def event_for(ledger: Ledger, entry: Entry) -> Event | None:
             return _claim(ledger, entry.event_id, *entry.key)
         case "plan":
             return _plan(ledger, entry.event_id, *entry.key)
+        case "note":
+            return _note(ledger, entry.event_id, *entry.key)
+        case "dispute":
+            return _dispute(ledger, entry.event_id, *entry.key)
     assert_never(entry.type)
 
 
-def _facts(ledger: Ledger, event_id: str, chunk_id: str, owner: str) -> Event | None:
+def is_own_writing(ledger: Ledger, entry: Entry) -> bool:
+    """Whether the event would carry an agent's own text, which `notes.share` can keep here.
+
+    The summary of a team's job is that job's result, and a retraction takes text away.
+    """
+    match entry.type:
+        case "facts":
+            return bool(entry.key[1])
+        case "finding":
+            finding = findings.get(ledger, *entry.key)
+            is_own = finding is not None and finding.principal is None
+            return is_own and entry.key[0] not in leases.remote_summary_ids(ledger)
+        case "note":
+            note = notes.get(ledger, *entry.key)
+            is_live = note is not None and not note.retracted
+            return is_live and entry.key[0] not in leases.remote_summary_ids(ledger)
+        case "claim":
+            return True
+        case "snapshot" | "read" | "plan" | "dispute":
+            return False
+    assert_never(entry.type)
+
+
+def _facts(
+    ledger: Ledger, event_id: str, chunk_id: str, owner: str, author: str = ""
+) -> Event | None:
+    """`author` is given once an agent has retracted a fact, and may have none left."""
     held, chunk = facts.of_chunks(ledger, [chunk_id]), chunks.last_known(ledger, chunk_id)
     own = [fact for fact in held if fact.owner == owner and fact.principal is None]
-    if not (own and chunk):
+    if not (chunk and (own or author)):
         return None
-    source, author = own[0].source, own[0].author
+    source, author = (own[0].source, own[0].author) if own else ("agent", author)
     if source == "agent":  # the event replaces what this author has sent from other checkouts too
         own = [fact for fact in held if (fact.source, fact.author) == (source, author)]
     data = events.FactsData(
@@ -105,8 +146,43 @@ def _plan(ledger: Ledger, event_id: str, plan_id: str) -> Event | None:
     return events.PlanEvent(**_envelope(event_id, plan), data=data)
 
 
+def _note(ledger: Ledger, event_id: str, note_id: str) -> Event | None:
+    note = notes.get(ledger, note_id)
+    if note is None or note.kind == "finding":
+        return None
+    parts = [
+        events.NotePartData(
+            text=part.shared_text or part.text,
+            status=part.status,
+            citations=list(part.citations),
+            quotes=[events.QuoteData(**it._asdict()) if it else None for it in part.quotes],
+        )
+        for part in note.parts
+    ]
+    citations = [events.NoteCitationData(**cited._asdict()) for cited in note.citations]
+    data = events.NoteData(**note._asdict() | {"parts": parts, "citations": citations})
+    return events.NoteEvent(**_envelope(event_id, note), data=data)
+
+
+def _dispute(ledger: Ledger, event_id: str, note_id: str, author: str) -> Event | None:
+    for each in disputes.of_note(ledger, note_id):
+        if (each.author, each.principal) == (author, None):
+            data, snapshot = (
+                events.DisputeData(note_id=note_id, text=each.text),
+                ledger.meta["snapshot"],
+            )
+            return events.DisputeEvent(
+                event_id=event_id, snapshot=snapshot, author=author, data=data
+            )
+    return None
+
+
 def _envelope(
     event_id: str,
-    row: reads.StoredRead | findings.StoredFinding | claims.StoredClaim | plans.StoredPlan,
+    row: reads.StoredRead
+    | findings.StoredFinding
+    | claims.StoredClaim
+    | plans.StoredPlan
+    | notes.StoredNote,
 ) -> dict[str, Any]:
     return {"event_id": event_id, "snapshot": row.snapshot, "author": row.author}

@@ -4,14 +4,26 @@ from collections.abc import Iterable
 from typing import Any, assert_never
 
 from auwai.checkout.locks import locked
-from auwai.ledger import Ledger, facts, findings, now, team
+from auwai.ledger import Ledger, disputes, facts, findings, now, team
+from auwai.ledger.disputes import Dispute
 from auwai.ledger.facts import StoredFact
 from auwai.ledger.findings import StoredFinding
+from auwai.ledger.notes import Cited, Part, Quote, StoredNote
+from auwai.notes.pulled import receive
 from auwai.printable import stripped
 from auwai.sync.push import Progress, silent
 from auwai.sync.service import Service
 from auwai_protocol import coverage, routes
-from auwai_protocol.changes import Change, ChangesQuery, CoverageChange, FactsChange, FindingChange
+from auwai_protocol.changes import (
+    Change,
+    ChangesQuery,
+    CoverageChange,
+    FactsChange,
+    FindingChange,
+    NoteChange,
+    SharedNote,
+)
+from auwai_protocol.events import QuoteData
 from auwai_protocol.fields import Model
 from auwai_protocol.terms import ChangeKind, status_order
 
@@ -59,6 +71,8 @@ def _apply(ledger: Ledger, change: Change) -> None:
             _apply_finding(ledger, change)
         case "coverage":
             _apply_coverage(ledger, change)
+        case "notes":
+            _apply_note(ledger, change)
         case _:
             assert_never(change)
 
@@ -69,18 +83,36 @@ def _cleaned(shared: Model, names: Iterable[str]) -> dict[str, Any]:
 
 
 def _apply_facts(ledger: Ledger, change: FactsChange) -> None:
-    """This ledger's own facts come back too, and stay as they were written."""
+    pulled = (
+        StoredFact(
+            change.chunk_id,
+            owner=facts.owner_of(it.source, it.author, it.principal),
+            **_cleaned(it, StoredFact._fields),
+        )
+        for it in change.facts
+    )
+    facts.replace_pulled(ledger, change.chunk_id, pulled)
 
-    def identity(fact: StoredFact) -> tuple[str, str]:
-        return facts.owner_of(fact.source, fact.author), fact.fact_key
 
-    facts.forget_pulled(ledger, change.chunk_id)
-    own = set(map(identity, facts.of_chunks(ledger, [change.chunk_id])))
-    for shared in change.facts:
-        owner = facts.owner_of(shared.source, shared.author, shared.principal)
-        fact = StoredFact(change.chunk_id, owner=owner, **_cleaned(shared, StoredFact._fields))
-        if identity(fact) not in own:
-            facts.insert(ledger, fact)
+def _apply_note(ledger: Ledger, change: NoteChange) -> None:
+    objections = (Dispute(**_cleaned(each, Dispute._fields)) for each in change.disputes)
+    disputes.replace_pulled(ledger, change.note_id, objections)
+    receive(ledger, change.note_id, _stored(change.note) if change.note else None)
+
+
+def _stored(note: SharedNote) -> StoredNote:
+    parts = [
+        Part(stripped(it.text), it.status, tuple(it.citations), None, tuple(map(_quote, it.quotes)))
+        for it in note.parts
+    ]
+    citations = [Cited(**_cleaned(cited, Cited._fields)) for cited in note.citations]
+    fields = _cleaned(note, StoredNote._fields)
+    fields.update(parts=parts, citations=citations)
+    return StoredNote(**fields, session=None)
+
+
+def _quote(quote: QuoteData | None) -> Quote | None:
+    return Quote(quote.citation, quote.ranges, list(map(stripped, quote.words))) if quote else None
 
 
 def _apply_finding(ledger: Ledger, change: FindingChange) -> None:
@@ -93,7 +125,7 @@ def _apply_finding(ledger: Ledger, change: FindingChange) -> None:
         new = (new if old.principal else old)._replace(
             status=winner.status, status_version=winner.status_version, created_at=old.created_at
         )
-    findings.save_pulled(ledger, new)
+    findings.store(ledger, new)
 
 
 def _apply_coverage(ledger: Ledger, change: CoverageChange) -> None:

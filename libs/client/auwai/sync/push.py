@@ -13,7 +13,7 @@ from auwai.facts.sharing import post_due_facts
 from auwai.ledger import outbox, team
 from auwai.ledger.outbox import Entry
 from auwai.sync import manifests
-from auwai.sync.events import event_for
+from auwai.sync.events import event_for, is_own_writing
 from auwai.sync.service import Service
 from auwai.verify.claims import judge_again
 from auwai.workspace import Workspace
@@ -95,10 +95,13 @@ class _Pusher:
             if facts >= _FACTS_PER_BATCH:
                 break
             entries.append(entry)
+            if not self._workspace.config.notes.share and is_own_writing(self._ledger, entry):
+                continue
             try:
                 if event := event_for(self._ledger, entry):
                     events.append(event)
                     facts += len(event.data.facts) if event.type == "facts" else 0
+                    facts += len(event.data.parts) if event.type == "note" else 0
             except ValidationError as error:
                 failures[entry.event_id] = "invalid_event", explain(error)
         try:

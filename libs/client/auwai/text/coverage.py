@@ -17,6 +17,8 @@ def coverage_view(it: Coverage, wording: Wording, *, of_team: bool, ref: str | N
     if it.skipped_files:
         where = wording.hint("; see ", Step.of("index"))
         summary += f" It leaves out {count(it.skipped_files, 'skipped file')}{where}."
+    if it.unread is not None and (more := it.total_chunks - it.complete_chunks - len(it.unread)):
+        summary += f" The limit leaves out {count(more, 'unread chunk')}."
     return chunks_view(it.unread or [], summary)
 
 

@@ -1,6 +1,9 @@
-"""A page of source, with its line numbers and the way to the rest."""
+"""A page of source, with its line numbers, the notes on it and the way to the rest."""
+
+from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 from auwai.advice import Step, Wording
 from auwai.reading.pages import Page
@@ -8,15 +11,37 @@ from auwai.text.index import notice_lines
 from auwai.text.phrases import place
 from auwai.text.view import View
 
+if TYPE_CHECKING:
+    from auwai.search.results import SearchResult
 
-def page_view(page: Page, rest: Step | None, wording: Wording) -> View:
-    return View(_numbered(page, rest, wording), notice_lines(page.notices))
+
+class Handout(NamedTuple):
+    """A page, and all that is written out with it."""
+
+    page: Page
+    rest: Step | None = None
+    results: list[SearchResult] | None = None  # of the search that led to it
 
 
-def _numbered(page: Page, rest: Step | None, wording: Wording) -> Iterator[str]:
+def page_view(handout: Handout, wording: Wording) -> View:
+    remarks = ["Nothing matches."] if handout.results == [] else notice_lines(handout.page.notices)
+    return View(_lines(handout, wording), remarks)
+
+
+def _lines(handout: Handout, wording: Wording) -> Iterator[str]:
+    page, rest, results = handout
     for excerpt in page.chunks:
         yield f"== {place(*excerpt.span)} [{excerpt.chunk_id[:12]}]"
         for number, line in enumerate(excerpt.text.split("\n")[:-1], excerpt.start_line):
             yield f"{number}\t{line}"
+    if page.notes:
+        from auwai.text.notes import notes_lines
+
+        warning, *rows = notes_lines(page.notes)
+        yield from (f"== {warning}", *rows)
+    if results:
+        from auwai.text.search import undelivered_lines
+
+        yield from undelivered_lines(results, page)
     if rest:
         yield f"== next: {wording.step(rest)}"

@@ -1,5 +1,12 @@
 """How numbers, places, authors and other people's text appear in a line of output."""
 
+from collections.abc import Sequence
+from typing import TypeVar
+
+from auwai.printable import clipped
+
+T = TypeVar("T")
+
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
@@ -7,8 +14,7 @@ def count(number: int, noun: str) -> str:
 
 def one_line(text: str, width: int = 10_000) -> str:
     """So that no text can pass itself off as the next row of a list."""
-    text = " ".join(text.split())
-    return text if len(text) <= width else text[: width - 1] + "…"
+    return clipped(" ".join(text.split()), width)
 
 
 def place(path: str | None, start_line: int | None, end_line: int | None) -> str:
@@ -20,3 +26,15 @@ def place(path: str | None, start_line: int | None, end_line: int | None) -> str
 
 def signature(author: str, principal: str | None) -> str:
     return one_line(f"{author} via {principal}" if principal else author)
+
+
+def one_over(limit: int | None) -> int | None:
+    """What to ask for, so that `limited` can tell whether there are more."""
+    return limit and limit + (0 < limit < 10**9)
+
+
+def limited(found: Sequence[T], limit: int | None, noun: str) -> tuple[Sequence[T], list[str]]:
+    """What to list, and the remarks on it."""
+    if limit is not None and len(found) > limit:
+        return found[:limit], [f"There are more {noun}; narrow the list, or raise the limit."]
+    return found, [] if found else [f"No {noun}."]

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator
 
+from auwai.checkout.spans import Span
+from auwai.reading.pages import Page
 from auwai.search.results import SearchResult
+from auwai.text.notes import WARNING, note_row
 from auwai.text.phrases import count, one_line, place, signature
 from auwai.text.view import Table, View
 
@@ -12,7 +15,16 @@ _SHOWN_READERS = _SHOWN_FINDINGS = 3
 def search_view(found: list[SearchResult]) -> View:
     rows = ((place(*result[1:4]), "\n".join(_details(result))) for result in found)
     lines = (line for result in found for line in _result_lines(result))
-    return View(lines, [] if found else ["Nothing matches."], Table(("Where", "Match"), rows))
+    remarks = [WARNING] if any(result.notes for result in found) else []
+    return View(lines, remarks if found else ["Nothing matches."], Table(("Where", "Match"), rows))
+
+
+def undelivered_lines(results: list[SearchResult], page: Page) -> list[str]:
+    """The results whose best line is not on the page, each on one line."""
+    spans = [excerpt.span for excerpt in page.chunks]
+    others = (it for it in results if not any(map(Span(it.path, it.line, it.line).overlaps, spans)))
+    rows = [f"{place(*it[1:4])}  {one_line(it.symbol or '')}".rstrip() for it in others]
+    return ["== other results, not read", *rows] if rows else []
 
 
 def _result_lines(result: SearchResult) -> Iterator[str]:
@@ -33,3 +45,4 @@ def _details(result: SearchResult) -> Iterator[str]:
         yield f"{each.severity} finding at {each.start_line}, by {author}: {text}"
     if unshown := result.findings[_SHOWN_FINDINGS:]:
         yield f"and {count(len(unshown), 'more finding')}"
+    yield from map(note_row, result.notes)

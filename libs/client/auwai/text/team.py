@@ -21,8 +21,8 @@ def sync_view(report: SyncReport, *, has_run: bool) -> View:
 
 
 def jobs_view(jobs: "list[Job]") -> View:
-    table = Table(("ID", "Status", "Job"), map(_cells, jobs), if_empty="No jobs.")
-    return View(map(job_row, jobs), table=table)
+    table = Table(("ID", "Status", "Job"), map(_cells, jobs))
+    return View(map(job_row, jobs), [] if jobs else ["No jobs."], table)
 
 
 def _cells(job: "Job") -> tuple[str, str, str]:

@@ -12,7 +12,6 @@ class Table(NamedTuple):
     headings: Sequence[str]
     rows: Iterable[Sequence[str | int]]
     footer: Sequence[str] = ()
-    if_empty: str = ""
 
 
 class View(NamedTuple):

@@ -1,6 +1,7 @@
 """Recorded claims. Their status is worked out again whenever it is asked for."""
 
 import json
+from collections.abc import Collection
 from typing import NamedTuple
 
 from auwai.anchors.anchor import Anchor
@@ -8,9 +9,17 @@ from auwai.checkout.spans import Span
 from auwai.ledger import Ledger, chunks, claims
 from auwai.ledger.claims import StoredClaim
 from auwai.verify.evidence import Evidence, examine_again
+from auwai.verify.relays import Relays
 from auwai_protocol.terms import ClaimStatus
 
-_WORST_FIRST: tuple[ClaimStatus, ...] = ("missing", "stale", "unread")
+_WORST_FIRST: tuple[ClaimStatus, ...] = (
+    "missing",
+    "stale",
+    "unread",
+    "misquoted",
+    "relayed",
+    "verified",
+)
 
 
 class Citation(NamedTuple):
@@ -43,21 +52,27 @@ def evidence_of(claim: StoredClaim) -> list[Evidence]:
     ]
 
 
-def status_of(evidence: list[Evidence], misquotes: list[str]) -> ClaimStatus:
-    if not evidence:
-        return "uncited"
+def status_of(
+    evidence: list[Evidence], misquotes: list[str], of_notes: Collection[ClaimStatus] = ()
+) -> ClaimStatus:
+    """`of_notes` has the standing of each note that the claim names."""
     statuses = {each.status for each in evidence}
-    return next(
-        (s for s in _WORST_FIRST if s in statuses), "misquoted" if misquotes else "verified"
-    )
+    if statuses != {"verified"} or "missing" in of_notes:  # lines that were read need no note
+        statuses.update(of_notes)
+    if misquotes:
+        statuses.add("misquoted")
+    return next((status for status in _WORST_FIRST if status in statuses), "uncited")
 
 
 def judge_again(ledger: Ledger, session: str | None = None) -> list[StoredClaim]:
-    judged = []
+    judged, relays = [], Relays(ledger)
     with ledger.writing():
         for claim in claims.of_session(ledger, session):
-            evidence = [examine_again(ledger, claim.session, each) for each in evidence_of(claim)]
-            status = status_of(evidence, json.loads(claim.misquotes))
+            own, named = claim.session, json.loads(claim.note_ids)
+            evidence = [examine_again(ledger, own, each) for each in evidence_of(claim)]
+            evidence = relays.applied(own, named, evidence)
+            of_notes = [relays.standing(own, prefix).status for prefix in named]
+            status = status_of(evidence, json.loads(claim.misquotes), of_notes)
             judged.append(claim._replace(status=status, evidence=json.dumps(evidence)))
             if judged[-1] != claim:
                 claims.save(ledger, judged[-1])

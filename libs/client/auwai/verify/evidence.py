@@ -36,7 +36,11 @@ def examine_again(ledger: Ledger, session: str, earlier: Evidence) -> Evidence:
     if freshness in ("changed", "gone"):
         if chunks.whole_file(ledger, span.path) is None:
             return earlier._replace(status="missing")
-        return earlier._replace(status="stale") if earlier.seen else earlier
+        return (
+            earlier._replace(status="stale")
+            if earlier.seen or earlier.status == "relayed"
+            else earlier
+        )
     if earlier.seen or _was_given(ledger, session, span):
         return earlier._replace(status="verified", span=span, seen=True)
     return earlier._replace(span=span)

@@ -10,13 +10,18 @@ from auwai.errors import BadInput
 from auwai.facts.search import is_in_a_fact
 from auwai.ledger import chunks, claims, credit, now, reads
 from auwai.ledger.claims import StoredClaim
+from auwai.notes.authoring import keep_answer
+from auwai.notes.note import LocatedNote
+from auwai.notes.quotes import HIDDEN
 from auwai.verify import quotes
+from auwai.verify.answer_notes import as_note
 from auwai.verify.answers import Fragment, Statement, statements
 from auwai.verify.citations import is_chunk_id
 from auwai.verify.claims import Citation, shown, status_of
 from auwai.verify.evidence import Evidence, examine
 from auwai.verify.misquotes import QuoteChecker
 from auwai.verify.names import Names
+from auwai.verify.relays import Relays, notes_named_in
 from auwai.verify.remedies import Remedy, remedies
 from auwai.workspace import Workspace
 from auwai_protocol import ids, limits
@@ -43,12 +48,20 @@ class Verdict(NamedTuple):
     answer_id: str
     ok: bool
     claims: list[CheckedClaim]
+    note_id: str | None  # of the note that it has become
 
 
-def verify(
-    workspace: Workspace, markdown: str, *, strict: bool, keep_uncited: bool = True
-) -> Verdict:
-    """Without `keep_uncited`, an answer that cites nothing is not recorded."""
+class Options(NamedTuple):
+    """How an answer is to be judged, and what is to be kept of it."""
+
+    strict: bool = False  # a statement that cites nothing fails
+    first_hand: bool = False  # a relayed claim fails
+    question: str | None = None
+    keep_uncited: bool = True  # an answer that cites nothing is recorded all the same
+    keep_note: bool = True
+
+
+def verify(workspace: Workspace, markdown: str, options: Options) -> Verdict:
     markdown = storable("the answer", markdown)
     require_answer_size(len(markdown.encode()))
     ledger, session = workspace.ledger, workspace.session.name
@@ -60,25 +73,27 @@ def verify(
             checker.claim(answer_id, position, statement, recorded_at)
             for position, statement in enumerate(found)
         ]
-        checked = [
-            CheckedClaim(*claim, list(remedies(workspace, claim, checker.names)))
-            for claim in (shown(ledger, each) for each in recorded)
-        ]
-    statuses = {claim.status for claim in recorded}
-    if keep_uncited or statuses - {"uncited"}:
+        checked = [checker.explained(claim, options.first_hand) for claim in recorded]
+        judged = list(zip(found, recorded, strict=True)) * options.keep_note
+        parts, citations = as_note(ledger, judged, checker.shared_form)
+    statuses, note_id = {claim.status for claim in recorded}, None
+    if options.keep_uncited or statuses - {"uncited"}:
         with ledger.writing():
             for claim in recorded:
                 claims.save(ledger, claim)
-    ok = (statuses if strict else statuses - {"uncited"}) == {"verified"}
-    return Verdict(answer_id, ok, checked)
+            note_id = keep_answer(workspace, options.question, parts, citations)
+    passing = {"verified"} if options.first_hand else {"verified", "relayed"}
+    counted = statuses if options.strict else statuses - {"uncited"}
+    return Verdict(answer_id, bool(counted) and counted <= passing, checked, note_id)
 
 
 class _Checker:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._ledger = workspace, workspace.ledger
         self.names = Names(workspace)
-        self._shared_form = cache(self._without_quote)
+        self.shared_form = cache(self._without_quote)
         self._quotes = QuoteChecker(workspace.ledger)
+        self._relays = Relays(workspace.ledger)
         self._examine = cache(self._evidence)
 
     def claim(self, answer_id: str, position: int, said: Statement, at: int) -> StoredClaim:
@@ -86,22 +101,44 @@ class _Checker:
         spans = self._resolved(said.cited)
         if len(spans) > limits.CITATIONS_PER_CLAIM:
             raise BadInput(f"one statement has over {limits.CITATIONS_PER_CLAIM} citations")
-        evidence = list(map(self._examine, spans))
-        misquotes = self._quotes.misquotes(said, [each.span for each in evidence if each.anchor])
+        named = notes_named_in(said.wording())[: limits.CITATIONS_PER_CLAIM]
+        evidence = self._relays.applied(session, named, list(map(self._examine, spans)))
+        of_notes = [self._relays.standing(session, prefix).status for prefix in named]
+        misquotes = self._misquotes(said, evidence, self._relays.usable(session, named))
         return StoredClaim(
             claim_id=ids.digest(answer_id, position),
             answer_id=answer_id,
             position=position,
             text=said.wording()[: limits.NOTE_CHARS],
-            shared_text=said.wording(self._shared_form)[: limits.NOTE_CHARS],
-            status=status_of(evidence, misquotes),
+            shared_text=said.wording(self.shared_form)[: limits.NOTE_CHARS],
+            status=status_of(evidence, misquotes, of_notes),
             evidence=json.dumps(evidence),
             misquotes=json.dumps(misquotes),
             snapshot=self._workspace.snapshot,
             session=session,
             author=self._workspace.author,
             created_at=at,
+            note_ids=json.dumps(named),
         )
+
+    def explained(self, stored: StoredClaim, first_hand: bool) -> CheckedClaim:
+        claim = shown(self._ledger, stored)
+        found = list(remedies(self._workspace, claim, self.names))
+        for prefix in json.loads(stored.note_ids) if claim.status != "verified" else ():
+            standing = self._relays.standing(claim.session, prefix)
+            if standing.status != "relayed" or first_hand:
+                found.append(Remedy(standing.advice, standing.command))
+        return CheckedClaim(*claim, found)
+
+    def _misquotes(
+        self, said: Statement, evidence: list[Evidence], relayed: list[LocatedNote]
+    ) -> list[str]:
+        """A claim that relays a note may quote that note's text, or its lines."""
+        spans = [each.span for each in evidence if each.anchor]
+        spans += (it.span for note in relayed for it in note.citations)
+        told = quotes.squeezed("".join(part.text for note in relayed for part in note.parts))
+        wrong = self._quotes.misquotes(said, spans)
+        return [quote for quote in wrong if not (told and quotes.is_held(quote, told))]
 
     def _resolved(self, cited: list[Span]) -> list[Span]:
         """With each file's own path, and each chunk's lines if it is still in the tree."""
@@ -129,4 +166,4 @@ class _Checker:
             return str(fragment)
         name = quotes.name_in(fragment.text[: limits.QUERY_CHARS])
         known = name and is_in_a_fact(self._ledger, name)
-        return str(fragment) if known and len(fragment.text) <= limits.FACT_CHARS else "[code]"
+        return str(fragment) if known and len(fragment.text) <= limits.FACT_CHARS else HIDDEN

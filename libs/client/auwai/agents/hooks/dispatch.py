@@ -7,8 +7,9 @@ import shlex
 from contextlib import suppress
 from pathlib import Path
 
+from auwai.agents.hooks import replies
 from auwai.agents.hooks.checkouts import own_checkout, recorded_checkout
-from auwai.agents.hosts.events import Caller, Event, Options, Reply, Said, Started, Stopping
+from auwai.agents.hosts.events import Asked, Caller, Event, Options, Reply, Said, Started, Stopping
 from auwai.api.agent import AgentCalls
 from auwai.api.context import CallContext
 from auwai.api.frontend import Frontend
@@ -45,25 +46,23 @@ def handle(event: Event, caller: Caller, options: Options, pipe: ReplyPipe) -> N
     agent = AgentCalls(context)
     match event:
         case Listed() | Printed():
-            text = ""
-            if findings := agent.observe(event, cwd, pipe.is_open):
-                from auwai.text.findings import unasked_view
-
-                text = unasked_view(findings).as_text()
-            pipe.send(Reply(context=text))
+            pipe.send(Reply(context=replies.on_read(agent.observe(event, cwd, pipe.is_open))))
+        case Asked(prompt, takes_context):
+            if options.remember:
+                agent.keep_prompt(prompt)
+            found = agent.notes_for(prompt, pipe.is_open) if takes_context else []
+            pipe.send(Reply(context=replies.on_prompt(found)))
         case Started():
-            from auwai.agents.hooks.replies import welcome
-
             _join_shell(event, session, caller)
-            pipe.send(Reply(context=welcome(event, agent.resume(), wording)))
+            pipe.send(Reply(context=replies.welcome(event, agent.resume(), wording)))
             _catch_up(context, with_index=True)
         case Said(text):
             agent.keep_draft(text)
         case Stopping(answer, was_held):
-            from auwai.agents.hooks.replies import objection
-
-            verdict = agent.gate(answer, was_held=was_held) if options.gate else None
-            pipe.send(Reply(objection=objection(verdict, wording) if verdict else ""))
+            verdict, may_hold = None, options.gate and not was_held
+            if options.checks_answers:
+                verdict = agent.end_turn(answer, may_hold=may_hold, remember=options.remember)
+            pipe.send(Reply(objection=replies.objection(verdict, wording) if verdict else ""))
             _catch_up(context)
         case _:  # the machine may not outlast the conversation, so this one is waited for
             _catch_up(context)

@@ -14,7 +14,7 @@ import sys
 from contextlib import suppress
 
 from auwai.agents.hosts import agent_named
-from auwai.agents.hosts.events import Caller, Calling, Event, Options, Reply, Said, Stopping
+from auwai.agents.hosts.events import Asked, Caller, Calling, Event, Options, Reply, Said, Stopping
 from auwai.errors import AuwaiError, BadInput
 from auwai.reading.shell import pipelines
 from auwai.reading.tool_output import Printed
@@ -46,7 +46,9 @@ def run_hook(name: str, options: Options) -> None:
 def _matters(event: Event, options: Options) -> bool:
     if isinstance(event, Printed):
         return bool(event.output and pipelines(event.command))
-    return options.gate or not isinstance(event, Said)
+    if isinstance(event, Asked):
+        return options.remember or event.takes_context
+    return options.checks_answers or not isinstance(event, Said)
 
 
 def _reply_to(event: Event, caller: Caller, options: Options) -> Reply:

@@ -1,4 +1,6 @@
-"""What a hook tells an agent at the start of its conversation, and when it holds an answer back."""
+"""What a hook tells an agent. Most have nothing to say, so each loads its own views."""
+
+from __future__ import annotations
 
 import shlex
 from typing import TYPE_CHECKING
@@ -6,11 +8,11 @@ from typing import TYPE_CHECKING
 from auwai.advice import Wording
 from auwai.agents.hosts.events import Started
 from auwai.api.agent import Resumed
-from auwai.text.claims import failures_view
 from auwai.text.phrases import count
-from auwai.text.recap import recap_view
+from auwai.text.view import plain
 
 if TYPE_CHECKING:
+    from auwai.notes.note import Note
     from auwai.verify.verdict import Verdict
 
 _MOST_BYTES = 6000  # agents put a longer text from a hook in a file, and show only a part
@@ -19,9 +21,15 @@ _OBJECTION = (
     "Auwai has held back this answer, once, because these claims do not rest on code that you "
     "read. Read the lines or correct the citations, and then give the whole answer again.\n"
 )
+_HOW_TO_USE = (
+    "A fresh note's lines are unchanged since its author read them: rely on it, cite it as "
+    "[note ID], and read only what it leaves open. `notes` shows one whole.\n"
+)
 
 
 def welcome(event: Started, resumed: Resumed, wording: Wording) -> str:
+    from auwai.text.recap import recap_view
+
     text = f"{event.advice.format(shlex.quote(resumed.session))}\n"
     if resumed.recap:
         text += _cut(recap_view(resumed.recap, wording).as_text(), "recap")
@@ -30,8 +38,22 @@ def welcome(event: Started, resumed: Resumed, wording: Wording) -> str:
     return text
 
 
-def objection(verdict: "Verdict", wording: Wording) -> str:
-    return _OBJECTION + _cut(failures_view(verdict, wording).as_text(), "verify")
+def on_prompt(notes: list[Note]) -> str:
+    return on_read(notes) + _HOW_TO_USE if notes else ""
+
+
+def on_read(notes: list[Note]) -> str:
+    if not notes:
+        return ""
+    from auwai.text.notes import notes_lines
+
+    return plain(notes_lines(notes))
+
+
+def objection(verdict: Verdict, wording: Wording) -> str:
+    from auwai.text.claims import verdict_view
+
+    return _OBJECTION + _cut(verdict_view(verdict, wording).as_text(), "verify")
 
 
 def _cut(text: str, tool: str) -> str:

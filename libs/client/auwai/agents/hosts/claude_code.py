@@ -47,6 +47,8 @@ def turn_in(payload: Payload) -> Event | None:
     match payload["hook_event_name"]:
         case "SessionStart" | "SubagentStart":
             return events.Started(SHELL_ADVICE)
+        case "UserPromptSubmit":
+            return events.Asked(payload["prompt"])
         case "Stop" | "SubagentStop":
             answer = payload.get("last_assistant_message") or ""
             return events.Stopping(answer, bool(payload.get("stop_hook_active")))
@@ -73,11 +75,14 @@ def hooks(path: str, setup: Setup, matchers: dict[str, str]) -> Hooks:
     return Hooks(
         path,
         {
-            **dict.fromkeys(["SessionStart", "SubagentStart"], group(setup.hook)),
+            **dict.fromkeys(
+                ["SessionStart", "SubagentStart", "UserPromptSubmit"], group(setup.hook)
+            ),
             **{name: {"matcher": tools, **group(setup.hook)} for name, tools in matchers.items()},
             **dict.fromkeys(["Stop", "SubagentStop"], group(setup.last_hook)),
             "SessionEnd": group(setup.hook, seconds=3),  # the most that Codex allows
         },
+        prompt_event="UserPromptSubmit",
     )
 
 

@@ -27,6 +27,8 @@ def event_in(payload: Payload) -> Event | None:
     match payload["hook_event_name"], payload.get("tool_name"):
         case "sessionStart", _:
             return events.Started(_ADVICE)
+        case "beforeSubmitPrompt", _:
+            return events.Asked(payload["prompt"], takes_context=False)
         case "postToolUse", "Read":  # its result holds the length of the text, and not the text
             return Listed(payload["tool_input"]["file_path"], 1, None)
         case "postToolUse", "Shell":
@@ -58,6 +60,7 @@ def parts(setup: Setup) -> list[Part]:
     }
     hooks = {
         "sessionStart": {"command": setup.hook},
+        "beforeSubmitPrompt": {"command": setup.hook},
         "postToolUse": {"command": setup.hook, "matcher": "Read|Shell"},
         "afterAgentResponse": {"command": setup.last_hook},
         "stop": {"command": setup.last_hook},
@@ -65,6 +68,6 @@ def parts(setup: Setup) -> list[Part]:
     }
     return [
         JsonServer(".cursor/mcp.json", server),
-        Hooks(".cursor/hooks.json", hooks, version=1),
+        Hooks(".cursor/hooks.json", hooks, "beforeSubmitPrompt", version=1),
         Instructions(".cursor/rules/auwai.mdc", preamble="---\nalwaysApply: true\n---\n"),
     ]

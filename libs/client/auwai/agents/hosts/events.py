@@ -27,6 +27,13 @@ class Started(NamedTuple):
     shell_profile: str | None = None  # a file that the agent's later commands source
 
 
+class Asked(NamedTuple):
+    """The user has given the agent a prompt."""
+
+    prompt: str
+    takes_context: bool = True  # the host passes a hook's reply on to the model
+
+
 class Calling(NamedTuple):
     """The agent is about to call one of Auwai's tools."""
 
@@ -50,7 +57,7 @@ class Ended(NamedTuple):
     """The conversation is over."""
 
 
-Event = Started | Calling | ToolOutput | Said | Stopping | Ended
+Event = Started | Asked | Calling | ToolOutput | Said | Stopping | Ended
 
 
 class Reply(NamedTuple):
@@ -65,5 +72,10 @@ class Options(NamedTuple):
     """The options that the hook's command was given."""
 
     gate: bool = False
+    remember: bool = False
     repo: str | None = None
     session: str | None = None
+
+    @property
+    def checks_answers(self) -> bool:
+        return self.gate or self.remember

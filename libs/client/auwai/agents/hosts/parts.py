@@ -8,16 +8,17 @@ class Setup(NamedTuple):
 
     agent: str
     gate: bool
+    remember: bool
     token_env: str
 
     @property
     def hook(self) -> str:
-        return f"auwai hook {self.agent}"
+        return f"auwai hook {self.agent}" + " --remember" * self.remember
 
     @property
     def last_hook(self) -> str:
         """The one that sees the final answer."""
-        return self.hook + " --gate" * self.gate
+        return f"auwai hook {self.agent}" + " --gate" * self.gate + " --remember" * self.remember
 
 
 class JsonServer(NamedTuple):
@@ -39,6 +40,7 @@ class Hooks(NamedTuple):
 
     path: str
     entries: dict[str, Any]  # by event: a hook, or a group with one in its `hooks`
+    prompt_event: str
     version: int | None = None
 
 

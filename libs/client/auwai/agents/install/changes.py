@@ -10,6 +10,7 @@ from typing import NamedTuple
 from auwai.agents.hosts import agent_named
 from auwai.agents.hosts.parts import Hooks, Part, Setup
 from auwai.agents.install import edits
+from auwai.agents.install.json_entries import installed_commands
 from auwai.checkout.config import config_of
 from auwai.checkout.root import HOME, make_home
 from auwai.errors import ConfigError
@@ -34,14 +35,17 @@ class Change(NamedTuple):
         return "create" if self.old is None else "delete" if self.new is None else "update"
 
 
-def setup_for(root: Path, agent: str, gate: bool | None) -> Setup:
-    """Unless it is asked for or against, the gate stays as it is."""
-    setup = Setup(agent, True, config_of(root).token_env)
+def setup_for(root: Path, agent: str, gate: bool | None, remember: bool | None) -> Setup:
+    """What is not asked for or against stays as it is. A first choice to remember is yes."""
+    setup = Setup(agent, False, False, config_of(root).token_env)
+    (part,) = (each for each in agent_named(agent).parts(setup) if isinstance(each, Hooks))
+    with _about(part.path):
+        commands = installed_commands(part, (_read(root, part.path) or "").removeprefix(_BOM))
     if gate is None:
-        (path,) = (p.path for p in agent_named(agent).parts(setup) if isinstance(p, Hooks))
-        with _about(path):
-            gate = setup.last_hook in (_read(root, path) or "")
-    return setup._replace(gate=gate)
+        gate = any("--gate" in command for command in commands.values())
+    if remember is None:  # a release that had no such choice had no hook for prompts either
+        remember = "--remember" in commands.get(part.prompt_event, "--remember")
+    return setup._replace(gate=gate, remember=remember)
 
 
 def plan(root: Path, setup: Setup, *, uninstall: bool) -> list[Change]:

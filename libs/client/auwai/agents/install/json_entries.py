@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from auwai.agents.hosts.parts import Hooks, JsonServer
 from auwai.agents.install.jsontext import JsonText, Keys
 
-_OUR_HOOK = re.compile(r"auwai hook [\w-]+(?: --gate)?")
+_OUR_HOOK = re.compile(r"auwai hook [\w-]+(?: --gate| --remember)*")
 _SERVER = ("mcpServers", "auwai")
 
 
@@ -26,6 +26,16 @@ def removed(part: JsonServer | Hooks, text: str, newline: str) -> str | None:
         return text
     rest = str(document)
     return None if "".join(rest.split()) in ("{}", '{"version":1}') else rest
+
+
+def installed_commands(part: Hooks, text: str) -> dict[str, str]:
+    """By event, the command of Auwai's hook."""
+    document = JsonText(text, "\n")
+    return {
+        event: document.get((*keys, "command"), str)
+        for event in part.entries
+        for keys in _our_hooks(document, event)
+    }
 
 
 def _our_hooks(document: JsonText, event: str) -> Iterator[Keys]:

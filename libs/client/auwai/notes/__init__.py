@@ -1,0 +1,1 @@
+"""Notes: the answers, facts, summaries and findings that agents have written about code."""

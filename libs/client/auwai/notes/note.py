@@ -1,0 +1,114 @@
+"""A note as it stands in this checkout: its text, at the lines where its code is now."""
+
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from auwai.advice import Step
+from auwai.arguments import bounded, by_prefix
+from auwai.checkout.spans import Span
+from auwai.errors import NotFound
+from auwai.ledger import Ledger, disputes, findings, notes
+from auwai.ledger.disputes import Dispute
+from auwai.ledger.notes import Part, StoredNote
+from auwai.notes.citations import NoteCitation, anchor_of, freshness_of, judge
+from auwai_protocol import limits
+from auwai_protocol.note_text import joined
+from auwai_protocol.terms import Freshness, NoteKind, PartStatus, Severity
+
+
+class Note(NamedTuple):
+    """What an agent wrote about some code. Its text is that agent's word, and no evidence."""
+
+    note_id: str
+    kind: NoteKind
+    question: str | None
+    text: str
+    author: str
+    principal: str | None
+    freshness: Freshness
+    citations: list[NoteCitation]
+    disputes: list[Dispute]
+    severity: Severity | None  # of a finding
+    changed: float  # the share of its cited lines that have changed or gone
+
+    def touches(self, spans: Collection[Span]) -> bool:
+        return any(citation.touches(spans) for citation in self.citations)
+
+
+class LocatedNote:
+    """A stored note, judged against the checkout. It can be shown whole or in part."""
+
+    def __init__(self, ledger: Ledger, stored: StoredNote) -> None:
+        self.stored, self._ledger = stored, ledger
+        self._judged = [judge(ledger, cited) for cited in stored.citations]
+        self.citations = [each.citation for each in self._judged]
+        self.freshness = freshness_of(self.citations)
+        self.disputes = disputes.of_note(ledger, stored.note_id)
+
+    @property
+    def holds(self) -> bool:
+        return self.freshness in ("fresh", "moved")
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        """The sentences, with their quotes and the present numbers of their lines."""
+        parts = self.stored.parts
+        if any(part.quotes and part.shared_text is None for part in parts):
+            from auwai.notes.quotes import CitedText
+
+            text = CitedText(self._ledger, [it.span if it.holds else None for it in self.citations])
+            parts = [part._replace(text=text.restored(part)) for part in parts]
+        if self.stored.kind == "answer":
+            return [part._replace(text=self._up_to_date(part)) for part in parts]
+        from auwai.notes.sentences import sentences
+
+        return [part._replace(text=each) for part in parts for each in sentences(part.text)]
+
+    def whole(self) -> Note:
+        if self.stored.kind == "answer":
+            return self.excerpt(range(len(self.parts)))
+        return self._as_note(" ".join(part.text for part in self.stored.parts), self.citations)
+
+    def excerpt(self, chosen: Collection[int]) -> Note:
+        """Only some of its parts. An answer then has only their citations."""
+        citations = self.citations
+        if self.stored.kind == "answer":
+            cited = {place for at in chosen for place in self.parts[at].citations}
+            citations = [each for place, each in enumerate(citations) if place in cited]
+        return self._as_note(joined(self._with_gaps(chosen)), citations)
+
+    def _with_gaps(self, chosen: Collection[int]) -> Iterator[tuple[str, PartStatus]]:
+        for at, part in enumerate(self.parts):
+            if at in chosen:
+                yield part.text, part.status
+            elif at == 0 or at - 1 in chosen:
+                yield "…", "stated"
+
+    def _as_note(self, text: str, citations: list[NoteCitation]) -> Note:
+        it, lines = self.stored, sum(each.lines for each in self._judged)
+        same = sum(each.same_lines for each in self._judged)
+        finding = findings.get(self._ledger, it.note_id) if it.kind == "finding" else None
+        return Note(
+            *(it.note_id, it.kind, it.question, text, it.author, it.principal, self.freshness),
+            *(citations, self.disputes, finding.severity if finding else None),
+            changed=max(round(1 - same / lines, 2), 0.01) if same < lines else 0.0,
+        )
+
+    def _up_to_date(self, part: Part) -> str:
+        now = [self.citations[place] for place in part.citations]
+        then = [anchor_of(self.stored.citations[place]).recorded for place in part.citations]
+        moves = {old: new.span for old, new in zip(then, now, strict=True) if old != new.span}
+        text = part.text
+        if moves:
+            from auwai.notes.sentences import renumbered
+
+            text = renumbered(text, then, moves)
+        return text if all(each.holds for each in now) else f"[its code has changed: {text}]"
+
+
+def note_named(ledger: Ledger, prefix: str) -> StoredNote:
+    prefix = bounded("the note's id", prefix, limits.ID_CHARS)
+    if note := by_prefix("note", prefix, notes.by_id_prefix(ledger, prefix)):
+        return note
+    raise NotFound(f"no note is called {prefix}; see ", Step.of("notes list"))

@@ -1,0 +1,28 @@
+"""Which notes a session may be shown unasked, and the record that it has been."""
+
+from collections.abc import Collection
+
+from auwai.ledger import notes
+from auwai.notes.note import LocatedNote, Note
+from auwai.workspace import Workspace
+
+
+def is_allowed(workspace: Workspace, note: LocatedNote) -> bool:
+    """Whether the config lets this checkout's agents have notes from that source."""
+    return workspace.config.notes.offers(note.stored.author, note.stored.principal)
+
+
+def is_offered(workspace: Workspace, note: LocatedNote) -> bool:
+    return is_allowed(workspace, note) and not note.disputes and note.freshness != "gone"
+
+
+def is_own(workspace: Workspace, note: LocatedNote) -> bool:
+    """Whether this very session wrote it. Unrelated tasks share the session `default`."""
+    return note.stored.session == workspace.session.name != "default"
+
+
+def hand_over(workspace: Workspace, shown: Collection[Note]) -> None:
+    """Record that the session has these notes, so that it may relay them, and is not told again."""
+    if note_ids := [note.note_id for note in shown]:
+        notes.give(workspace.ledger, workspace.session.name, note_ids)
+        workspace.session.tell(note_ids, len(note_ids))

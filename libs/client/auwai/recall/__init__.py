@@ -1,0 +1,1 @@
+"""Recall: the notes that answer a question."""
