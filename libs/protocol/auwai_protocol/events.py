@@ -28,6 +28,7 @@ from auwai_protocol.fields import (
     Model,
     NoteText,
     ObjectionText,
+    Pair,
     QuestionText,
     RepoId,
     explain,
@@ -129,7 +130,7 @@ class NoteCitationData(_Lines):
     chunk_start: Line = 1
     lines_hash: Id | None = None
     # For a summary: the content id and the number of lines of each chunk that was read.
-    contents: Items[tuple[Id, Line]] = Field(default=[], max_length=limits.CHUNKS_PER_CITATION)
+    contents: Items[Pair[Id, Line]] = Field(default=[], max_length=limits.CHUNKS_PER_CITATION)
 
 
 class QuoteData(Model):
@@ -137,7 +138,7 @@ class QuoteData(Model):
 
     citation: Count  # its place among the note's citations
     # Offsets into the cited lines, with LF between them. There is an ellipsis between two ranges.
-    ranges: Items[tuple[Count, Count]] = Field(default=[], max_length=limits.QUOTES_PER_PART)
+    ranges: Items[Pair[Count, Count]] = Field(default=[], max_length=limits.QUOTES_PER_PART)
     # Or else a name from elsewhere in the file: hashes of its words, and the signs between them.
     words: Items[Id] = Field(default=[], max_length=limits.QUOTES_PER_PART)
 

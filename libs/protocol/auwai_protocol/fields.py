@@ -111,6 +111,11 @@ _NO_NUL = Field(pattern=WITHOUT_NUL)
 _Item = TypeVar("_Item")
 # A request's list. Only its first problem is reported, and keeping a million would fill the memory.
 Items = Annotated[list[_Item], Field(fail_fast=True)]
+_Second = TypeVar("_Second")
+# JSON has no tuples, and the gateway's strict parsing would not take a list for one.
+Pair = Annotated[
+    tuple[_Item, _Second], BeforeValidator(lambda it: tuple(it) if isinstance(it, list) else it)
+]
 
 Id = Annotated[str, Field(min_length=1, max_length=limits.ID_CHARS), _NO_NUL]
 RepoId = Annotated[str, Field(min_length=1, max_length=limits.REPO_ID_CHARS), _NO_NUL]
