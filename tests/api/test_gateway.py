@@ -32,7 +32,7 @@ def test_health_needs_a_token_and_the_probes_need_none(api, shape):
         "ok": True,
         "service": "auwai-knowledge",
         "version": "1.1.0",
-        "schema_version": 3,
+        "schema_version": 4,
         "database": shape.database,
         "queue": shape.queue,
     }

@@ -62,6 +62,7 @@ def variants(case, api):
 def test_no_generated_request_gets_a_500_or_an_answer_of_another_shape(api):
     api.sync(events.snapshot(TREE), events.facts("c1", {"k": "login"}))
     api.sync(events.finding("f1"), events.claim("q1"))
+    api.sync(events.note("n1", citations=[events.cited("c1")]), events.dispute("n1"))
     succeeded = set()
     with requests.Session() as session:
         session.trust_env = False

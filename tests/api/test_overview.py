@@ -41,6 +41,22 @@ def test_files_are_weighed_in_tokens_with_their_open_findings(api):
     assert chunks(api, "src/a.py", "about") == [("fact",), (None,), ("unread",)]
 
 
+def test_a_summary_is_in_no_count_of_findings(api):
+    api.sync(snapshot(TREE), events.finding("s", chunk_id="c4", kind="summary"))
+    api.sync(events.finding("f1", chunk_id="c4"))
+    assert api.get("/v1/summary")["findings"]["open"]["info"] == 1
+    assert api.get("/v1/coverage", by="file")["files"][0]["open_findings"] == 1
+    assert chunks(api, "src/A.py", "open_findings") == [(1,)]
+
+
+def test_relayed_claims_are_counted_and_listed_apart_from_verified_ones(api):
+    api.sync(events.claim("q1"), events.claim("q2", "Heard.", status="relayed"))
+    (answer,) = api.rows("answers", status="relayed")
+    for counts in (answer["claims"], api.get("/v1/summary")["claims"]):
+        assert (counts["verified"], counts["relayed"]) == (1, 1)
+    assert [claim["text"] for claim in api.rows("claims", status="relayed")] == [answer["text"]]
+
+
 def test_a_chunk_lists_each_reader_once_with_its_best_read(api):
     later = events.event("read", {"chunk_id": "c1", "complete": False, "session": "later"})
     api.sync(snapshot(TREE), events.read("c1"), events.read("c1", complete=False, author="b"))

@@ -5,8 +5,9 @@ import re
 
 import pytest
 
-from auwai_adapters.database.schema import MIGRATIONS
+from auwai_adapters.database.schema import MIGRATIONS, SCHEMA_VERSION
 from auwai_ingest.tables import ALL_TABLES
+from auwai_protocol import ids
 from tests.support import events
 from tests.support.backends import each, fresh_pair, sql
 from tests.support.deployment import deployment_at
@@ -15,7 +16,7 @@ on_each_store = pytest.mark.parametrize(
     "pair", each(["sqlite+db", "postgresql+db", "mysql+redis", "mariadb+rabbitmq"])
 )
 OLD, NEW = {"a.py": ["c1"], "b.py": ["c2"]}, {"a.py": ["c1"], "b.py": ["c3"]}
-LISTS = ("repos", "snapshots", "plans", "facts", "findings", "claims", "jobs")
+LISTS = ("repos", "snapshots", "plans", "facts", "findings", "notes", "claims", "jobs")
 
 
 def fill(api):
@@ -28,6 +29,10 @@ def fill(api):
         events.read("c1"),
         events.finding("f1", "A leaked phrase.", chunk_id="c1"),
         events.finding("f2"),
+        events.finding("s", kind="summary"),
+        events.note("n1", "It salts é🙂.", question="Why?", citations=[events.cited("c1")]),
+        events.note("n2", retracted=True),
+        events.dispute("n1"),
         events.claim("q1"),
         events.event(
             "plan", plan | {"segments": 1, "chunks": 2, "tokens": 3}, events.snapshot_id(OLD)
@@ -43,6 +48,8 @@ def answers(api):
     return found | {
         "search": api.rows("facts", query="word5"),
         "coverage": api.try_get("/v1/coverage", by="directory").body,
+        "found notes": api.rows("notes", query="salt"),
+        "note changes": api.get("/v1/changes", kind="notes"),
         "changes": api.get("/v1/changes", limit=1000),
     }
 
@@ -84,7 +91,11 @@ def test_a_damaged_export_is_refused_before_anything_is_written(checkout, replic
         "cut short": [head, *body],
         "not a JSON object": [head, body[0][:40]],
         "last line lists": [head, *body[1:], end],
-        "from a newer auwai": [head.replace("3", "4"), *body, end],
+        "from a newer auwai": [
+            head.replace(str(SCHEMA_VERSION), str(SCHEMA_VERSION + 1)),
+            *body,
+            end,
+        ],
         "line 2 of the export": [head, json.dumps(json.loads(body[0]) | {"table": "x; --"}), end],
     }
     for message, lines in damaged.items():
@@ -104,7 +115,7 @@ def test_prune_keeps_what_is_in_use_and_all_knowledge(checkout, replica, variabl
     api = replica().new_repo()
     held, before = fill(api), answers(api)
     assert prune(1) == {"snapshots": 0, "event_ids": 0, "jobs": 0}
-    assert prune(0) == {"snapshots": 0, "event_ids": 8, "jobs": 1}  # the plan still has jobs
+    assert prune(0) == {"snapshots": 0, "event_ids": 12, "jobs": 1}  # the plan still has jobs
     api.act(held, "complete"), api.act(api.claim(), "complete")
     assert prune(0) == {"snapshots": 1, "event_ids": 0, "jobs": 2}
     assert answers(api) == before | {"snapshots": before["snapshots"][1:], "jobs": []}
@@ -133,12 +144,48 @@ def test_purge_removes_a_finding_for_good_or_a_whole_repository(checkout, replic
 
     checkout.run(*purge, "--finding", "f1", "--yes", env=variables)
     api.sync(events.finding("f1", "A leaked phrase."))
-    assert [row["finding_id"] for row in api.rows("findings")] == ["f2"]
+    assert [row["finding_id"] for row in api.rows("findings")] == ["f2", "s"]
     (change,) = api.get("/v1/changes", cursor=cursor)["changes"]
     assert (change["finding_id"], change["finding"]) == ("f1", None)
-    assert checkout.run("admin", "export", "-", env=variables).stdout.count("leaked") == 2
+    exported = checkout.run("admin", "export", "-", env=variables).stdout
+    assert exported.count("leaked") == 4  # the neighbour's finding and note, and the word of each
 
     checkout.run(*purge, "--yes", env=variables)
     assert api.repo_id not in checkout.run("admin", "export", "-", env=variables).stdout
     assert answers(neighbour) == untouched
     assert "knows nothing" in checkout.error(*purge, "--yes", env=variables)
+
+
+@on_each_store
+def test_purge_removes_a_note_of_any_kind_with_its_disputes_for_good(checkout, replica, variables):
+    fact = ids.fact_note_id("c1", "k", "agent-a")
+    note_ids = "n1", "s", fact, ids.fact_note_id("c2", "k", "agent-a")
+
+    def send(version):
+        api.sync(
+            events.note("n1", "leaked", question="leaked", version=version),
+            events.note("s", "leaked", kind="summary", version=version),
+            events.finding("s", "leaked", kind="summary"),
+            events.note(fact, "leaked", kind="fact", version=version),
+            events.facts("c1", {"k": "leaked", "other": "Harmless."}, "agent"),
+            events.facts("c2", {"k": "leaked"}, "agent"),
+            *(events.dispute(note_id, "leaked") for note_id in note_ids),
+        )
+
+    api = replica().new_repo()
+    send(1)
+    cursor = api.get("/v1/changes", kind="notes")["next_cursor"]
+    purge = "admin", "purge", api.repo_id, "--yes", "--finding"
+    for note_id in note_ids:
+        checkout.run(*purge, note_id, env=variables)
+    changes = api.get("/v1/changes", kind="notes", cursor=cursor)["changes"]
+    assert [(it["note_id"], it["note"], it["disputes"]) for it in changes] == [
+        (note_id, None, []) for note_id in note_ids
+    ]
+    covered = api.get("/v1/changes", kind="coverage")["changes"]
+    assert {it["chunk_id"]: it["has_fact"] for it in covered} == {"c1": True, "c2": False}
+
+    send(2)
+    assert [row["text"] for row in api.rows("notes") + api.rows("facts")] == ["Harmless."] * 2
+    assert "leaked" not in checkout.run("admin", "export", "-", env=variables).stdout
+    assert "no such note" in checkout.error(*purge, "n1", env=variables)

@@ -47,20 +47,20 @@ def test_check_makes_no_sqlite_file(checkout, tmp_path):
 
 @everywhere
 def test_check_writes_nothing_and_migrate_applies_each_step_once(serve, url):
-    assert serve("--check") == {"current": 0, "pending": [1, 2, 3], "applied": []}
+    assert serve("--check") == {"current": 0, "pending": [1, 2, 3, 4], "applied": []}
     assert not has_table(url, "schema_migrations")
-    assert serve("--migrate")["applied"] == [1, 2, 3]
+    assert serve("--migrate")["applied"] == [1, 2, 3, 4]
     assert serve("--migrate")["applied"] == []
-    assert serve("--check") == {"current": 3, "pending": [], "applied": []}
+    assert serve("--check") == {"current": 4, "pending": [], "applied": []}
     names = sql(url, "SELECT name FROM schema_migrations ORDER BY version")
-    assert names == [("initial",), ("claims",), ("fact_identity",)]
+    assert names == [("initial",), ("claims",), ("fact_identity",), ("notes",)]
 
 
 @everywhere
 def test_five_processes_that_start_at_once_migrate_once(checkout, url):
     started = [checkout.start("serve", "--database", url, "--migrate", "--json") for _ in range(5)]
     answers = [json.loads(process.communicate()[0]) for process in started]
-    assert sorted(version for answer in answers for version in answer["applied"]) == [1, 2, 3]
+    assert sorted(version for answer in answers for version in answer["applied"]) == [1, 2, 3, 4]
 
 
 @everywhere
@@ -68,9 +68,9 @@ def test_a_newer_or_altered_database_is_refused(serve, checkout, url):
     migrate(url)
     sql(url, "UPDATE schema_migrations SET checksum = 'x' WHERE version = 2")
     assert "checksum of migration 2" in serve("--allow-anonymous", run=checkout.error)
-    sql(url, "INSERT INTO schema_migrations VALUES (4, 'later', 0, 'x')")
+    sql(url, "INSERT INTO schema_migrations VALUES (5, 'later', 0, 'x')")
     for flag in ("--check", "--migrate"):
-        assert "version 4, newer than the 3" in serve(flag, run=checkout.error)
+        assert "version 5, newer than the 4" in serve(flag, run=checkout.error)
 
 
 @everywhere

@@ -18,6 +18,9 @@ LOOK_UPS = [
     (routes.FACTS, {"query": "needle common"}),
     (routes.FINDINGS, {"chunk_id": "c1@a"}),
     (routes.FINDINGS, {"query": "needle"}),
+    (routes.NOTES, {"note_id": "n-c1@a"}),
+    (routes.NOTES, {"query": "needle"}),
+    (routes.NOTES, {"limit": 2}),
     (routes.CLAIMS, {"chunk_id": "c1@a"}),
     (routes.CLAIMS, {"answer_id": "c1@a"}),
     (routes.CHUNKS, {"path": "a.py"}),
@@ -31,6 +34,9 @@ def knowledge_of(chunk_id, text):
         events.facts(chunk_id, {chunk_id: text}),
         events.read(chunk_id, content_id="text-" + chunk_id.split("@")[0]),
         events.finding(chunk_id, text, chunk_id=chunk_id),
+        events.facts(chunk_id, {chunk_id: text}, "agent"),
+        events.note(f"n-{chunk_id}", text, citations=[events.cited(chunk_id)]),
+        events.dispute(f"n-{chunk_id}"),
         events.claim(chunk_id, answer_id=chunk_id, chunk_ids=[chunk_id]),
     ]
 

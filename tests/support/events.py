@@ -36,6 +36,19 @@ def finding(finding_id, text="No rate limit.", author="agent-a", snapshot="s1", 
     return event("finding", {"finding_id": finding_id, "text": text, **data}, snapshot, author)
 
 
+def note(note_id, text="Login hashes the password.", author="agent-a", **data):
+    defaults = {"note_id": note_id, "kind": "answer", "parts": [{"text": text}]}
+    return event("note", defaults | data, author=author)
+
+
+def cited(chunk_id, **fields):
+    return {"path": "src/a.py", "chunk_id": chunk_id, "start_line": 2, "end_line": 4} | fields
+
+
+def dispute(note_id, text="It does not.", author="agent-b"):
+    return event("dispute", {"note_id": note_id, "text": text}, author=author)
+
+
 def claim(claim_id, text="Login has no rate limit.", **data):
     required = {"answer_id": "a1", "status": "verified", "chunk_ids": ["c1"]}
     return event("claim", {"claim_id": claim_id, "text": text} | required | data)

@@ -1,6 +1,6 @@
 """An export: a team's rows as lines of JSON, which any database can take back.
 
-{"format": "auwai-export", "schema_version": 3}
+{"format": "auwai-export", "schema_version": 4}
 {"table": "jobs", "columns": ["job_id", …], "rows": [[…], …]}     any number of these
 {"end": {"jobs": 215, …}}                                          each table's row count
 """
@@ -56,13 +56,18 @@ class ArchiveWriter:
         self._output.write(json.dumps(line, separators=(",", ":")).encode() + b"\n")
 
 
+def archive_version(source: IO[bytes]) -> int:
+    """The schema version that an export's first line gives."""
+    return _header_version(_lines(source))
+
+
 def read_archive(source: IO[bytes], tables: Sequence[Table[Any]]) -> Iterator[Batch]:
     """An export's batches. Raises at the first bad line, or at the end of a partial file."""
     known = {table.name: table for table in tables}
     shapes = {table.name: TypeAdapter[list[Any]](list[table.record]) for table in tables}  # type: ignore[name-defined]
     counts: Counter[str] = Counter()
     lines = _lines(source)
-    _check_header(next(lines, (0, {}))[1])
+    _header_version(lines)
     for number, line in lines:
         if "end" in line:
             if line["end"] != counts or next(lines, None):
@@ -91,7 +96,8 @@ def _lines(source: IO[bytes]) -> Iterator[tuple[int, Mapping[str, Any]]]:
                 ) from None
 
 
-def _check_header(header: Mapping[str, Any]) -> None:
+def _header_version(lines: Iterator[tuple[int, Mapping[str, Any]]]) -> int:
+    header = next(lines, (0, {}))[1]
     if header.get("format") != _FORMAT:
         raise SetupError("this is not a file that `auwai admin export` wrote")
     version = header.get("schema_version")
@@ -99,3 +105,4 @@ def _check_header(header: Mapping[str, Any]) -> None:
         raise SetupError("the export's first line has no schema version that a release has written")
     if version > SCHEMA_VERSION:
         raise SetupError("the export is from a newer auwai; upgrade this one")
+    return version

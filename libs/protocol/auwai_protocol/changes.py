@@ -14,7 +14,7 @@ from auwai_protocol.terms import ChangeKind, FactSource
 
 
 class ChangesQuery(PageQuery):
-    """Asks for the changes after a cursor, of one kind or of all."""
+    """Asks for the changes after a cursor, of one kind or else of all that release 1.0 has."""
 
     kind: ChangeKind | None = None
 
@@ -72,7 +72,7 @@ class SharedNote(NoteData):
     snapshot: Id
     author: Id
     principal: Id
-    created_at: Count  # Unix milliseconds
+    created_at: int  # Unix milliseconds
 
 
 class SharedDispute(Model):

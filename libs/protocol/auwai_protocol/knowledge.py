@@ -1,13 +1,22 @@
 """Queries of what the team knows, and their answers. Answers give lines of the file."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from auwai_protocol import limits
-from auwai_protocol.fields import Id, Kind, Model, RepoId, omitted_if_none
+from auwai_protocol.fields import FilePath, Id, Kind, Model, RepoId, omitted_if_none
 from auwai_protocol.paging import Page, PageQuery
-from auwai_protocol.terms import ClaimStatus, FactSource, FindingStatus, Severity
+from auwai_protocol.terms import (
+    ClaimStatus,
+    FactSource,
+    FindingKind,
+    FindingStatus,
+    NoteKind,
+    Severity,
+)
+
+_Words = Annotated[str, Field(max_length=limits.QUERY_CHARS)]
 
 
 class OrderedQuery(PageQuery):
@@ -26,7 +35,7 @@ class ChunkQuery(PageQuery):
 class TextQuery(ChunkQuery):
     """Asks for a page of a list that words may narrow too."""
 
-    query: str = Field(default="", max_length=limits.QUERY_CHARS)
+    query: _Words = ""
 
 
 class FactsQuery(TextQuery):
@@ -43,6 +52,18 @@ class FindingsQuery(TextQuery, OrderedQuery):
     author: Id | None = None
     status: FindingStatus | None = None
     severity: Severity | None = None
+    kind: FindingKind | None = None
+
+
+class NotesQuery(PageQuery):
+    """Asks for a page of notes."""
+
+    query: _Words = ""
+    kind: NoteKind | None = None
+    author: Id | None = None
+    note_id: Id | None = None
+    path: FilePath | None = None  # a file that it cites, or a folder above one
+    snapshot: Id | None = None
 
 
 class SetFindingStatus(Model):
@@ -104,6 +125,7 @@ class Finding(_Authored):
     """Something that an agent or a person found, with its severity and status."""
 
     finding_id: str
+    kind: FindingKind
     text: str
     severity: Severity
     status: FindingStatus
@@ -135,6 +157,40 @@ class Claim(_Authored):
     status: ClaimStatus
     chunk_ids: list[str]
     citations: list[Citation]
+    created_at: str
+
+
+class NoteCitation(Model):
+    """Lines that a note rests on. A finding may name a file and no lines."""
+
+    path: str
+    start_line: int | None
+    end_line: int | None
+    chunk_id: str | None  # the one in which the lines begin
+    stale: bool
+
+
+class Dispute(Model):
+    """An objection to a note."""
+
+    text: str
+    author: str
+    principal: str
+    created_at: str
+
+
+class Note(_Authored):
+    """Something that an agent wrote about code: an answer, a fact, a summary or a finding."""
+
+    note_id: str
+    kind: NoteKind
+    question: str | None
+    text: str
+    severity: Severity | None  # of a note that is stored as a finding
+    status: FindingStatus | None  # the same
+    citations: list[NoteCitation]
+    stale: bool  # one of its citations is
+    disputes: list[Dispute]
     created_at: str
 
 
@@ -214,6 +270,12 @@ class Findings(Page):
     """One page of findings."""
 
     findings: list[Finding]
+
+
+class Notes(Page):
+    """One page of notes."""
+
+    notes: list[Note]
 
 
 class Claims(Page):

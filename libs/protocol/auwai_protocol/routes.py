@@ -91,6 +91,7 @@ HEALTH = Route("GET", "/health", Nothing, Health)
 SYNC = Route("POST", "/v1/sync", events.SyncRequest, events.SyncAnswer, ("write",))
 FACTS = Route("GET", "/v1/facts", knowledge.FactsQuery, knowledge.Facts, _READ)
 FINDINGS = Route("GET", "/v1/findings", knowledge.FindingsQuery, knowledge.Findings, _READ)
+NOTES = Route("GET", "/v1/notes", knowledge.NotesQuery, knowledge.Notes, _READ)
 CLAIMS = Route("GET", "/v1/claims", knowledge.ClaimsQuery, knowledge.Claims, _READ)
 COVERAGE = Route("GET", "/v1/coverage", knowledge.CoverageQuery, knowledge.Coverage, _READ)
 CHANGES = Route("GET", "/v1/changes", changes.ChangesQuery, changes.Changes, _READ)
@@ -116,7 +117,7 @@ RETRY_JOB = Route("POST", "/v1/jobs/{job_id}/retry", jobs.NamedJob, jobs.OneJob,
 CANCEL_JOB = Route("POST", "/v1/jobs/{job_id}/cancel", jobs.NamedJob, jobs.OneJob, _JOBS)
 
 INGEST_ROUTES = (
-    *(SYNC, FACTS, FINDINGS, CLAIMS, COVERAGE, CHANGES, REPOS, SNAPSHOTS, PLANS),
+    *(SYNC, FACTS, FINDINGS, NOTES, CLAIMS, COVERAGE, CHANGES, REPOS, SNAPSHOTS, PLANS),
     *(SUMMARY, CHUNKS, ANSWERS, SET_FINDING_STATUS),
 )
 JOB_ROUTES = (

@@ -10,6 +10,7 @@ from auwai_ingest.queries import lists
 from auwai_ingest.queries.changes import changes
 from auwai_ingest.queries.chunks import chunks
 from auwai_ingest.queries.coverage import coverage
+from auwai_ingest.queries.notes import notes
 from auwai_ingest.queries.summary import answers, summary
 from auwai_protocol import routes
 from auwai_protocol.routes import Caller, Nothing, PartHealth
@@ -26,6 +27,7 @@ def ingest_part(database: Database) -> LocalPart:
     part.add(routes.SYNC, partial(sync, database))
     part.add(routes.FACTS, partial(lists.facts, database))
     part.add(routes.FINDINGS, partial(lists.findings, database))
+    part.add(routes.NOTES, partial(notes, database))
     part.add(routes.CLAIMS, partial(lists.claims, database))
     part.add(routes.PLANS, partial(lists.plans, database))
     part.add(routes.SNAPSHOTS, partial(lists.snapshots, database))

@@ -1,10 +1,21 @@
 """The rows that ingest reads and writes. `auwai_adapters.database.schema` creates their tables."""
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from auwai_adapters.database import Table
 from auwai_protocol import ids
-from auwai_protocol.terms import ChangeKind, ClaimStatus, FactSource, FindingStatus, Severity
+from auwai_protocol.terms import (
+    ChangeKind,
+    ClaimStatus,
+    FactSource,
+    FindingKind,
+    FindingStatus,
+    NoteKind,
+    Severity,
+)
+
+DERIVED = 0  # the version of a note that only a `finding` or a `facts` event has given
+NoteState = Literal["live", "retracted", "purged"]
 
 
 class RepoRow(NamedTuple):
@@ -112,9 +123,13 @@ class FactRow(NamedTuple):
     first_seen: int
     last_seen: int
 
+    @property
+    def note_id(self) -> str:
+        return ids.fact_note_id(self.chunk_id, self.fact_key, self.author)
+
 
 class WordRow(NamedTuple):
-    """A word by which the fact or the finding with this serial can be found."""
+    """A word by which the fact, the finding or the note with this serial can be found."""
 
     repo_id: str
     word: str
@@ -166,6 +181,47 @@ class FindingRow(NamedTuple):
     end_line: int | None
     chunk_start: int
     lines_hash: str | None
+    snapshot: str
+    author: str
+    principal: str
+    created_at: int
+    kind: FindingKind = "finding"
+
+    @property
+    def note_id(self) -> str:
+        return self.finding_id
+
+
+class NoteRow(NamedTuple):
+    """A note of any kind, or what is left of one to bar its return."""
+
+    repo_id: str
+    note_id: str
+    serial_no: int
+    kind: NoteKind
+    version: int
+    state: NoteState
+    text: str  # all that a search looks at, so with the question
+    question: str | None
+    parts: str | None  # JSON; None in a derived row, which has only its text
+    citations: str  # JSON
+    snapshot: str
+    author: str
+    principal: str
+    created_at: int
+
+    def emptied(self, state: NoteState) -> "NoteRow":
+        return self._replace(state=state, text="", question=None, parts="[]", citations="[]")
+
+
+class DisputeRow(NamedTuple):
+    """One author's latest objection to a note."""
+
+    repo_id: str
+    note_id: str
+    serial_no: int
+    objector: str  # a hash of principal and author
+    text: str
     snapshot: str
     author: str
     principal: str
@@ -229,6 +285,9 @@ READS = Table("chunk_reads", ReadRow, ["repo_id", "chunk_id", "reader"])
 COVERAGE = Table("coverage", CoverageRow, ["coverage_key"])
 FINDINGS = Table("findings", FindingRow, ["repo_id", "finding_id"])
 FINDING_WORDS = Table("finding_words", WordRow, WordRow._fields)
+NOTES = Table("notes", NoteRow, ["repo_id", "note_id"])
+NOTE_WORDS = Table("note_words", WordRow, WordRow._fields)
+DISPUTES = Table("disputes", DisputeRow, ["repo_id", "note_id", "objector"])
 CLAIMS = Table("claims", ClaimRow, ["repo_id", "claim_id"])
 CLAIM_CHUNKS = Table("claim_chunks", ClaimChunkRow, ClaimChunkRow._fields)
 PLANS = Table("plans", PlanRow, ["repo_id", "plan_id"])
@@ -237,4 +296,5 @@ ALL_TABLES: tuple[Table[Any], ...] = (
     *(REPOS, SEEN_EVENTS, CHANGE_FEED, READS, COVERAGE, PLANS),
     *(SNAPSHOTS, SNAPSHOT_PARTS, SNAPSHOT_SHARDS, SHARD_FILES, FILE_CHUNKS),
     *(FACTS, FACT_WORDS, FINDINGS, FINDING_WORDS, CLAIMS, CLAIM_CHUNKS),
+    *(NOTES, NOTE_WORDS, DISPUTES),
 )

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import IO, NamedTuple
 
-from auwai_adapters.archive import ArchiveWriter, read_archive
+from auwai_adapters.archive import ArchiveWriter, archive_version, read_archive
 from auwai_adapters.database import Connection, Database, Driver, migrations, open_database
 from auwai_adapters.queues import JobFilter, JobQueue, QueueAddress, open_queue
 from auwai_adapters.queues.db import JOBS
@@ -70,6 +70,8 @@ async def import_(settings: Settings, source: IO[bytes]) -> int:
     with tempfile.TemporaryFile() as copy:
         shutil.copyfileobj(source, copy)  # a pipe cannot be read twice
         copy.seek(0)
+        version = archive_version(copy)
+        copy.seek(0)
         rows = sum(len(records) for _, records in read_archive(copy, tables))
 
         await migrations.migrate(database_driver(settings))
@@ -86,6 +88,7 @@ async def import_(settings: Settings, source: IO[bytes]) -> int:
                 for table, records in read_archive(copy, tables):
                     if table is not JOBS:
                         await table.add(db, records)
+                await migrations.bring_forward(db, version)
     return rows
 
 
@@ -97,11 +100,13 @@ async def prune(settings: Settings, days: float) -> dict[str, int]:
         return {**pruned._asdict(), "jobs": jobs}
 
 
-async def purge(settings: Settings, repo_id: str, finding_id: str | None) -> None:
+async def purge(settings: Settings, repo_id: str, note_id: str | None) -> None:
     async with _stores(settings) as stores:
-        if finding_id is not None:
-            if not await purging.purge_finding(stores.database, repo_id, finding_id):
-                raise NotStored(f"{repo_id} has no finding {finding_id}; give its whole id")
+        if note_id is not None:
+            if not await purging.purge_note(stores.database, repo_id, note_id):
+                raise NotStored(
+                    f"{repo_id} has no finding {note_id}, and no such note; give its whole id"
+                )
             return
         had_jobs = await purge_jobs(stores.queue, repo_id)
         async with stores.own_connection() as db:

@@ -44,9 +44,9 @@ class Server:
         """Delete old snapshots, event ids and ended jobs, and return how many of each."""
         return _run(admin.prune(self._settings, days))
 
-    def purge(self, repo_id: str, finding_id: str | None) -> None:
-        """Delete one finding, or the whole repository if no finding is named."""
-        _run(admin.purge(self._settings, repo_id, finding_id))
+    def purge(self, repo_id: str, note_id: str | None) -> None:
+        """Delete one finding or other note, or the whole repository if none is named."""
+        _run(admin.purge(self._settings, repo_id, note_id))
 
 
 def _run(task: Coroutine[Any, Any, Result]) -> Result:

@@ -56,6 +56,14 @@ async def migrate(driver: Driver, migrations: Sequence[Migration] = MIGRATIONS) 
             await connection.close()
 
 
+async def bring_forward(connection: Connection, version: int) -> None:
+    """Give rows imported from that schema version the Python steps of each later migration."""
+    for migration in MIGRATIONS[version:]:
+        for step in migration.steps:
+            if not isinstance(step, str):
+                await step(connection)
+
+
 async def stored_version(connection: Connection) -> int:
     ((version,),) = await connection.fetch("SELECT MAX(version) FROM schema_migrations")
     return int(version)

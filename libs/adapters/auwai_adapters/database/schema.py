@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable
 from itertools import groupby
 from typing import NamedTuple
 
+from auwai_adapters.database import earlier_notes
 from auwai_adapters.database.connection import Connection
 from auwai_protocol import ids
 from auwai_protocol.words import index_words
@@ -199,9 +200,39 @@ _FACT_IDENTITY = (
     "CREATE UNIQUE INDEX facts_identity ON facts (repo_id, chunk_id, source, owner, fact_key)",
 )
 
+_NOTES = (
+    # Writers lock their repository before any table, and so must this, or PostgreSQL could find it
+    # in a deadlock with a process of the last release.
+    "UPDATE repos SET last_serial = last_serial",
+    "ALTER TABLE findings ADD COLUMN kind {hash} NOT NULL DEFAULT 'finding'",
+    """CREATE TABLE notes (
+        repo_id {repo} NOT NULL, note_id {id} NOT NULL, serial_no {int} NOT NULL,
+        kind {hash} NOT NULL, version {int} NOT NULL, state {hash} NOT NULL,
+        text {text} NOT NULL, question {text}, parts {text}, citations {text} NOT NULL,
+        snapshot {id} NOT NULL, author {id} NOT NULL, principal {id} NOT NULL,
+        created_at {int} NOT NULL,
+        PRIMARY KEY (repo_id, note_id)
+    ) {table}""",
+    "CREATE INDEX notes_in_order ON notes (repo_id, serial_no)",
+    """CREATE TABLE note_words (
+        repo_id {repo} NOT NULL, word {id} NOT NULL, serial_no {int} NOT NULL,
+        PRIMARY KEY (repo_id, word, serial_no)
+    ) {narrow_table}""",
+    """CREATE TABLE disputes (
+        repo_id {repo} NOT NULL, note_id {id} NOT NULL, serial_no {int} NOT NULL,
+        objector {hash} NOT NULL, text {text} NOT NULL, snapshot {id} NOT NULL,
+        author {id} NOT NULL, principal {id} NOT NULL, created_at {int} NOT NULL,
+        PRIMARY KEY (repo_id, note_id, objector)
+    ) {table}""",
+    earlier_notes.mark_summaries,
+    earlier_notes.derive_notes,
+    earlier_notes.index_notes,
+)
+
 MIGRATIONS = (
     Migration(1, "initial", _INITIAL),
     Migration(2, "claims", _CLAIMS),
     Migration(3, "fact_identity", _FACT_IDENTITY),
+    Migration(4, "notes", _NOTES),
 )
 SCHEMA_VERSION = MIGRATIONS[-1].version

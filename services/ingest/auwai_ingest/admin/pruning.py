@@ -1,4 +1,4 @@
-"""Deletes a repository's old snapshots and event ids. Facts, reads, findings and claims stay."""
+"""Deletes a repository's old snapshots and event ids. All that agents recorded stays."""
 
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from operator import attrgetter
 
+from auwai_ingest.merge.note_rows import derive_notes, purged_among
 from auwai_ingest.merge.state import Merge, Sent
 from auwai_ingest.tables import FACT_WORDS, FACTS, FactRow
 from auwai_protocol import coverage, ids
-from auwai_protocol.events import FactsEvent
+from auwai_protocol.events import FactData, FactsEvent
 from auwai_protocol.terms import next_revision
 
 # What a puller would notice. Republishing the same facts changes none of it.
@@ -20,12 +21,16 @@ async def merge_facts(merge: Merge, sent: list[Sent[FactsEvent]]) -> None:
     for row in stored:
         held[row.chunk_id][row.owner][row.fact_key] = row
     latest = await _latest_revisions(merge, sent)
+    note_ids = {_note_id(event, fact) for event, _ in sent for fact in event.data.facts}
+    purged = await purged_among(merge, set(filter(None, note_ids)))
 
     for event, principal in sent:
         data = event.data
         owner = ids.digest(principal, event.author) if data.source == "agent" else ""
         old, new = held[data.chunk_id][owner], {}
         for fact in {fact.fact_key: fact for fact in data.facts}.values():
+            if _note_id(event, fact) in purged:
+                continue
             earlier = old.get(fact.fact_key)
             if earlier and earlier.text == fact.text:
                 revision = earlier.revision  # an old branch's fact does not move the count on
@@ -55,10 +60,24 @@ async def merge_facts(merge: Merge, sent: list[Sent[FactsEvent]]) -> None:
         merge.mark(data.chunk_id, data.content_id, lose=coverage.FACT, gain=gain)
 
     kept = [row for owners in held.values() for rows in owners.values() for row in rows.values()]
+    await save_facts(merge, stored, kept)
+
+
+async def save_facts(merge: Merge, stored: list[FactRow], kept: list[FactRow]) -> None:
+    """Put `kept` in place of `stored`, which is all the facts of some chunks."""
     before, after = ({row.serial_no: row.text for row in rows} for rows in (stored, kept))
     await FACTS.delete(merge.db, (row for row in stored if row.serial_no not in after))
     await FACTS.put(merge.db, sorted(set(kept) - set(stored)))
     await merge.reindex(FACT_WORDS, before, after)
+    of_agents = ([row for row in rows if row.source == "agent"] for rows in (stored, kept))
+    await derive_notes(merge, *of_agents)
+
+
+def _note_id(event: FactsEvent, fact: FactData) -> str | None:
+    """An extracted fact is not a note."""
+    if event.data.source != "agent":
+        return None
+    return ids.fact_note_id(event.data.chunk_id, fact.fact_key, event.author)
 
 
 async def _latest_revisions(

@@ -1,7 +1,8 @@
 """A `finding` event. Only its writer can reword a finding; anyone can change its status."""
 
+from auwai_ingest.merge.note_rows import derive_notes, purged_among
 from auwai_ingest.merge.state import Merge, Sent
-from auwai_ingest.tables import CHANGE_FEED, FINDING_WORDS, FINDINGS, FindingRow
+from auwai_ingest.tables import FINDING_WORDS, FINDINGS, FindingRow
 from auwai_protocol.events import FindingEvent
 from auwai_protocol.terms import status_order
 
@@ -10,10 +11,7 @@ async def merge_findings(merge: Merge, sent: list[Sent[FindingEvent]]) -> None:
     finding_ids = {event.data.finding_id for event, _ in sent}
     stored = await FINDINGS.find(merge.db, "finding_id", finding_ids, repo_id=merge.repo_id)
     rows = {row.finding_id: row for row in stored}
-    announced = await CHANGE_FEED.find(
-        merge.db, "subject", finding_ids - rows.keys(), repo_id=merge.repo_id, kind="findings"
-    )
-    purged = {change.subject for change in announced}
+    purged = await purged_among(merge, finding_ids - rows.keys())
     for event, principal in sent:
         if event.data.finding_id in purged:
             continue
@@ -25,6 +23,7 @@ async def merge_findings(merge: Merge, sent: list[Sent[FindingEvent]]) -> None:
     await FINDINGS.put(merge.db, changed)
     before, after = ({row.serial_no: row.text for row in each} for each in (stored, rows.values()))
     await merge.reindex(FINDING_WORDS, before, after)
+    await derive_notes(merge, stored, rows.values())
     for row in changed:
         merge.announce("findings", row.finding_id)
 
@@ -35,6 +34,7 @@ def _merged(old: FindingRow, new: FindingRow) -> FindingRow:
     return old._replace(
         text=wording.text,
         severity=wording.severity,
+        kind="summary" if old.kind == "summary" else wording.kind,  # release 1.0 sends no kind
         status=winner.status,
         status_version=winner.status_version,
     )

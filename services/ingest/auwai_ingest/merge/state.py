@@ -21,6 +21,7 @@ from auwai_protocol.terms import ChangeKind
 from auwai_protocol.words import index_words
 
 E = TypeVar("E", covariant=True)
+Refusals = dict[str, str]  # by event id, why a merger would not take the event
 
 
 class Sent(NamedTuple, Generic[E]):
@@ -47,7 +48,7 @@ class Merge:
         return self.last_serial
 
     def origin(self, event: Event, principal: str) -> dict[str, Any]:
-        """The columns that say where a new finding, claim or plan came from."""
+        """The columns that say where a new finding, note, dispute, claim or plan came from."""
         return {
             "repo_id": self.repo_id,
             "serial_no": self.next_serial(),

@@ -7,12 +7,14 @@ from typing import Any, NamedTuple, assert_never
 
 from auwai_adapters.database import Connection, Database
 from auwai_ingest.merge.claims import merge_claims
+from auwai_ingest.merge.disputes import merge_disputes
 from auwai_ingest.merge.facts import merge_facts
 from auwai_ingest.merge.findings import merge_findings
+from auwai_ingest.merge.notes import merge_notes
 from auwai_ingest.merge.plans import merge_plans
 from auwai_ingest.merge.reads import merge_reads
 from auwai_ingest.merge.snapshots import merge_snapshot
-from auwai_ingest.merge.state import Merge, Sent, merging
+from auwai_ingest.merge.state import Merge, Refusals, Sent, merging
 from auwai_ingest.tables import SEEN_EVENTS, SeenEventRow
 from auwai_protocol.events import (
     Event,
@@ -48,10 +50,7 @@ async def sync(database: Database, caller: Caller, request: SyncRequest) -> Sync
     events = []
     for event in request.events:
         if event.type == "invalid":
-            invalid = Rejection(
-                event_id=event.event_id, code="invalid_event", message=event.message
-            )
-            total.rejected.append(invalid)
+            total.rejected.append(_invalid(event.event_id, event.message))
         else:
             events.append(event)
     for piece, weight in _sliced(events):
@@ -64,6 +63,10 @@ async def sync(database: Database, caller: Caller, request: SyncRequest) -> Sync
     return SyncAnswer(**vars(total))
 
 
+def _invalid(event_id: str | None, message: str) -> Rejection:
+    return Rejection(event_id=event_id, code="invalid_event", message=message)
+
+
 def _sliced(events: list[Event]) -> Iterator[tuple[list[Event], int]]:
     piece, weight = [], 0
     for event in events:
@@ -73,6 +76,9 @@ def _sliced(events: list[Event]) -> Iterator[tuple[list[Event], int]]:
             weight += sum(1 + len(fact.text) // _CHARS_PER_WEIGHT for fact in event.data.facts)
         elif event.type == "finding":
             weight += len(event.data.text) // _CHARS_PER_WEIGHT
+        elif event.type == "note":
+            chars = sum(len(part.text) for part in event.data.parts)
+            weight += chars // _CHARS_PER_WEIGHT + len(event.data.citations)
         elif event.type == "snapshot":
             weight += len(event.data.files)
         if weight >= _SLICE_WEIGHT:
@@ -97,7 +103,7 @@ async def _merge_repo(merge: Merge, pieces: list[tuple[_Slice, _Tally]]) -> None
     event_ids = (event.event_id for piece, _ in pieces for event in piece.events)
     earlier = await SEEN_EVENTS.find(merge.db, "event_id", event_ids, repo_id=merge.repo_id)
     seen = {row.event_id for row in earlier}
-    accepted = []
+    taken: dict[str, _Tally] = {}
     by_type: dict[EventType, list[Sent[Event]]] = defaultdict(list)
     for piece, answer in pieces:
         answer.history = merge.history
@@ -111,14 +117,16 @@ async def _merge_repo(merge: Merge, pieces: list[tuple[_Slice, _Tally]]) -> None
                 answer.rejected.append(rejection)
                 continue
             seen.add(event.event_id)
-            accepted.append(SeenEventRow(merge.repo_id, event.event_id, merge.now))
-            answer.accepted += 1
+            taken[event.event_id] = answer
     for event_type, sent in by_type.items():
-        await _merge_all(merge, event_type, sent)
-    await SEEN_EVENTS.add(merge.db, accepted)
+        for event_id, message in (await _merge_all(merge, event_type, sent)).items():
+            taken.pop(event_id).rejected.append(_invalid(event_id, message))
+    for answer in taken.values():
+        answer.accepted += 1
+    await SEEN_EVENTS.add(merge.db, [SeenEventRow(merge.repo_id, it, merge.now) for it in taken])
 
 
-async def _merge_all(merge: Merge, event_type: EventType, sent: list[Sent[Any]]) -> None:
+async def _merge_all(merge: Merge, event_type: EventType, sent: list[Sent[Any]]) -> Refusals:
     match event_type:
         case "snapshot":
             raise AssertionError("snapshots are merged one by one, since each may be rejected")
@@ -132,5 +140,10 @@ async def _merge_all(merge: Merge, event_type: EventType, sent: list[Sent[Any]])
             await merge_claims(merge, sent)
         case "plan":
             await merge_plans(merge, sent)
+        case "note":
+            return await merge_notes(merge, sent)
+        case "dispute":
+            return await merge_disputes(merge, sent)
         case _:
             assert_never(event_type)
+    return {}

@@ -1,13 +1,24 @@
 """`GET /v1/changes`: the subjects that changed after a cursor, each in its present state."""
 
 from collections import defaultdict
-from typing import NamedTuple, assert_never
+from typing import Any, NamedTuple, assert_never, get_args
 
 from pydantic import TypeAdapter
 
 from auwai_adapters.database import Connection, Database
+from auwai_ingest.queries.notes import disputes_of
 from auwai_ingest.queries.scanning import only_repo
-from auwai_ingest.tables import CHANGE_FEED, COVERAGE, FACTS, FINDINGS, REPOS, coverage_key
+from auwai_ingest.tables import (
+    CHANGE_FEED,
+    COVERAGE,
+    DERIVED,
+    FACTS,
+    FINDINGS,
+    NOTES,
+    REPOS,
+    NoteRow,
+    coverage_key,
+)
 from auwai_protocol import coverage
 from auwai_protocol.changes import (
     Change,
@@ -16,9 +27,13 @@ from auwai_protocol.changes import (
     CoverageChange,
     FactsChange,
     FindingChange,
+    NoteChange,
+    SharedDispute,
     SharedFact,
     SharedFinding,
+    SharedNote,
 )
+from auwai_protocol.events import NoteCitationData, NotePartData
 from auwai_protocol.paging import Serial, read_cursor, write_cursor
 from auwai_protocol.routes import Caller
 from auwai_protocol.terms import ChangeKind
@@ -30,6 +45,9 @@ class _Cursor(NamedTuple):
 
 
 _CURSOR = TypeAdapter(_Cursor)
+_PARTS, _CITATIONS = TypeAdapter(list[NotePartData]), TypeAdapter(list[NoteCitationData])
+# A caller written for release 1.0 cannot parse a later kind, so those must be asked for by name.
+_LATER_KINDS = sorted({*get_args(ChangeKind)} - {"facts", "findings", "coverage"})
 _MOST_READERS = 10
 _READERS = """
     SELECT chunk_id, author FROM chunk_reads WHERE repo_id = ? AND chunk_id IN ?
@@ -46,11 +64,11 @@ async def changes(database: Database, caller: Caller, query: ChangesQuery) -> Ch
         history, last_serial = (repo[0].history, repo[0].last_serial) if repo else ("", 0)
         continues = given.history == history and given.serial_no <= last_serial
         after = given.serial_no if continues else 0
-        of_kind, kinds = ("AND kind = ?", [query.kind]) if query.kind else ("", [])
+        of_kind = "kind = ?" if query.kind else "kind NOT IN ?"
         rows = await CHANGE_FEED.select(
             db,
-            f"WHERE repo_id = ? {of_kind} AND serial_no > ? ORDER BY serial_no LIMIT ?",
-            [repo_id, *kinds, after, query.limit + 1],
+            f"WHERE repo_id = ? AND {of_kind} AND serial_no > ? ORDER BY serial_no LIMIT ?",
+            [repo_id, query.kind or _LATER_KINDS, after, query.limit + 1],
         )
         page = rows[: query.limit]
         subjects: dict[ChangeKind, list[str]] = defaultdict(list)
@@ -79,6 +97,8 @@ async def _states(
             return await _findings(db, repo_id, subjects)
         case "coverage":
             return await _coverage(db, repo_id, subjects)
+        case "notes":
+            return await _notes(db, repo_id, subjects)
     assert_never(kind)
 
 
@@ -95,6 +115,30 @@ async def _findings(db: Connection, repo_id: str, finding_ids: list[str]) -> dic
     return {
         each: FindingChange(finding_id=each, finding=findings.get(each)) for each in finding_ids
     }
+
+
+async def _notes(db: Connection, repo_id: str, note_ids: list[str]) -> dict[str, Change]:
+    rows = await NOTES.find(db, "note_id", note_ids, repo_id=repo_id)
+    notes = {row.note_id: _shared_note(row) for row in rows}
+    disputes = await disputes_of(db, repo_id, note_ids)
+    return {
+        each: NoteChange.model_construct(
+            note_id=each,
+            note=notes.get(each),
+            disputes=[SharedDispute.model_construct(**row._asdict()) for row in disputes[each]],
+        )
+        for each in note_ids
+    }
+
+
+def _shared_note(row: NoteRow) -> SharedNote | None:
+    if row.version == DERIVED or row.state == "purged":
+        return None
+    lists: dict[str, Any] = {
+        "parts": _PARTS.validate_json(row.parts or "[]"),
+        "citations": _CITATIONS.validate_json(row.citations),
+    }
+    return SharedNote.model_construct(**row._asdict() | lists, retracted=row.state == "retracted")
 
 
 async def _coverage(db: Connection, repo_id: str, chunk_ids: list[str]) -> dict[str, Change]:

@@ -71,7 +71,9 @@ async def _describe(
     facts = await FACTS.find(db, "chunk_id", contents, repo_id=repo_id, source="extractor")
     facts.sort(key=lambda fact: (fact.end_line - fact.start_line, -fact.serial_no))
     about = {fact.chunk_id: fact.text for fact in facts}
-    findings = await FINDINGS.find(db, "chunk_id", contents, repo_id=repo_id, status="open")
+    findings = await FINDINGS.find(
+        db, "chunk_id", contents, repo_id=repo_id, status="open", kind="finding"
+    )
     open_findings = Counter(finding.chunk_id for finding in findings)
     return [
         Chunk(

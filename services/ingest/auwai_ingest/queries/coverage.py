@@ -29,7 +29,8 @@ _MANIFEST = """
 """
 _OPEN_FINDINGS = """
     SELECT chunk_id, COUNT(*) FROM findings
-    WHERE repo_id = ? AND chunk_id IS NOT NULL AND status = 'open' GROUP BY chunk_id
+    WHERE repo_id = ? AND chunk_id IS NOT NULL AND status = 'open' AND kind = 'finding'
+    GROUP BY chunk_id
 """
 
 _Files = Mapping[str, Mapping[str, int]]  # by path, each chunk's tokens

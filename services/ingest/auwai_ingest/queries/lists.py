@@ -94,7 +94,7 @@ async def findings(
         layout = await _layout(db, repo_id, query, (row.chunk_id for row in rows if row.chunk_id))
         return [
             _finding(row, layout)
-            if _concerns(query, row.snapshot, [row.chunk_id], layout)
+            if layout.bears_on(query.snapshot, row.snapshot, [row.chunk_id])
             else None
             for row in rows
         ]
@@ -105,6 +105,7 @@ async def findings(
         "author = ?": query.author,
         "status = ?": query.status,
         "severity = ?": query.severity,
+        "kind = ?": query.kind,
     }
     search = Search(Query.parse(query.query), tables.FINDING_WORDS)
     scan = Scan(tables.FINDINGS, show, conditions, search, newest_first=query.order == "newest")
@@ -119,7 +120,9 @@ async def claims(
         cited = (chunk_id for row in rows for chunk_id in json.loads(row.chunk_ids))
         layout = await _layout(db, repo_id, query, cited)
         shown = (_claim(row, layout) for row in rows)
-        return [c if _concerns(query, c.snapshot, c.chunk_ids, layout) else None for c in shown]
+        return [
+            c if layout.bears_on(query.snapshot, c.snapshot, c.chunk_ids) else None for c in shown
+        ]
 
     conditions = {"answer_id = ?": query.answer_id, "status = ?": query.status}
     scan = Scan(tables.CLAIMS, show, conditions, citing=query.chunk_id)
@@ -168,26 +171,9 @@ async def _layout(db: Connection, repo_id: str, query: ChunkQuery, chunks: Itera
     return await lay_out(db, repo_id, await published_snapshot(db, repo_id, query.snapshot), chunks)
 
 
-def _concerns(
-    query: ChunkQuery, recorded_at: str, chunk_ids: Iterable[str | None], layout: Layout
-) -> bool:
-    """`snapshot=` keeps what was recorded at that snapshot, or is about a chunk that it holds."""
-    return query.snapshot in (None, recorded_at) or any(c in layout.places for c in chunk_ids)
-
-
 def _timed(fields: dict[str, Any], *times: str) -> dict[str, Any]:
     for name in times:
         fields[name] = rfc3339(fields[name])
-    return fields
-
-
-def _placed(fields: dict[str, Any], layout: Layout) -> dict[str, Any]:
-    """Puts lines of the file in place of lines of the chunk."""
-    offset = layout.offset(fields["chunk_id"], fields["chunk_start"])
-    for name in ("start_line", "end_line"):
-        if fields[name]:
-            fields[name] += offset
-    fields["stale"] = layout.is_stale(fields["chunk_id"])
     return fields
 
 
@@ -216,12 +202,12 @@ def _fact(row: FactRow, layout: Layout) -> Fact:
 def _finding(row: FindingRow, layout: Layout) -> Finding:
     if place := layout.places.get(row.chunk_id or ""):
         row = row._replace(path=place.path)
-    return Finding(**_placed(_timed(row._asdict(), "created_at"), layout))
+    return Finding(**layout.placed(_timed(row._asdict(), "created_at")))
 
 
 def _claim(row: ClaimRow, layout: Layout) -> Claim:
     citations = [
-        Citation(**_placed(dict(citation), layout))
+        Citation(**layout.placed(dict(citation)))
         for citation in _CITATIONS.validate_json(row.citations)
     ]
     lists = {"chunk_ids": json.loads(row.chunk_ids), "citations": citations}

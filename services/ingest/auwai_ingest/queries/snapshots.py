@@ -1,7 +1,7 @@
 """Which snapshot a query means, and where chunks lie in it."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from auwai_adapters.database import Connection
 from auwai_ingest.tables import SNAPSHOTS
@@ -41,6 +41,19 @@ class Layout(NamedTuple):
         """What turns a line of the chunk into a line of its file."""
         place = self.places.get(chunk_id or "")
         return (place.start_line if place else chunk_start) - 1
+
+    def placed(self, fields: dict[str, Any]) -> dict[str, Any]:
+        """Puts lines of the file in place of lines of the chunk."""
+        offset = self.offset(fields["chunk_id"], fields["chunk_start"])
+        for name in ("start_line", "end_line"):
+            if fields[name]:
+                fields[name] += offset
+        fields["stale"] = self.is_stale(fields["chunk_id"])
+        return fields
+
+    def bears_on(self, wanted: str | None, recorded_at: str, chunks: Iterable[str | None]) -> bool:
+        """`snapshot=` keeps what was recorded at that snapshot, or is about a chunk that it has."""
+        return wanted in (None, recorded_at) or any(chunk in self.places for chunk in chunks)
 
 
 async def default_snapshot(db: Connection, repo_id: str) -> str | None:

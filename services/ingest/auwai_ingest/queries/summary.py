@@ -9,9 +9,10 @@ from auwai_protocol.overview import Answer, Answers, AnswersQuery, Summary, Summ
 from auwai_protocol.routes import Caller
 from auwai_protocol.terms import ClaimStatus, FindingStatus, Severity, rfc3339
 
-_FINDINGS = (
-    "SELECT status, severity, COUNT(*) FROM findings WHERE repo_id = ? GROUP BY status, severity"
-)
+_FINDINGS = """
+    SELECT status, severity, COUNT(*) FROM findings WHERE repo_id = ? AND kind = 'finding'
+    GROUP BY status, severity
+"""
 _CLAIMS = "SELECT status, COUNT(*) FROM claims WHERE repo_id = ? GROUP BY status"
 _CLAIMS_OF_ANSWERS = """
     SELECT answer_id, status, COUNT(*) FROM claims WHERE repo_id = ? AND answer_id IN ?

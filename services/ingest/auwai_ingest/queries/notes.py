@@ -1,0 +1,93 @@
+"""`GET /v1/notes`: answers, facts, summaries and findings, as one list."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any, get_args
+
+from auwai_adapters.database import Connection, Database
+from auwai_ingest.queries.scanning import Scan, Search, page_of
+from auwai_ingest.queries.snapshots import Layout, lay_out, published_snapshot
+from auwai_ingest.tables import DISPUTES, FINDINGS, NOTE_WORDS, NOTES, DisputeRow, NoteRow
+from auwai_protocol import note_text
+from auwai_protocol.knowledge import Dispute, Note, NoteCitation, Notes, NotesQuery
+from auwai_protocol.routes import Caller
+from auwai_protocol.terms import FindingKind, rfc3339
+from auwai_protocol.words import Query
+
+
+async def notes(database: Database, caller: Caller, query: NotesQuery) -> Notes:
+    async def show(db: Connection, repo_id: str, rows: list[NoteRow]) -> list[Note | None]:
+        anchors = {row.note_id: json.loads(row.citations) for row in rows}
+        chunk_ids = {key: [each["chunk_id"] for each in its] for key, its in anchors.items()}
+        snapshot = await published_snapshot(db, repo_id, query.snapshot)
+        cited = (chunk_id for its in chunk_ids.values() for chunk_id in its if chunk_id)
+        layout = await lay_out(db, repo_id, snapshot, cited)
+        triaged = (row.note_id for row in rows if row.kind in get_args(FindingKind))
+        found = await FINDINGS.find(db, "finding_id", triaged, repo_id=repo_id)
+        findings = {finding.finding_id: finding for finding in found}
+        disputes = await disputes_of(db, repo_id, anchors)
+
+        def shown(row: NoteRow) -> Note | None:
+            finding = findings.get(row.note_id)
+            citations = _citations(anchors[row.note_id], layout)
+            if (
+                (finding and finding.status == "dismissed")
+                or not layout.bears_on(query.snapshot, row.snapshot, chunk_ids[row.note_id])
+                or (query.path and not any(_is_within(c.path, query.path) for c in citations))
+            ):
+                return None
+            fields = row._asdict() | {"text": _text(row), "created_at": rfc3339(row.created_at)}
+            return Note(
+                **fields | {"citations": citations},
+                severity=finding.severity if finding else None,
+                status=finding.status if finding else None,
+                stale=any(map(layout.is_stale, chunk_ids[row.note_id])),
+                disputes=list(map(_dispute, disputes[row.note_id])),
+            )
+
+        return list(map(shown, rows))
+
+    conditions = {
+        "state = ?": "live",
+        "note_id = ?": query.note_id,
+        "kind = ?": query.kind,
+        "author = ?": query.author,
+    }
+    search = Search(Query.parse(query.query), NOTE_WORDS)
+    scan = Scan(NOTES, show, conditions, search, newest_first=True)
+    page, cursor = await page_of(database, caller, query, scan)
+    return Notes(notes=page, next_cursor=cursor)
+
+
+async def disputes_of(
+    db: Connection, repo_id: str, note_ids: Iterable[str]
+) -> defaultdict[str, list[DisputeRow]]:
+    """By note, the oldest first."""
+    disputes = defaultdict(list)
+    for row in sorted(await DISPUTES.find(db, "note_id", note_ids, repo_id=repo_id)):
+        disputes[row.note_id].append(row)
+    return disputes
+
+
+def _text(row: NoteRow) -> str:
+    if row.parts is None:
+        return row.text
+    return note_text.joined((part["text"], part["status"]) for part in json.loads(row.parts))
+
+
+def _citations(anchors: list[dict[str, Any]], layout: Layout) -> list[NoteCitation]:
+    citations = []
+    for anchor in anchors:
+        place = layout.places.get(anchor["chunk_id"])
+        if path := place.path if place else anchor["path"]:  # a finding need not have one
+            citations.append(NoteCitation(**layout.placed(anchor | {"path": path})))
+    return citations
+
+
+def _is_within(path: str, wanted: str) -> bool:
+    return path == wanted or path.startswith(wanted.removesuffix("/") + "/")
+
+
+def _dispute(row: DisputeRow) -> Dispute:
+    return Dispute(**row._asdict() | {"created_at": rfc3339(row.created_at)})
