@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support import events
 from tests.support.checkout import functions
 from tests.support.releases import losses
 
@@ -42,6 +43,19 @@ def test_old_and_new_clients_share_what_they_know(old_member, member, api):
     coverage = old.json("coverage", "--remote", "--unread")
     assert coverage["read_chunks"] == 2
     assert losses(coverage, new.json("coverage", "--remote", "--unread")) == []
+    assert old.json("doctor")["ok"]
+
+
+def test_an_old_client_works_among_notes_summaries_and_relayed_claims(old_member, api):
+    api.sync(events.finding("s1", kind="summary"), events.note("s1", kind="summary"))
+    api.sync(events.note("n1"), events.dispute("s1"), events.claim("q1", status="relayed"))
+    old = old_member("old")
+    old.run("sync", "--pull")
+    old.run("findings", "resolve", "s1")
+    old.run("sync")
+    assert [(row["kind"], row["status"]) for row in api.rows("findings")] == [
+        ("summary", "resolved")
+    ]
     assert old.json("doctor")["ok"]
 
 

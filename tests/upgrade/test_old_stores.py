@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pytest
 
-from auwai_protocol import VERSION
+from auwai_protocol import VERSION, ids
 from tests.support import events
 from tests.support.backends import each, fresh_pair
 from tests.support.checkout import Checkout, clean_environment
@@ -99,6 +99,16 @@ def check_that_work_goes_on(left, service):
     assert api.create(kind="k", dedupe_key="s0")["result"] == {"summary": "Fine."}
     assert (api.claim()["dedupe_key"], api.claim()) == ("s3", None)
 
+    notes = [(row["kind"], row["text"], row["citations"]) for row in api.rows("notes")]
+    cited = {"path": "a.py", "chunk_id": "c1", "stale": False}
+    assert notes == [
+        ("finding", "No rate limit.", []),
+        ("finding", "A leaked key.", [cited | {"start_line": 2, "end_line": 3}]),
+        ("fact", "It has no salt.", [cited | {"start_line": 3, "end_line": 9}]),
+    ]
+    (found,) = api.rows("notes", query="salt")
+    assert found["note_id"] == ids.fact_note_id("c1", "remark", "agent-a")
+
     cursor = api.get("/v1/changes")["next_cursor"]
     api.sync(events.finding("f4"))
     changes = api.get("/v1/changes", cursor=cursor)["changes"]
@@ -117,6 +127,37 @@ def test_todays_service_takes_over_the_stores(release, pair, tmp_path):
             left = fill(service)
         with deployment_at(tmp_path / "today", **variables) as service:
             check_that_work_goes_on(left, service)
+
+
+@pytest.mark.parametrize("pair", each(["sqlite+db", "postgresql+db", "mysql+db", "mariadb+db"]))
+def test_a_summary_is_known_by_its_job_and_a_purged_one_stays_gone(
+    release, new_checkout, checkout, pair, tmp_path
+):
+    with fresh_pair(pair, tmp_path) as variables:
+        with release.serving(tmp_path / "old", **variables) as service:
+            api = service.new_repo()
+            old = release.at(new_checkout("reader", AUWAI_KNOWLEDGE_TOKEN=api.token))
+            old.run("init", "--url", api.url, "--repo-id", api.repo_id)
+            old.run("fullread", "plan", "--jobs")
+            old.run("fullread", "run", "--remote", "--exec", "cat >/dev/null; echo Summed up.")
+            api.sync(events.finding("f1"), events.finding("purged"))
+            for kind, result in [("review", {"finding_id": "f1"}), ("fullread", ["f1"])]:
+                api.create(kind=kind)
+                api.act(api.claim(), "complete", result=result)
+            old.run("admin", "purge", api.repo_id, "--finding", "purged", "--yes", env=variables)
+            cursor = api.get("/v1/changes", kind="findings")["next_cursor"]
+            export = old.run("admin", "export", "-", env=variables).stdout
+        imported = {"AUWAI_DATABASE": f"sqlite://{tmp_path}/imported.sqlite"}
+        checkout.run("admin", "import", "-", stdin=export, env=imported)
+
+        for name, settings in {"migrated": variables, "imported": imported}.items():
+            with deployment_at(tmp_path / name, **settings) as service:
+                api = api._replace(url=service.url)
+                api.sync(events.note("purged", kind="summary"))
+                kinds = {row["text"]: row["kind"] for row in api.rows("notes")}
+                assert kinds == {"Summed up.": "summary", "No rate limit.": "finding"}
+                (change,) = api.get("/v1/changes", kind="findings", cursor=cursor)["changes"]
+                assert change["finding"]["kind"] == "summary"
 
 
 @pytest.fixture(scope="module")
