@@ -104,6 +104,30 @@ def test_claims_are_listed_by_answer_and_status_and_lead_to_their_evidence(page,
     expect(rows(page, "Read by")).to_contain_text(["agent"])
 
 
+def test_a_relayed_claim_is_shown_as_second_hand(page, api, visit):
+    api.sync(events.claim("q1"), events.claim("q2", "Heard.", status="relayed"))
+    api.sync(events.snapshot({"a.py": ["c1"]}))
+    visit()
+    expect(tile(page, "Claims verified")).to_have_text("50%1 of 2, 1 relayed")
+    tile(page, "Claims verified").click()
+    link(page, "Relayed 1").click()
+    link(page, "Heard.").click()
+    expect(rows(page, "claims").last).to_contain_text("second-hand")
+
+
+def test_a_summary_is_not_among_the_findings_but_its_link_leads_to_it(page, api, visit):
+    api.sync(events.snapshot({"a.py": ["c1"]}), events.finding("f1", "Found.", chunk_id="c1"))
+    api.sync(events.finding("s", "Summed up.", chunk_id="c1", kind="summary"))
+    visit()
+    cell(page, "a.py").click()
+    cell(page, "Lines 1").click()
+    expect(rows(page, "Findings")).to_have_count(1)
+    page.keyboard.press("2")
+    expect(rows(page, "findings").locator(".prose")).to_have_text(["Found."])
+    page.evaluate("location.hash += '&finding=s'")
+    expect(rows(page, "findings")).to_contain_text(["summarySummed up."])
+
+
 def test_a_plan_is_followed_live_and_its_failure_retried(page, api, visit):
     api.sync(plan("p1"), plan("p2", "source"))
     for n in range(4):

@@ -7,7 +7,7 @@ const TONES = {
   bad: ["critical", "high", "failed", "misquoted", "missing", "expired"],
   warn: ["medium", "unread", "stale", "expiring", "partly read"],
   good: ["verified", "done", "resolved", "read in full"],
-  busy: ["leased", "low"],
+  busy: ["leased", "low", "relayed"],
 };
 
 function toneOf(word) {

@@ -45,12 +45,12 @@ function findingsTile(counts) {
 }
 
 function claimsTile(counts) {
-  const [{ verified }, made] = [counts, sum(Object.values(counts))];
+  const [{ verified, relayed }, made] = [counts, sum(Object.values(counts))];
   return tile({
     label: "Claims verified",
     value: made ? percent(verified, made) : "–",
-    note: `${number(verified)} of ${number(made)}`,
-    bar: meter({ verified }, made),
+    note: `${number(verified)} of ${number(made)}${relayed ? `, ${number(relayed)} relayed` : ""}`,
+    bar: meter({ verified, relayed }, made),
     href: linkTo("claims"),
   });
 }

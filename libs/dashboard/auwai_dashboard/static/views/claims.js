@@ -10,6 +10,7 @@ import { codeLink, filter, pagedList } from "./lists.js";
 
 const MEANINGS = {
   verified: "The session had read these lines. The claim may still be false.",
+  relayed: "It rests on a note whose evidence was fresh. It passes, but is second-hand.",
   unread: "The session was not given the cited lines.",
   stale: "The cited lines changed after the session read them.",
   misquoted: "The quoted code is not in the cited lines.",

@@ -101,10 +101,10 @@ export class CoverageView {
       files,
       chunks: async (path) => (await this.#api.get("chunks", { ...at, path })).chunks,
       notes: async ({ chunk_id }) => {
-        const lists = ["facts", "findings"].map((name) =>
-          this.#api.rows(name, { ...at, chunk_id }),
-        );
-        const [facts, findings] = await Promise.all(lists);
+        const [facts, findings] = await Promise.all([
+          this.#api.rows("facts", { ...at, chunk_id }),
+          this.#api.rows("findings", { ...at, chunk_id, kind: "finding" }),
+        ]);
         return { facts, findings };
       },
       linkToFinding: ({ finding_id }) =>

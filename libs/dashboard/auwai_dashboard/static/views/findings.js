@@ -81,9 +81,10 @@ function filters(counts) {
 
 function rows(api, repo_id, save) {
   const { status = "open", snapshot, severity, author, query, finding } = place();
+  // A job links to its summary by id, and that is the only way to one.
   const wanted = finding
     ? { finding_id: finding }
-    : { status: status !== "all" && status, severity, author, query };
+    : { kind: "finding", status: status !== "all" && status, severity, author, query };
   const ifNone =
     finding || snapshot || severity || author || query || status !== "open"
       ? empty("No finding matches", h("a", { href: linkTo("findings") }, "Clear the filters"))
@@ -116,7 +117,8 @@ function row(finding, save) {
         ? h("div.actions", button("Resolve", "resolved"), button("Dismiss", "dismissed"))
         : h("div.actions", badge(status), button("Reopen", "open"));
     element.classList.toggle("closed", status !== "open");
-    put(element, badge(finding.severity), h("div", prose(finding.text), meta), actions);
+    const label = finding.kind === "summary" ? "summary" : finding.severity;
+    put(element, badge(label), h("div", prose(finding.text), meta), actions);
   }
 
   draw(finding.status);
