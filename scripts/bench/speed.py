@@ -40,7 +40,9 @@ _QUICK = (
 )
 
 
-class _Timing(NamedTuple):
+class Timing(NamedTuple):
+    """How long a command took, and its yardstick."""
+
     seconds: float
     yardstick: float
     ratio: float
@@ -56,11 +58,11 @@ def _seconds(root: Path, command: Sequence[str], stdin: str = "") -> float:
     return time.perf_counter() - start
 
 
-def _in_turns(rounds: int, yardstick: Callable[[], float], subject: Callable[[], float]) -> _Timing:
+def _in_turns(rounds: int, yardstick: Callable[[], float], subject: Callable[[], float]) -> Timing:
     """Medians. The two take turns, so that both meet the same noise."""
     pairs = [(subject(), yardstick()) for _ in range(rounds)]
     own, other = zip(*pairs, strict=True)
-    return _Timing(median(own), median(other), median(a / b for a, b in pairs))
+    return Timing(median(own), median(other), median(a / b for a, b in pairs))
 
 
 def _forget(root: Path) -> None:
@@ -73,37 +75,38 @@ def _cold(root: Path) -> float:
     return _seconds(root, _COLD)
 
 
-def _settled_django(folder: Path, copies: int = 1) -> Path:
+def settled_django(folder: Path, copies: int = 1) -> Path:
     compileall.compile_dir("libs", quiet=1)  # as pip does for any install that is not editable
     root = django_checkout(folder, copies)
     time.sleep(_SETTLING_SECONDS)
     return root
 
 
+def against_floor(root: Path, arguments: list[str], prepare: Callable[[], str] = str) -> Timing:
+    """`prepare` runs before each round, and returns its standard input."""
+    command = [_AUWAI, *arguments]
+    return _in_turns(21, lambda: _seconds(root, _FLOOR), lambda: _seconds(root, command, prepare()))
+
+
 def measure(scratch: Path) -> Iterator[Figure]:
-    root = _settled_django(scratch / "django")
+    root = settled_django(scratch / "django")
     cold = _in_turns(5, lambda: _seconds(root, [sys.executable, "-c", _PARSE]), lambda: _cold(root))
     yield cold.figure("Cold index and facts build, against a bare parse", 2.5)
 
-    def against_floor(arguments: list[str], prepare: Callable[[], object] = int) -> _Timing:
-        def subject() -> float:
-            prepare()
-            return _seconds(root, [_AUWAI, *arguments])
-
-        return _in_turns(21, lambda: _seconds(root, _FLOOR), subject)
-
     for target, arguments in _QUICK:
-        yield against_floor(arguments).figure(" ".join(arguments), target)
+        yield against_floor(root, arguments).figure(" ".join(arguments), target)
     yield _hook_against_read(root).figure("A hook for a read of 200 lines, against `read`", 1)
     code, edits = (root / _EDITED).read_text(), count()
-    timing = against_floor(
-        ["index"],
-        lambda: (root / _EDITED).write_text(code.replace("salt = ", f"salt{next(edits)} = ", 1)),
-    )
+
+    def edit() -> str:
+        (root / _EDITED).write_text(code.replace("salt = ", f"salt{next(edits)} = ", 1))
+        return ""
+
+    timing = against_floor(root, ["index"], edit)
     yield timing.figure("index, with one file changed", 4)
 
 
-def _hook_against_read(root: Path) -> _Timing:
+def _hook_against_read(root: Path) -> Timing:
     """Each round is a new session, so both have a read to record."""
     lines, sessions = (root / _EDITED).read_text().split("\n")[:200], map(str, count())
     text = {"filePath": _EDITED, "content": "\n".join(lines), "startLine": 1, "numLines": 200}
@@ -118,7 +121,7 @@ def _hook_against_read(root: Path) -> _Timing:
 
 
 def measure_scale(scratch: Path) -> Iterator[Figure]:
-    small, large = _settled_django(scratch / "small"), _settled_django(scratch / "large", 10)
+    small, large = settled_django(scratch / "small"), settled_django(scratch / "large", 10)
     cold = _in_turns(3, lambda: _cold(small), lambda: _cold(large))
     yield cold.figure("Cold build of ten Djangos, against one", 12)
     query = [_AUWAI, *_QUICK[1][1]]

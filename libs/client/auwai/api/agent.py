@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from auwai.reading.recap import Recap
     from auwai.verify.verdict import Verdict
 
+_CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)  # pasted source stays on this machine
 _PROMPT_CHARS = 300
 _REDACTED_CHARS = 20_000  # a secret is known by its whole shape, so it is masked before the cut
 
@@ -67,7 +69,8 @@ class AgentCalls:
         """It will be the question of this turn's answer."""
         from auwai_protocol.redaction import redact
 
-        text = " ".join(redact(storable("the prompt", prompt[:_REDACTED_CHARS])).split())
+        text = _CODE_BLOCK.sub("[code]", storable("the prompt", prompt[:_REDACTED_CHARS]))
+        text = " ".join(redact(text).split())
         with self._context.workspace(refresh=False) as work:
             work.session.keep_prompt(Prompt(clipped(text, _PROMPT_CHARS), now()))
 

@@ -126,17 +126,19 @@ def prune(older_than: int, **options: Any) -> None:
 
 @admin.command()
 @click.argument("repo_id", type=TEXT)
-@click.option("--finding", type=TEXT, metavar="ID", help="Only this finding, by its whole id.")
+@click.option(
+    "--finding", "--note", type=TEXT, metavar="ID", help="Only this note, by its whole id."
+)
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 @store_options
 def purge(repo_id: str, finding: str | None, yes: bool, **options: Any) -> None:
-    """Delete one finding, or everything about a repository, for good.
+    """Delete one note or finding, or everything about a repository, for good.
 
     \b
     Example:
       auwai admin purge github.com/acme/telemetry --finding 5be1f0c2a9d4e7b3680d1c9f2e47a5b8
     """
-    what = f"all that is known of {repo_id}" if finding is None else f"the finding {finding}"
+    what = f"all that is known of {repo_id}" if finding is None else f"the note {finding}"
     if not yes:
         if not sys.stdin.isatty():
             raise click.UsageError(f"this deletes {what} for good; add --yes if that is right")
