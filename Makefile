@@ -19,7 +19,8 @@ test: $(VENV)/.tools
 
 # ONLY="speed scale" picks some. QUERIES=folder has the labelled queries for `relevance`.
 bench: $(VENV)/.tools
-	$(BIN)/python -m scripts.bench $(if $(ONLY),--only $(ONLY)) $(if $(QUERIES),--queries "$(QUERIES)")
+	$(BIN)/python -m scripts.bench $(if $(ONLY),--only $(ONLY)) $(if $(QUERIES),--queries "$(QUERIES)") \
+		$(if $(ANSWERS),--answers "$(ANSWERS)")
 
 # 64 faults on each of the 16 pairs. PAIRS="sqlite+db mysql+redis" picks some, and SEED other faults.
 faults: $(VENV)/.tools

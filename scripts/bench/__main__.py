@@ -8,13 +8,16 @@ from functools import partial
 from pathlib import Path
 
 from deploy.backends.kinds import DATABASES
-from scripts.bench import dashboard, growth, jobs, load, relevance, speed, syncing
+from scripts.bench import dashboard, gate, growth, jobs, load, relevance, speed, syncing
 from scripts.bench.report import Figure
+
+_FOLDERS = {"relevance": "queries", "gate": "answers"}  # the option that gives a suite its data
 
 
 def main() -> int:
     suites: dict[str, Callable[[Path], Iterator[Figure]]] = {
         "relevance": lambda scratch: relevance.measure(options.queries, scratch),
+        "gate": lambda scratch: gate.measure(options.answers, scratch),
         "speed": speed.measure,
         "scale": speed.measure_scale,
         "load": load.measure,
@@ -27,12 +30,13 @@ def main() -> int:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=suites, default=suites)
     parser.add_argument("--queries", type=Path, help="the folder of labelled search queries")
+    parser.add_argument("--answers", type=Path, help="the folder of questions and their answers")
     options = parser.parse_args()
     missed = False
     for name in options.only:
         print(f"\n{name.title()}")
-        if name == "relevance" and not options.queries:
-            print("Not run: it needs QUERIES=folder. See docs/performance.md.")
+        if (folder := _FOLDERS.get(name)) and not getattr(options, folder):
+            print(f"Not run: it needs {folder.upper()}=folder. See docs/performance.md.")
             continue
         with tempfile.TemporaryDirectory() as scratch:
             for figure in suites[name](Path(scratch)):

@@ -30,6 +30,10 @@ SEARCHED = {
     "gin": Project("debian", "golang-github-gin-gonic-gin-dev=1.8.1-1", "usr/**/gin-gonic/gin"),
     "tokio": Project("debian", "librust-tokio-dev=1.24.2-1", "usr/**/tokio-*/src", "tokio/src/"),
 }
+ANSWERED = {
+    "flask": Project("pypi", "flask==3.1.1", "*"),
+    "requests": Project("pypi", "requests==2.32.5", "*"),
+}
 DJANGO = Project("pypi", "django==5.2.7", "*")
 
 _DOWNLOADS: dict[str, Callable[[str], list[str]]] = {
