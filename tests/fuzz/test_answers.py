@@ -19,6 +19,8 @@ answers = jumbles(
         *("lines ", "line ", " of ", " in ", " to ", "It logs in", ". ", " ", "\n", "\n\n", "\0"),
         *("`", "`login`", "```", "\n```\n", "\n```9:14:", "[", "](", ")", "(", "**", "&#0;"),
         *("# ", "- ", "|", "\n| File | Lines |\n|---|---|\n| ", "\x1b[31m", "\u202e", "    "),
+        *("\uff1a", "~", "\u7b2c", "\u884c", "\u3002", "\ufffc", "`:9`", "[note 1a2b3c4d]", "No."),
+        *(":codex-file-citation{path=", " line_range_start=", "}", "calls ", "`a(1) = 2`", "/*"),
         *("a" * 1100, "%ff", "<", ">"),
     ]
 )

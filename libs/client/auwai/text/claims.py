@@ -53,3 +53,4 @@ def _explained(claims: "Iterable[CheckedClaim]", wording: Wording) -> Iterator[s
         yield claim_row(claim, _FAILED_WIDTH)
         for advice, command in claim.remedies:
             yield f"           {one_line(advice)}: {wording.step(command)}"
+        yield from (f"           warning: {one_line(each)}" for each in claim.warnings)

@@ -8,18 +8,22 @@ from pathlib import PurePosixPath
 
 from auwai.arguments import by_prefix
 from auwai.checkout.root import canonical
-from auwai.checkout.spans import Chunk
+from auwai.checkout.spans import Chunk, Span
 from auwai.errors import BadInput
-from auwai.ledger import chunks, files
+from auwai.ledger import chunks, files, reads
+from auwai.verify.sources import Sources
 from auwai.workspace import Workspace
 
 CHUNK_ID = r"[0-9a-f]{8,32}"
 
 # `nothing.py:3` cites a file that is missing, while `example.com:80` cites nothing.
-_SOURCE_SUFFIXES = """
-    .c .cc .cfg .cjs .cpp .cs .css .go .h .hpp .html .ini .java .js .json .jsx .kt .lua .md .mjs
-    .php .proto .py .rb .rs .rst .scala .sh .sql .swift .tf .toml .ts .tsx .txt .vue
-    .xml .yaml .yml
+_CODE_SUFFIXES = """
+    .cc .cjs .cpp .cs .go .hpp .java .js .jsx .kt .lua .mjs .php .py .rb .rs .scala .swift .ts .tsx
+    .vue
+"""
+# These end attributes too, as in `response.json`.
+_OTHER_SUFFIXES = """
+    .c .cfg .css .h .html .ini .json .md .proto .rst .sh .sql .tf .toml .txt .xml .yaml .yml
 """
 # A checkout may well have files that end like hosts, such as `Dockerfile.dev` and `sites/a.com`.
 _HOST_SUFFIXES = """
@@ -36,12 +40,14 @@ class Names:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._ledger = workspace, workspace.ledger
+        self.sources = Sources(workspace.ledger)
         self._paths = set(files.paths(self._ledger))
         self._by_name: dict[str, list[str]] = defaultdict(list)
         for path in sorted(self._paths):
             self._by_name[_name(path)].append(path)
         suffixes = {PurePosixPath(name).suffix for name in self._by_name}
-        self._suffixes = {*suffixes, *_SOURCE_SUFFIXES.split()} - {*_HOST_SUFFIXES.split()}
+        suffixes.update(_CODE_SUFFIXES.split(), _OTHER_SUFFIXES.split())
+        self._suffixes = suffixes - {*_HOST_SUFFIXES.split()}
         self.candidates = cache(self._candidates)
 
     def path_of(self, typed: str) -> str | None:
@@ -60,14 +66,29 @@ class Names:
         return not is_plain or self.has_line(typed, line)
 
     def has_line(self, typed: str, line: int) -> bool:
-        wholes = (chunks.whole_file(self._ledger, path) for path in self.candidates(typed))
-        return any(file and line <= file.end_line for file in wholes)
+        return any(line <= self.sources.length(path) for path in self.candidates(typed))
+
+    @cached_property
+    def read_paths(self) -> set[str]:
+        """The files of which the session has read anything."""
+        session = self._workspace.session.name
+        return {read.chunk.path for read in reads.of_session(self._ledger, session)}
+
+    def has_seen(self, span: Span) -> bool:
+        return reads.has_seen(self._ledger, self._workspace.session.name, span)
 
     def looks_like_a_file(self, typed: str) -> bool:
         suffix = PurePosixPath(typed).suffix
         in_folder = re.search(r"\w[/\\]", typed) and suffix not in _HOST_SUFFIXES.split()
         is_plain = _PLAIN_PATH.fullmatch(typed) and (in_folder or suffix in self._suffixes)
         return bool(is_plain) or (_name(typed) in _BARE_NAMES and "://" not in typed)
+
+    def is_invented(self, typed: str) -> bool:
+        """Whether it is meant as a source file, unlike a `self.key` or `data/a.csv` in the code."""
+        if not self.looks_like_a_file(typed) or self.candidates(typed):
+            return False
+        is_code = PurePosixPath(typed).suffix in _CODE_SUFFIXES.split()
+        return is_code or not (typed.startswith(("self.", "this.")) or self.sources.holding(typed))
 
     def is_folder(self, typed: str) -> bool:
         return "/" in typed and typed.removeprefix("./").rstrip("/") in self._folders

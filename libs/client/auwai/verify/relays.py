@@ -1,6 +1,5 @@
 """Claims that rest on another agent's note, and not on lines that the session has read."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,11 +10,6 @@ from auwai.notes.note import LocatedNote
 from auwai.verify.evidence import Evidence
 from auwai_protocol.terms import ClaimStatus
 
-_ID = r"[0-9a-f]{6,32}(?![\w-])"
-# Outside brackets an id needs a digit, since words such as "facade" are hexadecimal too.
-_LEAD = r"(?:[(\[,;] ?`?notes?[ :#`]+|\bnotes?[ :#`]+(?=[a-f]*\d))"
-_NAMED = re.compile(rf"(?i){_LEAD}({_ID}(?:`?(?:, ?| and )`?{_ID})*)")
-
 
 class Standing(NamedTuple):
     """Whether a claim may lean on a note that it names, and if not, what to do."""
@@ -24,11 +18,6 @@ class Standing(NamedTuple):
     note: LocatedNote | None
     advice: str
     command: Step
-
-
-def notes_named_in(text: str) -> list[str]:
-    found = (each for ids in _NAMED.findall(text) for each in re.findall(_ID, ids.lower()))
-    return list(dict.fromkeys(found))
 
 
 class Relays:

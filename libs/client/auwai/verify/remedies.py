@@ -6,15 +6,14 @@ from typing import NamedTuple
 
 from auwai.advice import Step
 from auwai.checkout.spans import Span
-from auwai.ledger import chunks, files, reads
-from auwai.verify import quotes
+from auwai.ledger import chunks, files
+from auwai.verify import misquotes, quotes
 from auwai.verify.citations import is_chunk_id
 from auwai.verify.claims import Claim
 from auwai.verify.names import Names
 from auwai.workspace import Workspace
 
 _MOST_FILES = 5
-_QUOTE_CHARS = 160
 _QUERY_CHARS = 200
 
 
@@ -63,7 +62,7 @@ class _Adviser:
         several = self._names.candidates(span.path)
         paths = several or self._names.namesakes(span.path)
         # It most likely meant one that it has read.
-        known = {read.chunk.path for read in reads.of_session(ledger, self._claim.session)}
+        known = self._names.read_paths
         paths = ([path for path in paths if path in known] or paths)[:_MOST_FILES]
         problem = f"{len(several):,} files are called" if several else "there is no file"
         places = [place for path in paths if (place := self._nearest(span._replace(path=path)))]
@@ -72,15 +71,17 @@ class _Adviser:
         return self._searching(f"{problem} {span.path}")
 
     def for_misquote(self, quote: str) -> Remedy:
-        ledger, shown = self._ledger, " ".join(quote.split())[:_QUOTE_CHARS]
+        shown = misquotes.shown(quote)
         if name := quotes.name_in(quote):
             advice = f"not in the cited files: {shown}; drop its backticks, or cite it"
             return Remedy(advice, Step.of("refs", name))
         problem = f"not in the cited lines: {shown}"
         cited = [Span(*each[:3]) for each in self._claim.citations if each.chunk_ids]
-        for file in filter(None, (chunks.whole_file(ledger, span.path) for span in cited)):
-            if lines := quotes.lines_holding(quote, chunks.lines_at(ledger, file)):
-                span = Span(file.path, *lines)
+        # Lines that merely have a `;` or a `return None` too are not the ones that were meant.
+        paths = dict.fromkeys(span.path for span in cited if quotes.telling_words(quote))
+        for path in paths:
+            if lines := self._names.sources.file(path).listing.only_place(quote):
+                span = Span(path, *lines)
                 return self.reading(f"{problem}; cite {span}, which has it", span)
         return self.reading(f"{problem}; drop it, or copy it exactly from", *cited)
 

@@ -16,12 +16,12 @@ from auwai.notes.quotes import HIDDEN
 from auwai.verify import quotes
 from auwai.verify.answer_notes import as_note
 from auwai.verify.answers import Fragment, Statement, statements
-from auwai.verify.citations import is_chunk_id
+from auwai.verify.citations import is_chunk_id, notes_named_in
 from auwai.verify.claims import Citation, shown, status_of
 from auwai.verify.evidence import Evidence, examine
 from auwai.verify.misquotes import QuoteChecker
 from auwai.verify.names import Names
-from auwai.verify.relays import Relays, notes_named_in
+from auwai.verify.relays import Relays
 from auwai.verify.remedies import Remedy, remedies
 from auwai.workspace import Workspace
 from auwai_protocol import ids, limits
@@ -40,6 +40,7 @@ class CheckedClaim(NamedTuple):
     session: str
     author: str
     remedies: list[Remedy]
+    warnings: list[str]  # of what could not be checked; they fail nothing
 
 
 class Verdict(NamedTuple):
@@ -73,9 +74,9 @@ def verify(workspace: Workspace, markdown: str, options: Options) -> Verdict:
             checker.claim(answer_id, position, statement, recorded_at)
             for position, statement in enumerate(found)
         ]
-        checked = [checker.explained(claim, options.first_hand) for claim in recorded]
-        judged = list(zip(found, recorded, strict=True)) * options.keep_note
-        parts, citations = as_note(ledger, judged, checker.shared_form)
+        judged = list(zip(found, recorded, strict=True))
+        checked = [checker.explained(*each, options.first_hand) for each in judged]
+        parts, citations = as_note(ledger, judged if options.keep_note else [], checker.shared_form)
     statuses, note_id = {claim.status for claim in recorded}, None
     if options.keep_uncited or statuses - {"uncited"}:
         with ledger.writing():
@@ -121,14 +122,16 @@ class _Checker:
             note_ids=json.dumps(named),
         )
 
-    def explained(self, stored: StoredClaim, first_hand: bool) -> CheckedClaim:
+    def explained(self, said: Statement, stored: StoredClaim, first_hand: bool) -> CheckedClaim:
         claim = shown(self._ledger, stored)
         found = list(remedies(self._workspace, claim, self.names))
         for prefix in json.loads(stored.note_ids) if claim.status != "verified" else ():
             standing = self._relays.standing(claim.session, prefix)
             if standing.status != "relayed" or first_hand:
                 found.append(Remedy(standing.advice, standing.command))
-        return CheckedClaim(*claim, found)
+        spans = [Span(*each[:3]) for each in claim.citations if each.chunk_ids]
+        warnings = dict.fromkeys([*said.warnings, *self._quotes.warnings(said, spans)])
+        return CheckedClaim(*claim, found, list(warnings))
 
     def _misquotes(
         self, said: Statement, evidence: list[Evidence], relayed: list[LocatedNote]
