@@ -90,6 +90,12 @@ def is_built(name: str, lines: str) -> bool:
     return name.startswith(prefixes) or name.endswith(suffixes)
 
 
+def lacks_last_arguments(code: str, lines: str) -> bool:
+    """As `send(request)` does for `send(request, **options)`."""
+    is_call = re.fullmatch(r"[\w.]+\(.+\)", code)
+    return bool(is_call) and "".join(code[:-1].split()) + "," in "".join(lines.split())
+
+
 def in_full(code: str) -> str:
     """What it is short for: `def get()` for `def get(self)`, and `A.b = c` for `b = c`."""
     return re.sub(r"^[A-Z]\w*\.", "", code).replace("()", "(...)")

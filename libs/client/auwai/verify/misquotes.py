@@ -15,6 +15,7 @@ from auwai.verify.statement import Code, Statement
 _Judgement = Literal["fine", "doubtful", "wrong"]
 
 _CALLED = re.compile(r"(?<![\w$])([A-Za-z_$][\w$]*+)\(")
+_ANY_ARGUMENTS = {"args", "kwargs"}
 _SHOWN_CHARS = 160
 
 
@@ -85,6 +86,8 @@ class _CitedLines:
             return "wrong"
         if mentions.is_setting(text):
             return "wrong" if is_stated and mentions.is_set_otherwise(text, self._text) else "fine"
+        if mentions.lacks_last_arguments(text, self._text):
+            return "doubtful"
         if is_stated:
             return "wrong"
         if self._is_in_a_file(text):
@@ -131,8 +134,9 @@ class _CitedLines:
 
     def _is_from_elsewhere(self, code: str) -> bool:
         """Whether another file has it, or it is a signature with its types left out."""
-        called, words = _CALLED.search(code), set(quotes.telling_words(code))
+        called = _CALLED.search(code)
         defined = self._sources.defining(called[1]) if called else []
+        words = set(quotes.telling_words(code[called.start() :] if called else "")) - _ANY_ARGUMENTS
         is_a_signature = any(words <= quotes.words_in(each.text) for each in defined)
         return is_a_signature or bool(self._sources.holding(code))
 

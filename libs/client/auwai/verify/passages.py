@@ -84,7 +84,7 @@ def _is_a_reference(code: str, before: str, after: str, names: Names) -> bool:
         return starts_with_lines(after)
     if names.is_invented(code):
         return "/" in code or starts_with_lines(after) or bool(_BEFORE_A_FILE.search(before[-12:]))
-    context = "".join(re.findall(r"(?i)(?:chunk|lines?) $", before[-6:]))
+    context = "chunk " * before[-6:].lower().endswith("chunk ")
     cited = citations_in(context + code, names)
     return bool(cited) and not _has_words(context + code, cited)
 

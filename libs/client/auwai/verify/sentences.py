@@ -20,6 +20,8 @@ _END = re.compile(
     rf"|[\u3002\uff01\uff1f]{_TRAILER}\s*"
 )
 _NAMES_A_NOTE = re.compile(r"(?i)\bnotes?[ :#]+$")
+_LINES_SO_FAR = re.compile(r"(?i)\blines? (?:\d[\d\W]*(?:(?:and|to) )?)?`\d[\d, \u2013-]*$")
+_LOOK_BACK = 40  # characters
 _LABEL = re.compile(r"\*\*[^*]{1,80}(?<![.!?])\*\*:?|\S+(?: \S+){0,2}[:\uff1a]\**")
 _REPLY = re.compile(
     r"(?i)\W*(?:(?:yes|no|not|quite|really|exactly|always|yet|at|all|of|course|in|short)\b\W*)+"
@@ -31,8 +33,11 @@ def sentences(inline: Token) -> list[list[Fragment]]:
     runs: list[str] = []
     others: list[Fragment] = []
     for token in inline.children or []:
-        if token.type == "code_inline" and _is_note(token.content, "".join(runs[-1:])[-12:]):
+        before = "".join(run[-_LOOK_BACK:] for run in runs[-8:])[-_LOOK_BACK:]
+        if token.type == "code_inline" and _is_note(token.content, before):
             runs.append(f"`{token.content}`")
+        elif token.type == "code_inline" and _LINES_SO_FAR.search(f"{before}`{token.content}"):
+            runs.append(token.content)
         elif token.type == "code_inline":
             runs.append(CODE)
             others.append(Fragment("code", token.content))

@@ -23,7 +23,7 @@ _EXAMPLE = re.compile(
     r"(?i)(?:\b(?:e\.g\.|i\.e\.|for (?:example|instance)|such as|like|unlike|say|even with"
     r"|instead of|rather than|equivalent to|same as|similar to|as if|as opposed to"
     r"|would|could|should|might|never|without|no|not|\w+n't|you(?: \w+)?"
-    r"|built-?in|standard library(?:'s)?|(?-i:[A-Z][a-z]+'s))"
+    r"|(?-i:Call|Use|Run|Try|Pass)|built-?in|standard library(?:'s)?|(?-i:[A-Z][a-z]+'s))"
     r"(?: (?:be|call|calling|use|using|write|do|have|become|an?|the))*[ ,:(*]*"
     r"|\b(?:pattern|format|form|shape|structure|template)[ :*]*)$"
 )
