@@ -20,7 +20,7 @@ test: $(VENV)/.tools
 # ONLY="speed scale" picks some. QUERIES=folder has the labelled queries for `relevance`.
 bench: $(VENV)/.tools
 	$(BIN)/python -m scripts.bench $(if $(ONLY),--only $(ONLY)) $(if $(QUERIES),--queries "$(QUERIES)") \
-		$(if $(ANSWERS),--answers "$(ANSWERS)")
+		$(if $(ANSWERS),--answers "$(ANSWERS)") $(if $(REPO),--repo "$(REPO)")
 
 # 64 faults on each of the 16 pairs. PAIRS="sqlite+db mysql+redis" picks some, and SEED other faults.
 faults: $(VENV)/.tools

@@ -8,17 +8,32 @@ from functools import partial
 from pathlib import Path
 
 from deploy.backends.kinds import DATABASES
-from scripts.bench import dashboard, gate, growth, jobs, load, relevance, speed, syncing
+from scripts.bench import (
+    dashboard,
+    gate,
+    growth,
+    jobs,
+    load,
+    recall,
+    relevance,
+    replay,
+    speed,
+    syncing,
+)
 from scripts.bench.report import Figure
 
-_FOLDERS = {"relevance": "queries", "gate": "answers"}  # the option that gives a suite its data
+# The option that gives a suite its data.
+_FOLDERS = {"relevance": "queries", "gate": "answers", "recall": "answers"}
 
 
 def main() -> int:
     suites: dict[str, Callable[[Path], Iterator[Figure]]] = {
         "relevance": lambda scratch: relevance.measure(options.queries, scratch),
         "gate": lambda scratch: gate.measure(options.answers, scratch),
+        "recall": lambda scratch: recall.measure(options.answers, scratch),
+        "replay": lambda scratch: replay.measure(options.repo, scratch),
         "speed": speed.measure,
+        "notes": recall.measure_speed,
         "scale": speed.measure_scale,
         "load": load.measure,
         "sync": syncing.measure,
@@ -31,6 +46,7 @@ def main() -> int:
     parser.add_argument("--only", nargs="+", choices=suites, default=suites)
     parser.add_argument("--queries", type=Path, help="the folder of labelled search queries")
     parser.add_argument("--answers", type=Path, help="the folder of questions and their answers")
+    parser.add_argument("--repo", type=Path, default=Path(), help="whose history to replay")
     options = parser.parse_args()
     missed = False
     for name in options.only:

@@ -35,7 +35,7 @@ async def test_a_remedy_and_the_steps_of_a_full_read_are_calls(checkout):
     async with served(checkout) as call:
         answer = "It clears (src/auth.py:18)."
         await follow(call, await call("verify", answer=answer))
-        assert (await call("verify", answer=answer)).startswith("verified")
+        assert (await call("verify", answer=answer)).startswith("1 of 1 claim verified")
 
         await follow(call, await call("fullread", action="claim", fails=True))
         last_page = await follow(call, await call("fullread", action="claim"))

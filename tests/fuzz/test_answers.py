@@ -6,7 +6,7 @@ from auwai.ledger import outbox
 from auwai.sync.events import event_for
 from auwai.verify.answers import statements
 from auwai.verify.names import Names
-from auwai.verify.verdict import verify
+from auwai.verify.verdict import Options, verify
 from auwai.workspace import open_workspace
 from tests.support.checkout import SAMPLE, Checkout, clean_environment
 from tests.support.fuzzing import jumbles, seeded
@@ -43,8 +43,9 @@ def test_any_answer_gets_a_verdict_whose_claims_can_be_shared(workspace, answer)
     ledger = workspace.ledger
     with ledger.writing():
         ledger.run("DELETE FROM outbox")
-    claims = verify(workspace, answer, strict=False).claims
-    shared = [event_for(ledger, entry).data for entry in outbox.waiting(ledger, 0, 1000)]
+    claims = verify(workspace, answer, Options()).claims
+    events = [event_for(ledger, entry) for entry in outbox.waiting(ledger, 0, 1000)]
+    shared = [event.data for event in events if event.type != "note"]
     assert {each.claim_id for each in shared} <= {claim.claim_id for claim in claims}
     for claim in (claim for claim in claims if claim.status == "verified"):
         assert {cited.path for cited in claim.citations} == {"src/auth.py"}  # all that was read

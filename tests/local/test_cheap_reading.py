@@ -69,7 +69,7 @@ def test_search_keeps_to_its_budget_and_credits_only_what_it_gave(checkout, toke
 def test_verify_prints_only_what_failed_and_its_totals(checkout):
     checkout.run("read", "src/auth.py:14")
     answer = "It has no salt (src/auth.py:14). That is bad. It clears tokens (src/auth.py:18)."
-    failure, remedy, totals = checkout.run(
+    totals, failure, remedy = checkout.run(
         "verify", "-", stdin=answer, status=1
     ).stdout.splitlines()
     assert failure == "unread     It clears tokens (src/auth.py:18)."

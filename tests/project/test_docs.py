@@ -105,7 +105,7 @@ def test_the_readmes_commands_work(checkout):
     script = re.search(r"```sh\n(auwai .*?)```", PAGES[ROOT / "README.md"], re.DOTALL)[1]
     path = {"PATH": f"{Path(sys.executable).parent}:{checkout.environment['PATH']}"}
     options = {"cwd": checkout.root, "env": checkout.environment | path, "text": True}
-    assert "verified   Login hashes" in subprocess.check_output(["sh", "-ec", script], **options)
+    assert "1 of 1 claim verified" in subprocess.check_output(["sh", "-ec", script], **options)
 
 
 def test_every_pinned_package_installs_on_any_python_3_11():

@@ -99,7 +99,7 @@ def test_each_segment_follows_the_prompt_as_read_prints_it(site):
     assert said == {(f"{r['worker']} in {r['session']}", r["worker"]) for r in summary["results"]}
     assert {author for _, author in said} == {"w-1", "w-2", "w-3"}
     (given,) = site.notes.glob("read-1-*")
-    printed = site.checkout.run("read", "m0.py").stdout
+    printed = site.checkout.run("read", "m0.py").stdout.partition("== Auwai: notes")[0]
     assert given.read_text() == f"{prompt}\n\n{printed}== end of read-1\n"
     assert site.run("false")["results"] == []
 
@@ -121,7 +121,8 @@ def test_a_command_can_add_findings_and_verify_citations_of_its_own_segment_only
         grep -o '^[a-z][a-z]*'"""
     (result,) = local.run(command, "--limit", 1)["results"]
     recap = local.checkout.json("recap", "--session", result["session"])
-    assert [finding["text"] for finding in recap["findings"]] == ["Odd", "verified\nunread"]
+    assert [finding["text"] for finding in recap["findings"]] == ["Odd"]
+    assert [finding["text"] for finding in local.checkout.findings()] == ["Odd", "unread"]
     assert [claim["status"] for claim in recap["claims"]] == ["verified", "unread"]
 
 

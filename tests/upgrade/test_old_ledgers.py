@@ -35,7 +35,10 @@ def run(checkout, command, **options):
 
 
 def answers(checkout, *commands):
-    return {command: run(checkout, command) for command in commands}
+    found = {command: run(checkout, command) for command in commands}
+    for command in found.keys() & ABOUT_FACTS:  # a release may rank them in another order
+        found[command]["facts"].sort(key=lambda fact: (fact["fact_key"], fact["chunk_id"]))
+    return found
 
 
 def review(old):

@@ -11,27 +11,35 @@ Size = Callable[[Note], int]  # in bytes, as the note will be written out
 Worth = Callable[[Part], float]
 
 _FIRST_SHARE = 0.65  # of the spare room, for a note that others follow
-_SHORTEST_TEXT = 60
+_SHORTEST_TEXT, _BRIEF_BYTES = 60, 250
 _SHORT_QUESTION, _MOST_CITATIONS = 100, 8
 
 
 class Excerpts:
     """One note, at any size."""
 
-    def __init__(self, note: LocatedNote, worth: Worth, size: Size) -> None:
+    def __init__(
+        self, note: LocatedNote, worth: Worth, size: Size, *, in_brief: bool = False
+    ) -> None:
         self._note, self._worth, self._size = note, worth, size
-        self.whole = note.whole()
-        self.most = size(self.whole)
+        self._whole = note.whole()
+        self._whole_size = size(self._whole)
+        self.most = (
+            min(self._whole_size, self.least + _BRIEF_BYTES) if in_brief else self._whole_size
+        )
 
     @cached_property
     def least(self) -> int:
         piece = self._brief({self._order[0]})
-        return min(self._size(piece._replace(text=clipped(piece.text, _SHORTEST_TEXT))), self.most)
+        return min(
+            self._size(piece._replace(text=clipped(piece.text, _SHORTEST_TEXT))), self._whole_size
+        )
 
     def within(self, room: int) -> Note:
         """The whole note if it fits, or else its best sentences. It takes no less than `least`."""
-        if self.most <= max(room, self.least):
-            return self.whole
+        room = max(min(room, self.most), self.least)
+        if self._whole_size <= room:
+            return self._whole
         best, *others = self._order
         chosen, piece = {best}, self._brief({best})
         while (excess := self._size(piece) - room) > 0 and len(piece.text) > _SHORTEST_TEXT:

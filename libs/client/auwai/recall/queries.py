@@ -2,11 +2,10 @@
 
 import math
 import re
-from itertools import pairwise
 from typing import NamedTuple
 
 from auwai.ledger import Ledger, chunks, note_search, notes, terms
-from auwai.parsing.terms import FILLER, stems_of, terms_of
+from auwai.parsing.terms import FILLER, terms_of
 
 _MOST_TERMS = 24
 _LEADING_CHUNKS = 12
@@ -27,7 +26,6 @@ class Query(NamedTuple):
     """A question, as the terms that it asks for and the code that they lead to."""
 
     weights: dict[str, float]  # by term: 1 for the rarest, and near 0 for one that is everywhere
-    pairs: list[tuple[str, str]]  # of stems that follow one another
     names: list[str]  # the terms of its identifiers, such as `max_age`
     leads: dict[str, float]  # by content id, how well a chunk fits, up to 1
     held: dict[str, int]  # by term, how many notes have it
@@ -45,10 +43,9 @@ def understand(ledger: Ledger, text: str, within: str) -> Query:
         for term in wanted
     }
     weights = dict(sorted(rarity.items(), key=lambda item: -item[1])[:_MOST_TERMS])
-    stems = [stem for word in words for stem in stems_of(word)]
     names = [found[0] for found in map(terms_of, words) if found[1:] and found[0] in weights]
     leads = _leads(ledger, [term for term in weights if in_code[term]], within)
-    return Query(weights, list(pairwise(stems)), names, leads, held)
+    return Query(weights, names, leads, held)
 
 
 def _rarity(held: int, total: int) -> float:

@@ -18,8 +18,9 @@ from auwai.workspace import Workspace
 
 # The least score of a note that was asked for, and of one that was not. Those that follow the best
 # must be within a margin of it.
-ASKED, ASKED_MARGIN = -5.0, 5.0
-UNASKED, UNASKED_MARGIN = -0.5, 2.0
+ASKED, ASKED_MARGIN = -6.6, 6.0
+UNASKED, UNASKED_MARGIN = -0.25, 2.0
+_DOUBTFUL = -2.5  # below this, a note is given only in brief
 
 _ALIKE = 3.0  # a fresh note goes before a changed one that scores up to this much more
 _MOST_JUDGED = 12  # beyond those that are wanted, since each takes a look at the code
@@ -53,7 +54,11 @@ def recall(workspace: Workspace, text: str, within: str, budget: Budget) -> Reca
         query = understand(ledger, text, within)
         scores = _scores(ledger, query, within, budget.limit, ASKED, ASKED_MARGIN)
         found = _fresh_first(ledger, scores, is_wanted, budget.limit)
-        pieces = [_excerpts(note, query, budget.size) for note in found[: budget.limit]]
+        brief_below = max(_DOUBTFUL, max(scores.values(), default=0) - 2 * UNASKED_MARGIN)
+        pieces = [
+            _excerpts(note, query, budget.size, in_brief=scores[note.stored.note_id] < brief_below)
+            for note in found[: budget.limit]
+        ]
         shown = fitted(pieces, budget.max_bytes, budget.size)
         unjudged = max(len(scores) - budget.limit - _MOST_JUDGED, 0)
         return Recalled(shown, len(found) - len(shown) + unjudged)
@@ -69,6 +74,8 @@ def for_prompt(workspace: Workspace, prompt: str, max_bytes: int, size: Size) ->
     with ledger.reading():
         for text in _questions_in(prompt[:_PROMPT_CHARS]):
             query = understand(ledger, text, ".")
+            if len(query.weights) < 2:  # as in "commit this"
+                continue
             scores = _scores(ledger, query, ".", 1, UNASKED, UNASKED_MARGIN)
             for place, note in enumerate(_fresh_first(ledger, scores, is_wanted, 1)[:3]):
                 turns.append((place, -scores[note.stored.note_id], note, query))
@@ -115,10 +122,10 @@ def _fresh_first(
     return without_repeats(found, len(found))
 
 
-def _excerpts(note: LocatedNote, query: Query, size: Size) -> Excerpts:
+def _excerpts(note: LocatedNote, query: Query, size: Size, *, in_brief: bool = False) -> Excerpts:
     def worth(part: Part) -> float:
         held = set(terms_in(part.text).split())
         fit = sum(weight for term, weight in query.weights.items() if term in held)
         return fit + 0.5 * (part.status == "verified")
 
-    return Excerpts(note, worth, size)
+    return Excerpts(note, worth, size, in_brief=in_brief)

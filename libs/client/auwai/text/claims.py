@@ -14,6 +14,7 @@ from auwai_protocol import limits
 if TYPE_CHECKING:  # which loads the Markdown parser
     from auwai.verify.verdict import CheckedClaim, Verdict
 
+_MOST_WARNINGS = 3
 _FAILED_WIDTH = 200  # enough to know it by
 
 
@@ -30,15 +31,19 @@ def claim_row(claim: "Claim | CheckedClaim", width: int = limits.NOTE_CHARS) -> 
 def verdict_view(
     verdict: "Verdict", wording: Wording, *, strict: bool = False, first_hand: bool = False
 ) -> View:
-    """The claims that failed, and one line of totals. The agent knows what else it wrote."""
+    """One line of totals, and the claims that failed. The agent knows what else it wrote."""
     passing = {"verified", *["relayed"] * (not first_hand), *["uncited"] * (not strict)}
     failed = [claim for claim in verdict.claims if claim.status not in passing]
+    doubts = dict.fromkeys(each for claim in verdict.claims for each in claim.warnings)
+    warnings = [f"warning: {one_line(each)}" for each in doubts][:_MOST_WARNINGS]
     if all(claim.status == "uncited" for claim in verdict.claims):
-        return View(["The answer cites nothing. Cite lines as PATH:LINE or PATH:A-B."])
+        return View(
+            [], [*warnings, "The answer cites nothing. Cite lines as PATH:LINE or PATH:A-B."]
+        )
     totals = _totals(verdict)
     if any(claim.status == "uncited" for claim in failed):
         totals += " Give each uncited statement a citation, as PATH:LINE or PATH:A-B, or drop it."
-    return View([*_explained(failed, wording), totals])
+    return View([totals, *_explained(failed, wording)], warnings)
 
 
 def _totals(verdict: "Verdict") -> str:
@@ -53,4 +58,3 @@ def _explained(claims: "Iterable[CheckedClaim]", wording: Wording) -> Iterator[s
         yield claim_row(claim, _FAILED_WIDTH)
         for advice, command in claim.remedies:
             yield f"           {one_line(advice)}: {wording.step(command)}"
-        yield from (f"           warning: {one_line(each)}" for each in claim.warnings)

@@ -1,6 +1,7 @@
 """Search results."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from auwai.checkout.spans import Span
 from auwai.reading.pages import Page
@@ -14,9 +15,9 @@ _SHOWN_READERS = _SHOWN_FINDINGS = 3
 
 def search_view(found: list[SearchResult]) -> View:
     rows = ((place(*result[1:4]), "\n".join(_details(result))) for result in found)
-    lines = (line for result in found for line in _result_lines(result))
-    remarks = [WARNING] if any(result.notes for result in found) else []
-    return View(lines, remarks if found else ["Nothing matches."], Table(("Where", "Match"), rows))
+    warning = [WARNING] if any(result.notes for result in found) else []
+    lines = chain(warning, *map(_result_lines, found))
+    return View(lines, [] if found else ["Nothing matches."], Table(("Where", "Match"), rows))
 
 
 def undelivered_lines(results: list[SearchResult], page: Page) -> list[str]:
