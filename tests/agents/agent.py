@@ -66,7 +66,11 @@ class Agent:
     def shell(self, command, cut=lambda output: output, **result):
         """Really runs it, and reports its output as the agent would."""
         done = subprocess.run(
-            ["bash", "-c", command], cwd=self.checkout.root, capture_output=True, input=b""
+            ["bash", "-c", command],
+            cwd=self.checkout.root,
+            env=self.checkout.environment,
+            capture_output=True,
+            input=b"",
         )
         output = cut((done.stdout + done.stderr).decode(errors="replace"))
         call = {"tool_name": "Bash", "tool_input": {"command": command}}

@@ -1,6 +1,5 @@
 import json
 import os
-import subprocess
 
 import pytest
 
@@ -138,7 +137,6 @@ def test_control_codes_in_a_file_do_not_reach_the_terminal(new_checkout):
 def test_twenty_processes_record_fifty_reads_each(new_checkout):
     files = {f"f{n}.txt": f"{n}\n" for n in range(50)}
     checkout = new_checkout(files=files)
-    quiet = {"stdout": subprocess.DEVNULL}
-    readers = [checkout.start("read", *files, "--session", n, **quiet) for n in range(20)]
+    readers = [checkout.start("read", *files, "--session", n) for n in range(20)]
     assert [(each.communicate()[1], each.returncode) for each in readers] == [(b"", 0)] * 20
     assert checkout.sql("SELECT COUNT(*), SUM(complete) FROM reads") == [(1000, 1000)]

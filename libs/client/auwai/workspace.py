@@ -1,6 +1,6 @@
 """What every feature works in: a checkout, its config and its ledger, opened for one caller."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from functools import cached_property
@@ -14,6 +14,14 @@ from auwai.checkout.root import as_typed, default_repo_id, spellings
 from auwai.checkout.sessions import Session
 from auwai.indexing.indexer import Progress, refresh
 from auwai.ledger import Ledger, open_ledger
+from auwai.ledger.deliveries import Route
+
+
+class Origin(NamedTuple):
+    """The kind of call that a hook may report later, and its arguments if it is a command."""
+
+    route: Route
+    words: Sequence[str] = ()
 
 
 class Caller(NamedTuple):
@@ -24,6 +32,7 @@ class Caller(NamedTuple):
     folder: Path | None = None  # where a relative path starts, before the root is tried
     wording: Wording = Wording()
     progress: Progress | None = None
+    origin: Origin | None = None
 
 
 class Workspace:

@@ -11,9 +11,9 @@ from auwai.api.context import CallContext
 from auwai.arguments import RECALL_TOKENS, storable
 from auwai.checkout.sessions import Prompt
 from auwai.checkout.spans import BYTES_PER_TOKEN
-from auwai.ledger import findings, notes, now
+from auwai.ledger import deliveries, findings, notes, now
 from auwai.printable import clipped
-from auwai.reading.tool_output import ToolOutput
+from auwai.reading.tool_output import Printed, Returned, ToolOutput
 
 if TYPE_CHECKING:
     from auwai.notes.note import Note
@@ -45,6 +45,7 @@ class AgentCalls:
 
         with self._context.workspace(refresh=False) as work:
             work.session.forget_told()
+            deliveries.watch(work.ledger, work.session.name, "shell")
             if not work.snapshot:
                 return Resumed(work.session.name, None, 0)
             work.refresh()
@@ -75,13 +76,26 @@ class AgentCalls:
             work.session.keep_prompt(Prompt(clipped(text, _PROMPT_CHARS), now()))
 
     def observe(
-        self, output: ToolOutput, cwd: Path, is_listening: Callable[[], bool]
+        self,
+        output: ToolOutput,
+        cwd: Path,
+        transcript: Path | None,
+        is_listening: Callable[[], bool],
     ) -> list[Note]:
-        """Credit the lines that a tool returned. Returns the notes on them that are news."""
+        """Credit the lines that a tool returned. Returns the notes on them that are news.
+
+        With a `transcript`, lines count only once that shows the model to have got them.
+        """
+        from auwai.reading import settling
         from auwai.reading.observed import credit
 
         with self._context.workspace(refresh=False) as work:
-            spans = credit(work, output, cwd)
+            in_script = transcript is not None
+            if isinstance(output, Printed | Returned):
+                settling.settle_call(work, output, in_script=in_script)
+            spans = credit(work, output, cwd, in_script=in_script)
+            if transcript:
+                settling.follow_transcript(work, transcript)
             if not (spans and notes.exist(work.ledger) and is_listening()):
                 return []
             from auwai.notes.nearby import news_on
@@ -90,6 +104,11 @@ class AgentCalls:
             news = news_on(work, spans, self._context.frontend.note_size)
             hand_over(work, news)
             return news
+
+    def stop_awaiting(self) -> None:
+        """A turn is over. A read that no hook has told of counts as printed, and may be synced."""
+        with self._context.workspace(refresh=False) as work:
+            deliveries.stop_awaiting(work.ledger, work.session.name)
 
     def keep_draft(self, text: str) -> None:
         with self._context.workspace(refresh=False) as work:

@@ -152,9 +152,9 @@ class Auwai:
         from auwai.api.searching import search_and_read
 
         limit = arguments.SEARCH_LIMIT.checked(limit)
-        tokens, frontend = arguments.SEARCH_TOKENS.checked(tokens), self._context.frontend
+        tokens = arguments.SEARCH_TOKENS.checked(tokens)
         with self._context.workspace() as work:
-            return search_and_read(work, frontend, query, limit, within(work, path), tokens)
+            return search_and_read(work, self._context, query, limit, within(work, path), tokens)
 
     def recall(
         self,
@@ -217,14 +217,13 @@ class Auwai:
 
         if not (typed := [typed_path(target) for target in targets]):
             raise BadInput("there is nothing to read; name a file, its lines or a chunk")
-        pager = Pager(self._context.frontend, max_bytes)
+        pager = Pager(self._context, max_bytes)
         with self._context.workspace(refresh=False) as work:
             refresh_for(work, typed)
             with work.ledger.reading():
                 spans = [span for each in typed for span in lines_to_read(work, each)]
                 delivery = first_page(work, spans, pager.budget)
-            pager.deliver(delivery.page)
-            delivery.credit(work, work.author)
+            pager.deliver(work, delivery.page, delivery.credit)
             return delivery.page
 
     def recap(self) -> Recap:

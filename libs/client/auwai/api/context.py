@@ -7,7 +7,9 @@ from pathlib import Path
 
 from auwai.api.frontend import Frontend
 from auwai.arguments import storable
+from auwai.checkout.identity import session_name
 from auwai.errors import AuwaiError, BadInput, SystemFailure
+from auwai.ledger import deliveries
 from auwai.workspace import Caller, Workspace, open_workspace
 
 PathLike = str | os.PathLike[str]
@@ -20,7 +22,9 @@ class CallContext:
         self, root: Path, frontend: Frontend, session: str | None, author: str | None = None
     ) -> None:
         self.root, self.frontend = root, frontend
-        self.caller = Caller(session, author, frontend.folder, frontend.wording, frontend.indexing)
+        self.caller = Caller(
+            session, author, frontend.folder, frontend.wording, frontend.indexing, frontend.origin
+        )
         self.is_closed = False
 
     @contextmanager
@@ -36,6 +40,10 @@ class CallContext:
         with self.call(), open_workspace(self.root, self.caller) as work:
             if refresh:
                 work.refresh()
+                if deliveries.transcript_of(work.ledger, session_name(self.caller.session)):
+                    from auwai.reading.settling import settle_transcript
+
+                    settle_transcript(work)
             yield work
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from auwai.advice import Wording
+from auwai.workspace import Origin as Origin
 
 if TYPE_CHECKING:
     from auwai.notes.note import Note
@@ -20,6 +21,7 @@ class Frontend:
 
     wording = Wording()
     folder: Path | None = None  # where a relative path starts, before the root is tried
+    origin: Origin | None = None  # by which a hook will know the call
 
     def page_size(self, handout: Handout) -> int:
         """How many bytes a page will take, with all that goes with it."""
@@ -28,8 +30,12 @@ class Frontend:
 
         return len(plain(page_view(handout, self.wording).lines).encode())
 
-    def deliver(self, handout: Handout) -> None:
-        """Hand a page over. It is credited once this has returned, and not if it raises."""
+    def deliver(self, handout: Handout) -> bool:
+        """Hand a page over. Returns whether it was taken, which earns the credit."""
+        return True
+
+    def when_taken(self, credit: Callable[[], None]) -> None:
+        """The page has not been taken. Should that happen after the call, `credit` is due."""
 
     def note_size(self, note: Note) -> int:
         from auwai.text.notes import note_size

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import partial
 from typing import TYPE_CHECKING
 
 from auwai import arguments
@@ -99,11 +100,11 @@ class Fullread:
 
         with self._context.workspace() as work:
             lease = working.find_lease(work, job, worker, remote=remote)
+            lease = working.back_to_missed(work.ledger, lease)
             again = working.step_for("read", lease)
-            pager = Pager(self._context.frontend, max_bytes, lambda _: again)
+            pager = Pager(self._context, max_bytes, lambda _: again)
             delivery = working.next_page(work, open_jobs(work, remote), lease, pager.budget)
-            pager.deliver(delivery.page)
-            working.credit(work, lease, delivery)
+            pager.deliver(work, delivery.page, partial(working.credit, lease, delivery))
             return working.SegmentPage.of(delivery.page, lease)
 
     def done(

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from auwai.advice import Step
-from auwai.api.frontend import Frontend
+from auwai.api.context import CallContext
 from auwai.arguments import PAGE_BYTES
 from auwai.reading.pages import Budget, Page
 from auwai.text.pages import Handout
+from auwai.workspace import Workspace
 
 if TYPE_CHECKING:
     from auwai.search.results import SearchResult
@@ -20,16 +21,27 @@ class Pager:
 
     def __init__(
         self,
-        frontend: Frontend,
+        context: CallContext,
         max_bytes: int,
         step_to: Callable[[list[str]], Step] = lambda rest: Step.of("read", *rest),
         results: list[SearchResult] | None = None,
     ) -> None:
-        self._frontend, self._step_to, self._results = frontend, step_to, results
+        self._context, self._step_to, self._results = context, step_to, results
+        self._frontend = frontend = context.frontend
         self.budget = Budget(PAGE_BYTES.checked(max_bytes), self._size, frontend.note_size)
 
-    def deliver(self, page: Page) -> None:
-        self._frontend.deliver(self._handout(page))
+    def deliver(
+        self, work: Workspace, page: Page, credit: Callable[[Workspace, bool], None]
+    ) -> None:
+        """`credit` is told whether the page was taken, and told again if that happens late."""
+
+        def credit_late() -> None:
+            with self._context.workspace(refresh=False) as reopened:
+                credit(reopened, True)
+
+        credit(work, was_taken := self._frontend.deliver(self._handout(page)))
+        if not was_taken:
+            self._frontend.when_taken(credit_late)
 
     def _size(self, page: Page) -> int:
         return self._frontend.page_size(self._handout(page))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from auwai.api.context import CallContext
 from auwai.api.frontend import Frontend
 from auwai.checkout.spans import BYTES_PER_TOKEN, Span
 from auwai.ledger import notes
@@ -41,7 +42,7 @@ def search(
 
 
 def search_and_read(
-    work: Workspace, frontend: Frontend, query: str, limit: int, within: str, tokens: int
+    work: Workspace, context: CallContext, query: str, limit: int, within: str, tokens: int
 ) -> SearchPage:
     from auwai.api.pages import Pager
     from auwai.reading.pages import Page, first_page
@@ -52,16 +53,16 @@ def search_and_read(
     found, max_bytes = search(work, query, limit, within, None), tokens * BYTES_PER_TOKEN
     listed, blank = list(found), Page([], None, [], [])
     while (
-        listed[1:] and frontend.page_size(Handout(blank, None, listed)) > max_bytes * _RESULTS_SHARE
+        listed[1:]
+        and context.frontend.page_size(Handout(blank, None, listed)) > max_bytes * _RESULTS_SHARE
     ):
         del listed[len(listed) * 3 // 4 :]
-    pager = Pager(frontend, max_bytes, results=listed)
+    pager = Pager(context, max_bytes, results=listed)
 
     def fit(spans: list[Span]) -> bool:
         return not first_page(work, spans, pager.budget).page.next
 
     with work.ledger.reading():
         delivery = first_page(work, passages(work.ledger, listed, fit), pager.budget)
-    pager.deliver(delivery.page)
-    delivery.credit(work, work.author)
+    pager.deliver(work, delivery.page, delivery.credit)
     return SearchPage(listed, *delivery.page)

@@ -1,6 +1,6 @@
 """Lines of a file, and the chunks that hold them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
@@ -62,6 +62,19 @@ def merged(ranges: Iterable[tuple[int, int]]) -> Ranges:
         else:
             result.append((first, last))
     return result
+
+
+def without(ranges: Ranges, removed: Ranges) -> Ranges:
+    gone = set(numbers_in(removed))
+    return ranges_of(number for number in numbers_in(ranges) if number not in gone)
+
+
+def numbers_in(ranges: Iterable[tuple[int, int]]) -> Iterator[int]:
+    return (number for first, last in ranges for number in range(first, last + 1))
+
+
+def ranges_of(numbers: Iterable[int]) -> Ranges:
+    return merged((number, number) for number in numbers)
 
 
 def joined(spans: Iterable[Span]) -> list[Span]:

@@ -12,7 +12,7 @@ import click
 
 from auwai.api.client import Auwai
 from auwai.api.context import CallContext
-from auwai.api.frontend import Frontend
+from auwai.api.frontend import Frontend, Origin
 from auwai.checkout.root import find_root
 from auwai.cli.options import given, repo_option, wording
 from auwai.cli.output import leave_closed_pipe, note, rendered, show
@@ -33,6 +33,7 @@ def repo() -> Auwai:
 class _Terminal(Frontend):
     def __init__(self) -> None:
         self.wording, self._status = wording(), StatusLine()
+        self.origin, self._fate = Origin("shell", sys.argv[1:]), "taken"
         with suppress(FileNotFoundError):  # with `--repo`, a deleted working folder does no harm
             self.folder = Path.cwd()
 
@@ -41,13 +42,25 @@ class _Terminal(Frontend):
 
         return len(rendered(_page_keys(handout), page_view(handout, self.wording).lines))
 
-    def deliver(self, handout: Handout) -> None:
-        from auwai.cli.pipes import was_taken
+    def deliver(self, handout: Handout) -> bool:
+        from auwai.cli import pipes
         from auwai.text.pages import page_view
 
         show(_page_keys(handout), page_view(handout, self.wording))
-        if not was_taken(sys.stdout.fileno()):
+        self._fate = pipes.fate(sys.stdout.fileno())
+        return self._fate == "taken"
+
+    def when_taken(self, credit: Callable[[], None]) -> None:
+        from auwai.cli import pipes
+
+        if self._fate == "dropped":
             leave_closed_pipe()
+        if self._fate == "waiting":  # the child must not share an open ledger
+            click.get_current_context().call_on_close(
+                lambda: pipes.watch(sys.stdout.fileno(), credit)
+            )
+        else:
+            note("Nothing took the whole output, so it does not count as read.")
 
     def note_size(self, note: Note) -> int:
         return len(rendered(note, [])) + 1 if given("json") else super().note_size(note)

@@ -98,7 +98,7 @@ class _Attempt:
         if ended.problem is None:
             self._state.succeeded()
             with work.ledger.writing():
-                worker.credit(work, lease, delivery)
+                worker.credit(lease, delivery, work)
                 worker.save_summary(work, lease, transcript.summary(lease.segment))
             transcript.tidy()
             return self._complete(None)

@@ -1,19 +1,20 @@
 """What a worker does: claim a segment, read it page by page, and finish it."""
 
 import json
-from collections.abc import Callable, Collection
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator
 from functools import cache
 from typing import NamedTuple
 
 from auwai.advice import Argument, Step
 from auwai.arguments import bounded, by_prefix
 from auwai.checkout import git
-from auwai.checkout.spans import Span
+from auwai.checkout.spans import Chunk, Ranges, Span, without
 from auwai.errors import AuwaiError, BadInput, NotFound
 from auwai.findings.finding import add_finding
 from auwai.fullread.job_store import Job, JobStore
 from auwai.indexing.versions import CHUNKER_VERSION
-from auwai.ledger import Ledger, chunks, leases, now
+from auwai.ledger import Ledger, chunks, deliveries, leases, now, reads
 from auwai.ledger.files import Notice
 from auwai.ledger.leases import Lease
 from auwai.notes.authoring import keep_summary
@@ -143,16 +144,42 @@ def next_page(workspace: Workspace, store: JobStore, lease: Lease, budget: Budge
     raise SegmentChanged(f"{changed[0]} has changed since the claim, so the job has been released")
 
 
-def credit(workspace: Workspace, lease: Lease, delivery: Delivery) -> None:
+def credit(lease: Lease, delivery: Delivery, workspace: Workspace, was_taken: bool = True) -> None:
     with workspace.ledger.writing():
-        delivery.credit(workspace, lease.author)
-        leases.record_delivery(workspace.ledger, lease, delivery.length)
+        delivery.credit(workspace.as_author(lease.author), was_taken, lease.lease_token)
+        leases.record_delivery(workspace.ledger, lease, delivery.length * was_taken)
+
+
+def back_to_missed(ledger: Ledger, lease: Lease) -> Lease:
+    """Once every page has been sent, the lease goes back to the first line that did not arrive.
+
+    Any sooner, a script that reads until there is no `next` would get one page for ever.
+    """
+    if lease.finished or _undelivered(ledger, lease):
+        return lease
+    missed = defaultdict[str, Ranges](list)
+    for sent in deliveries.missed_under(ledger, lease.lease_token):
+        missed[sent.chunk_id] += reads.decoded([sent.ranges])
+    above = 0
+    for chunk in _chunks_of(ledger, lease) if missed else ():
+        lines = missed[chunk.chunk_id]
+        had = reads.of_chunks(ledger, [chunk.chunk_id]) if lines else []
+        own = [each for read in had if read.reader.author == lease.author for each in read.ranges]
+        if lacking := without(lines, own):
+            return leases.rewind(ledger, lease, above + lacking[0][0] - 1)
+        above += chunk.length
+    return lease
 
 
 def finish(
     workspace: Workspace, store: JobStore, lease: Lease, summary: str, *, failed: bool
 ) -> Job:
     ledger = workspace.ledger
+    if not (failed or lease.finished) and deliveries.are_awaited_under(ledger, lease.lease_token):
+        raise AuwaiError(
+            f"a page of {lease.segment} has not reached you yet; read it, and then finish"
+        )
+    lease = back_to_missed(ledger, lease)
     left = sum(span.length for span in _undelivered(ledger, lease).values())
     if left and not (failed or lease.finished):
         raise AuwaiError(
@@ -171,8 +198,7 @@ def finish(
 
 
 def save_summary(workspace: Workspace, lease: Lease, text: str) -> None:
-    read = (chunks.last_known(workspace.ledger, each) for each in json.loads(lease.chunk_ids))
-    keep_summary(workspace, lease.summary_id, text, list(filter(None, read)))
+    keep_summary(workspace, lease.summary_id, text, list(_chunks_of(workspace.ledger, lease)))
 
 
 def save_failure(workspace: Workspace, lease: Lease, text: str) -> None:
@@ -190,10 +216,15 @@ def complete(ledger: Ledger, store: JobStore, lease: Lease, error: str | None) -
 
 def _undelivered(ledger: Ledger, lease: Lease) -> dict[str, Span]:
     left, delivered = {}, lease.delivered_lines
+    for chunk in _chunks_of(ledger, lease):
+        if delivered < chunk.length:
+            left[chunk.chunk_id] = Span(chunk.path, chunk.start_line + delivered, chunk.end_line)
+        delivered = max(delivered - chunk.length, 0)
+    return left
+
+
+def _chunks_of(ledger: Ledger, lease: Lease) -> Iterator[Chunk]:
     for chunk_id in json.loads(lease.chunk_ids):
         chunk = chunks.last_known(ledger, chunk_id)
         assert chunk is not None, "a claim checks that the ledger has every chunk"
-        if delivered < chunk.length:
-            left[chunk_id] = Span(chunk.path, chunk.start_line + delivered, chunk.end_line)
-        delivered = max(delivered - chunk.length, 0)
-    return left
+        yield chunk

@@ -9,6 +9,7 @@ _DAY = 24 * 3600 * 1000
 _UNNEEDED = """
     SELECT chunk_id FROM chunks WHERE NOT current AND left_at <= ?
     EXCEPT SELECT chunk_id FROM reads
+    EXCEPT SELECT chunk_id FROM sightings
     EXCEPT SELECT chunk_id FROM findings
     EXCEPT SELECT chunk_id FROM note_places
     EXCEPT SELECT chunk_id FROM facts WHERE source = 'agent'

@@ -43,6 +43,13 @@ def record_delivery(ledger: Ledger, lease: Lease, lines: int) -> None:
     ledger.run(sql, lease.delivered_lines + lines, lease.lease_token)
 
 
+def rewind(ledger: Ledger, lease: Lease, delivered_lines: int) -> Lease:
+    with ledger.writing():
+        sql = "UPDATE leases SET delivered_lines = ? WHERE lease_token = ?"
+        ledger.run(sql, delivered_lines, lease.lease_token)
+    return lease._replace(delivered_lines=delivered_lines)
+
+
 def remote_summary_ids(ledger: Ledger) -> set[str]:
     return {lease.summary_id for lease in ledger.select(Lease, "FROM leases WHERE remote")}
 

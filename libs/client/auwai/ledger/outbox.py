@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from typing import NamedTuple, assert_never, get_args
 
 from auwai.ledger.connection import Ledger
+from auwai.ledger.deliveries import IS_AWAITED
 from auwai_protocol.terms import EventType
 
 _NEW = "INTO outbox (event_id, type, subject) SELECT lower(hex(randomblob(16))),"
@@ -82,8 +83,12 @@ def _all_subjects(event_type: EventType) -> str:
 
 
 def waiting(ledger: Ledger, after: int, limit: int) -> list[Entry]:
-    """Oldest first. The snapshot is not among them, since it may take many events."""
-    where = "code IS NULL AND type != 'snapshot' AND serial > ?"
+    """Oldest first. The snapshot is not among them, since it may take many events.
+
+    Nor is a read whose hook has yet to say whether it arrived.
+    """
+    awaited = f"SELECT json_array(session, chunk_id, author) FROM deliveries WHERE {IS_AWAITED}"
+    where = f"code IS NULL AND type != 'snapshot' AND serial > ? AND subject NOT IN ({awaited})"
     return ledger.select(Entry, f"FROM outbox WHERE {where} ORDER BY serial LIMIT ?", after, limit)
 
 
@@ -103,6 +108,11 @@ def rejected(ledger: Ledger) -> list[SetAside]:
 def holds(ledger: Ledger, event_type: EventType, key: str) -> bool:
     sql = "SELECT 1 FROM outbox WHERE type = ? AND subject = json_array(?)"
     return bool(ledger.column(sql, event_type, key))
+
+
+def withdraw(ledger: Ledger, event_type: EventType, *key: str) -> None:
+    sql = f"DELETE FROM outbox WHERE type = ? AND subject = json_array({', '.join('?' * len(key))})"
+    ledger.run(sql, event_type, *key)
 
 
 def remove(ledger: Ledger, entries: Iterable[Entry]) -> None:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from auwai.checkout.spans import Chunk, Ranges, Span, in_chunk, merged
+from auwai.checkout.spans import Chunk, Ranges, Span, in_chunk, merged, without
 from auwai.ledger import credit, outbox
 from auwai.ledger.chunks import overlapping
 from auwai.ledger.connection import IN_LIST, Ledger, as_list, now
@@ -27,6 +27,7 @@ class StoredRead(NamedTuple):
     complete: bool  # between all the session's authors
     snapshot: str
     read_at: int
+    confirmed: str  # JSON
 
 
 class Read(NamedTuple):
@@ -35,6 +36,7 @@ class Read(NamedTuple):
     reader: Reader
     chunk: Chunk
     ranges: Ranges
+    confirmed: Ranges  # by the agent's host. The others were only printed.
 
 
 def get(ledger: Ledger, session: str, chunk_id: str, author: str) -> StoredRead | None:
@@ -45,7 +47,7 @@ def get(ledger: Ledger, session: str, chunk_id: str, author: str) -> StoredRead 
 def seen(ledger: Ledger, session: str, chunk: Chunk) -> Ranges:
     """What the session has had of the chunk, here or where it has moved from."""
     sql = f"SELECT ranges FROM reads WHERE session = ? AND chunk_id {IN_LIST}"
-    return _decoded(ledger.column(sql, session, as_list(credit.sources(ledger, chunk))))
+    return decoded(ledger.column(sql, session, as_list(credit.sources(ledger, chunk))))
 
 
 def has_seen(ledger: Ledger, session: str, span: Span) -> bool:
@@ -73,36 +75,81 @@ def of_chunks(ledger: Ledger, chunk_ids: Iterable[str]) -> list[Read]:
     return _with_chunks(ledger, f"chunk_id {IN_LIST}", as_list(chunk_ids))
 
 
-def of_old_text(ledger: Ledger, session: str, path: str) -> list[Read]:
-    """The session's reads of chunks that have since left the file."""
-    return _with_chunks(ledger, "session = ? AND path = ? AND NOT current", session, path)
+def of_old_text(ledger: Ledger, session: str) -> list[Read]:
+    """The session's reads of chunks that have since left the tree."""
+    return _with_chunks(ledger, "session = ? AND NOT current", session)
 
 
-def record(ledger: Ledger, reader: Reader, chunk: Chunk, span: Span) -> None:
-    key = reader.session, chunk.chunk_id, reader.author
+def count_confirmed(ledger: Ledger) -> tuple[int, int]:
+    """How many reads a host has confirmed in full, and how many there are."""
+    confirmed, total = ledger.run(
+        "SELECT TOTAL(confirmed = ranges), COUNT(*) FROM reads"
+    ).fetchone()
+    return int(confirmed), total
+
+
+def record(
+    ledger: Ledger, reader: Reader, chunk: Chunk, lines: Ranges, *, is_confirmed: bool = False
+) -> Ranges:
+    """Returns those of the lines that the reader did not have yet."""
     with ledger.writing():
-        earlier = get(ledger, *key)
-        ranges = merged([*_decoded([earlier.ranges] if earlier else []), in_chunk(chunk, span)])
-        complete = completes(ledger, reader.session, chunk, span)
-        snapshot = ledger.meta["snapshot"]
-        ledger.put("reads", StoredRead(*key, json.dumps(ranges), complete, snapshot, now()))
-        if not earlier or complete != earlier.complete:
-            outbox.post(ledger, "read", *key)
+        earlier, ranges, confirmed = _held(ledger, reader, chunk)
+        confirmed = merged(confirmed + lines * is_confirmed)
+        _store(ledger, reader, chunk, earlier, merged(ranges + lines), confirmed)
+    return without(lines, ranges) if ranges else lines
 
 
-def record_span(ledger: Ledger, reader: Reader, span: Span) -> None:
+def record_span(ledger: Ledger, reader: Reader, span: Span, *, is_confirmed: bool = False) -> None:
     for chunk in overlapping(ledger, span):
-        record(ledger, reader, chunk, span)
+        record(ledger, reader, chunk, [in_chunk(chunk, span)], is_confirmed=is_confirmed)
 
 
-def _decoded(stored: Iterable[str]) -> Ranges:
+def take_back(ledger: Ledger, reader: Reader, chunk: Chunk, lines: Ranges) -> None:
+    """Lines that were printed did not arrive. Any that arrived in another way stay."""
+    earlier, ranges, confirmed = _held(ledger, reader, chunk)
+    if left := without(ranges, without(lines, confirmed)):
+        _store(ledger, reader, chunk, earlier, left, confirmed)
+    else:
+        key = reader.session, chunk.chunk_id, reader.author
+        ledger.run("DELETE FROM reads WHERE session = ? AND chunk_id = ? AND author = ?", *key)
+        outbox.withdraw(ledger, "read", *key)
+
+
+def decoded(stored: Iterable[str]) -> Ranges:
     return merged((first, last) for ranges in stored for first, last in json.loads(ranges))
+
+
+def _held(ledger: Ledger, reader: Reader, chunk: Chunk) -> tuple[StoredRead | None, Ranges, Ranges]:
+    read = get(ledger, reader.session, chunk.chunk_id, reader.author)
+    return (read, decoded([read.ranges]), decoded([read.confirmed])) if read else (None, [], [])
+
+
+def _store(
+    ledger: Ledger,
+    reader: Reader,
+    chunk: Chunk,
+    earlier: StoredRead | None,
+    ranges: Ranges,
+    confirmed: Ranges,
+) -> None:
+    key, snapshot = (reader.session, chunk.chunk_id, reader.author), ledger.meta["snapshot"]
+    sql = f"SELECT ranges FROM reads WHERE session = ? AND chunk_id {IN_LIST}"
+    sources = as_list(credit.sources(ledger, chunk))
+    others = ledger.column(f"{sql} AND (chunk_id, author) != (?, ?)", key[0], sources, *key[1:])
+    complete = merged(decoded(others) + ranges) == [(1, chunk.length)]
+    read = StoredRead(*key, json.dumps(ranges), complete, snapshot, now(), json.dumps(confirmed))
+    ledger.put("reads", read)
+    if not earlier or complete != earlier.complete:
+        outbox.post(ledger, "read", *key)
 
 
 def _with_chunks(ledger: Ledger, where: str, *values: object) -> list[Read]:
     rows = ledger.run(
-        f"SELECT session, author, ranges, {', '.join(Chunk._fields)}"
+        f"SELECT session, author, ranges, confirmed, {', '.join(Chunk._fields)}"
         f" FROM reads JOIN chunks USING (chunk_id) WHERE {where} ORDER BY path, start_line",
         *values,
     )
-    return [Read(Reader(*row[:2]), Chunk(*row[3:]), _decoded([row[2]])) for row in rows]
+    return [
+        Read(Reader(session, author), Chunk(*chunk), decoded([ranges]), decoded([confirmed]))
+        for session, author, ranges, confirmed, *chunk in rows
+    ]

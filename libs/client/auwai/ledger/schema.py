@@ -160,6 +160,25 @@ _SECOND = (
     """CREATE TABLE given_notes (
         session TEXT NOT NULL, note_id TEXT NOT NULL, PRIMARY KEY (session, note_id)
     ) WITHOUT ROWID""",
+    # JSON: those of its `ranges` that the agent's host has shown the model to have got.
+    "ALTER TABLE reads ADD confirmed TEXT NOT NULL DEFAULT '[]'",
+    # Lines that a session wrote, or that a search showed it. They are evidence, but no read.
+    """CREATE TABLE sightings (
+        session TEXT NOT NULL, chunk_id TEXT NOT NULL, ranges TEXT NOT NULL,
+        PRIMARY KEY (session, chunk_id)
+    ) WITHOUT ROWID""",
+    """CREATE TABLE deliveries (
+        id INTEGER PRIMARY KEY, session TEXT NOT NULL, author TEXT NOT NULL, chunk_id TEXT NOT NULL,
+        ranges TEXT NOT NULL, added TEXT NOT NULL, state TEXT NOT NULL, route TEXT NOT NULL,
+        words TEXT NOT NULL, lease_token TEXT, is_read INTEGER NOT NULL, at INTEGER NOT NULL
+    )""",
+    "CREATE INDEX deliveries_by_session ON deliveries (session, chunk_id)",
+    "CREATE INDEX deliveries_by_age ON deliveries (at)",
+    # The routes whose output a session's hooks report. A transcript is read up to `position`.
+    """CREATE TABLE watches (
+        session TEXT NOT NULL, route TEXT NOT NULL, transcript TEXT,
+        position INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (session, route)
+    ) WITHOUT ROWID""",
 )
 
 MIGRATIONS: tuple[tuple[str, ...], ...] = (_INITIAL, _SECOND)

@@ -16,12 +16,14 @@ def cell_sources(text: str) -> str:
         language = language or about.get("language_info", {}).get("name") or "python"
         lines = [f"# Notebook in {language.lower()}"]
         for cell in notebook["cells"]:
-            source = "".join(cell["source"]).replace("\r\n", "\n").split("\n")
-            if cell["cell_type"] == "code":
-                lines += ["", "# %%", *source]
-            else:
-                lines += ["", f"# %% [{cell['cell_type']}]"]
-                lines += [f"# {line.partition(';base64,')[0]}".rstrip() for line in source]
+            is_code = cell["cell_type"] == "code"
+            lines += ["", "# %%" if is_code else f"# %% [{cell['cell_type']}]"]
+            lines += cell_lines("".join(cell["source"]), is_code=is_code)
     except (AttributeError, KeyError, TypeError, RecursionError) as error:
         raise ValueError("not a notebook") from error
     return "\n".join(lines).encode(errors="replace").decode()  # JSON may hold lone surrogates
+
+
+def cell_lines(source: str, *, is_code: bool) -> list[str]:
+    lines = source.replace("\r\n", "\n").split("\n")
+    return lines if is_code else [f"# {line.partition(';base64,')[0]}".rstrip() for line in lines]

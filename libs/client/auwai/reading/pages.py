@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from auwai.checkout.spans import Chunk, Span, in_chunk, joined, overlap
 from auwai.ledger import Ledger, chunks, files, notes, reads
 from auwai.ledger.files import Notice
-from auwai.ledger.reads import Reader
+from auwai.reading.sending import record_sent
 from auwai.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -59,13 +59,15 @@ class Delivery(NamedTuple):
     def length(self) -> int:
         return sum(excerpt.span.length for excerpt in self.page.chunks)
 
-    def credit(self, workspace: Workspace, author: str) -> None:
+    def credit(
+        self, workspace: Workspace, was_taken: bool = True, lease_token: str | None = None
+    ) -> None:
         """Call this once the page has been written out, and not before."""
-        ledger, session = workspace.ledger, workspace.session.name
-        with ledger.writing():
+        with workspace.ledger.writing():
             for chunk, excerpt in zip(self.chunks, self.page.chunks, strict=True):
-                reads.record(ledger, Reader(session, author), chunk, excerpt.span)
-        if self.page.notes:
+                lines = [in_chunk(chunk, excerpt.span)]
+                record_sent(workspace, chunk, lines, lease_token, was_taken=was_taken)
+        if self.page.notes and was_taken:
             from auwai.notes.offering import hand_over
 
             hand_over(workspace, self.page.notes)

@@ -24,6 +24,7 @@ class Recap(NamedTuple):
     session: str
     title: str | None
     reads: list[ReadLines]
+    confirmed: list[Span]  # fresh lines that a hook saw arrive. The others were only printed.
     findings: list[Finding]
     claims: list[Claim]
 
@@ -33,25 +34,25 @@ def recap(workspace: Workspace) -> Recap:
     return Recap(
         session.name,
         session.title,
-        _reads(ledger, session.name),
+        *_reads(ledger, session.name),
         list_findings(ledger, Filter(kind="finding", session=session.name)),
         list_claims(ledger, session=session.name),
     )
 
 
-def _reads(ledger: Ledger, session: str) -> list[ReadLines]:
-    current, changed = list[Span](), list[Span]()
-    for _, chunk, ranges in reads.of_session(ledger, session):
-        if holder := credit.holder(ledger, chunk):
-            current += in_file(holder, ranges)
+def _reads(ledger: Ledger, session: str) -> tuple[list[ReadLines], list[Span]]:
+    current, changed, confirmed = list[Span](), list[Span](), list[Span]()
+    for read in reads.of_session(ledger, session):
+        if holder := credit.holder(ledger, read.chunk):
+            current += in_file(holder, read.ranges)
+            confirmed += in_file(holder, read.confirmed)
             continue
-        old = in_file(chunk, ranges)
+        old = in_file(read.chunk, read.ranges)
         if not all(_was_read_again(ledger, session, span) for span in old):
             changed += old
-    return sorted(
-        [ReadLines(*span, "fresh") for span in joined(current)]
-        + [ReadLines(*span, "changed") for span in joined(changed)]
-    )
+    lines = [ReadLines(*span, "fresh") for span in joined(current)]
+    lines += (ReadLines(*span, "changed") for span in joined(changed))
+    return sorted(lines), joined(confirmed)
 
 
 def _was_read_again(ledger: Ledger, session: str, span: Span) -> bool:

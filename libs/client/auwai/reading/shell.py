@@ -10,7 +10,14 @@ from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-_LONGEST_COMMAND = 10_000
+_LONGEST_COMMAND, _LONGEST_SCRIPT = 10_000, 200_000
+_SEARCHES = re.compile(r"\b(?:[ef]?grep|rg|ag|ack)\b")
+_MAY_MATTER = re.compile(rf"auwai|<<|{_SEARCHES.pattern}")
+_HERE_DOCUMENT = re.compile(
+    r"""(?ms)\b(?P<line>(?:cat|tee)\b[^\n]{0,300}?<<-? ?["']?(?P<end>\w++)[^\n]*+)\n"""
+    r"(?P<text>.*?)(?:^(?P=end)$|\Z)"
+)
+_TARGET = re.compile(r"""(?:>|\btee(?: -a)? ) *["']?([^\s"'<>&|;]+)""")
 _NAMES_A_VIEWER = re.compile(r"\b(?:cat|head|tail|sed|nl)\s")
 _ERRORS_REDIRECTED = re.compile(r"(?<=\s)2>\s*(?:&1|/dev/null)")
 _SEPARATOR = re.compile(r"[;\n]+|&&\n*|\|\|\n*")
@@ -39,21 +46,60 @@ class Pipeline(NamedTuple):
     each: bool  # the filters apply to each file, and not to all of them as one text
 
 
+class Search(NamedTuple):
+    """A command that searches files."""
+
+    folder: str  # where the `cd` commands before it lead
+    names: list[str]  # its arguments, any of which may be a file that it searched
+
+
+def may_matter(command: str) -> bool:
+    """Whether the command may show, write or send any lines. Most do not."""
+    return bool(_MAY_MATTER.search(command) or pipelines(command))
+
+
+def searches(command: str) -> list[Search]:
+    found, folder = [], ""
+    for statement in _split(_words(command) if _SEARCHES.search(command) else [], _is_separator):
+        if statement[0] == "cd" and statement[1:]:
+            folder = os.path.join(folder, statement[1])  # noqa: PTH118 (pathlib is slow to import)
+        elif statement[0] in ("bash", "sh", "zsh") and statement[1:2] in (["-c"], ["-lc"]):
+            found += searches(statement[-1])
+        elif any(map(_SEARCHES.fullmatch, statement)):
+            found.append(Search(folder, [word for word in statement if not word.startswith("-")]))
+    return found
+
+
+def here_documents(command: str) -> list[tuple[str, str]]:
+    """The file and the text of each `cat > FILE <<END`."""
+    found = _HERE_DOCUMENT.finditer(command[:_LONGEST_SCRIPT])
+    targets = ((_TARGET.search(each["line"]), each["text"]) for each in found)
+    return [(target[1], text) for target, text in targets if target]
+
+
 def pipelines(command: str) -> list[Pipeline]:
-    if len(command) > _LONGEST_COMMAND or "<<" in command or not _NAMES_A_VIEWER.search(command):
+    return list(_pipelines(_words(command))) if _NAMES_A_VIEWER.search(command) else []
+
+
+def _words(command: str) -> list[str]:
+    if len(command) > _LONGEST_COMMAND or "<<" in command:
         return []
     plain = _ERRORS_REDIRECTED.sub("", command.replace("\\\n", ""))
     lexer = shlex.shlex(plain, posix=True, punctuation_chars="();<>|&\n")
     lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
     try:
-        return list(_pipelines(list(lexer)))
+        return list(lexer)
     except ValueError:
         return []
 
 
+def _is_separator(word: str) -> bool:
+    return bool(_SEPARATOR.fullmatch(word))
+
+
 def _pipelines(words: list[str]) -> Iterator[Pipeline]:
     folder = ""
-    for statement in _split(words, lambda word: bool(_SEPARATOR.fullmatch(word))):
+    for statement in _split(words, _is_separator):
         match statement:
             case ["cd", target]:
                 folder = os.path.join(folder, target)  # noqa: PTH118 (pathlib is slow to import)

@@ -10,6 +10,7 @@ from auwai.checkout import error_log
 from auwai.checkout.config import config_of
 from auwai.errors import AuwaiError, Refused
 from auwai.indexing.versions import CHUNKER_VERSION
+from auwai.ledger import reads
 from auwai.ledger.open import SQLITE_VERSION, require_intact
 from auwai.sync.service import Service
 from auwai.sync.status import outbox_status
@@ -60,6 +61,10 @@ def _checks(root: Path, caller: Caller) -> Iterator[Check]:
             ledger = work.ledger
             require_intact(ledger)
             yield Check(name, "ok", f"{ledger.path}, schema {ledger.meta['schema_version']}")
+            confirmed, total = reads.count_confirmed(ledger)
+            if total:
+                only = f"{total - confirmed:,} only printed"
+                yield Check("reads", "ok", f"{confirmed:,} confirmed by a hook, {only}")
             if config.is_team:
                 yield _outbox(work)
                 name = "service"

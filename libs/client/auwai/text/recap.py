@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from auwai.advice import Argument, Wording
+from auwai.checkout.spans import Span, without
 from auwai.reading.recap import Recap
 from auwai.text.claims import claim_row
 from auwai.text.findings import finding_row
@@ -19,17 +20,18 @@ def recap_view(summary: Recap, wording: Wording) -> View:
 
 
 def _lines(summary: Recap, wording: Wording) -> Iterator[str]:
-    def files(freshness: str) -> list[str]:
-        chosen = (read for read in summary.reads if read.freshness == freshness)
-        return [
-            one_line(f"{path}: {', '.join(f'{r.start_line}-{r.end_line}' for r in group)}", 400)
-            for path, group in groupby(chosen, lambda read: read.path)
-        ]
-
+    fresh, changed = (
+        [Span(*read[:3]) for read in summary.reads if read.freshness == freshness]
+        for freshness in ("fresh", "changed")
+    )
+    printed = _files(_only_printed(fresh, summary.confirmed))
     yield f"Session {summary.session}" + (f": {one_line(summary.title)}" if summary.title else "")
     sections = {
-        "Changed since it was read": files("changed"),
-        "Read": files("fresh"),
+        "Changed since it was read": _files(changed),
+        "Read": _files(fresh),
+        "Only printed, with no hook to confirm it": printed
+        if summary.confirmed
+        else ["all"][: len(fresh)],
         "Findings": [finding_row(finding, _WIDTH) for finding in summary.findings],
         "Claims": [claim_row(claim, _WIDTH) for claim in summary.claims],
     }
@@ -40,3 +42,19 @@ def _lines(summary: Recap, wording: Wording) -> Iterator[str]:
         if len(rows) > _ROWS:
             where = wording.hint(", which ", Argument("json"), " lists")
             yield f"  and {len(rows) - _ROWS:,} more{where}"
+
+
+def _files(spans: list[Span]) -> list[str]:
+    return [
+        one_line(f"{path}: {', '.join(f'{it.start_line}-{it.end_line}' for it in group)}", 400)
+        for path, group in groupby(spans, lambda span: span.path)
+    ]
+
+
+def _only_printed(read: list[Span], confirmed: list[Span]) -> list[Span]:
+    known = {
+        path: [it[1:] for it in group] for path, group in groupby(confirmed, lambda it: it.path)
+    }
+    return [
+        Span(it.path, *lines) for it in read for lines in without([it[1:]], known.get(it.path, []))
+    ]

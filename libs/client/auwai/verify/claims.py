@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection
+from functools import cache, partial
 from typing import NamedTuple
 
 from auwai.anchors.anchor import Anchor
@@ -10,6 +11,7 @@ from auwai.ledger import Ledger, chunks, claims
 from auwai.ledger.claims import StoredClaim
 from auwai.verify.evidence import Evidence, examine_again
 from auwai.verify.relays import Relays
+from auwai.verify.seen_lines import SeenLines
 from auwai_protocol.terms import ClaimStatus
 
 _WORST_FIRST: tuple[ClaimStatus, ...] = (
@@ -65,11 +67,11 @@ def status_of(
 
 
 def judge_again(ledger: Ledger, session: str | None = None) -> list[StoredClaim]:
-    judged, relays = [], Relays(ledger)
+    judged, relays, seen_by = [], Relays(ledger), cache(partial(SeenLines, ledger))
     with ledger.writing():
         for claim in claims.of_session(ledger, session):
             own, named = claim.session, json.loads(claim.note_ids)
-            evidence = [examine_again(ledger, own, each) for each in evidence_of(claim)]
+            evidence = [examine_again(ledger, seen_by(own), each) for each in evidence_of(claim)]
             evidence = relays.applied(own, named, evidence)
             of_notes = [relays.standing(own, prefix).status for prefix in named]
             status = status_of(evidence, json.loads(claim.misquotes), of_notes)

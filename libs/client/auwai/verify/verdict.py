@@ -23,6 +23,7 @@ from auwai.verify.misquotes import QuoteChecker
 from auwai.verify.names import Names
 from auwai.verify.relays import Relays
 from auwai.verify.remedies import Remedy, remedies
+from auwai.verify.seen_lines import SeenLines
 from auwai.workspace import Workspace
 from auwai_protocol import ids, limits
 from auwai_protocol.terms import ClaimStatus
@@ -95,6 +96,7 @@ class _Checker:
         self.shared_form = cache(self._without_quote)
         self._quotes = QuoteChecker(workspace.ledger)
         self._relays = Relays(workspace.ledger)
+        self._seen = SeenLines(workspace.ledger, workspace.session.name)
         self._examine = cache(self._evidence)
 
     def claim(self, answer_id: str, position: int, said: Statement, at: int) -> StoredClaim:
@@ -158,7 +160,7 @@ class _Checker:
     def _evidence(self, span: Span) -> Evidence:
         session = self._workspace.session.name
         if not is_chunk_id(span):
-            return examine(self._ledger, session, span)
+            return examine(self._ledger, self._seen, span)
         old = self.names.chunk(span.path)
         was_read = old and reads.seen(self._ledger, session, old)
         return Evidence("stale" if was_read else "missing", span, None, seen=False)

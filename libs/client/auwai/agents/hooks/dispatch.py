@@ -15,8 +15,8 @@ from auwai.api.context import CallContext
 from auwai.api.frontend import Frontend
 from auwai.checkout.config import config_of
 from auwai.checkout.identity import INHERITED, session_name
-from auwai.reading.observed import files_of
-from auwai.reading.tool_output import Listed, Printed
+from auwai.reading.tool_files import files_of
+from auwai.reading.tool_output import Printed, Returned, ToolOutput
 from auwai.text.shell import ShellWording
 
 
@@ -45,8 +45,10 @@ def handle(event: Event, caller: Caller, options: Options, pipe: ReplyPipe) -> N
     context = CallContext(root, frontend, session)
     agent = AgentCalls(context)
     match event:
-        case Listed() | Printed():
-            pipe.send(Reply(context=replies.on_read(agent.observe(event, cwd, pipe.is_open))))
+        case _ if isinstance(event, ToolOutput):
+            transcript = Path(caller.transcript) if caller.transcript else None
+            news = agent.observe(event, cwd, transcript, pipe.is_open)
+            pipe.send(Reply(context=replies.on_read(news)))
         case Asked(prompt, takes_context):
             if options.remember:
                 agent.keep_prompt(prompt)
@@ -63,15 +65,22 @@ def handle(event: Event, caller: Caller, options: Options, pipe: ReplyPipe) -> N
             if options.checks_answers:
                 verdict = agent.end_turn(answer, may_hold=may_hold, remember=options.remember)
             pipe.send(Reply(objection=replies.objection(verdict, wording) if verdict else ""))
+            agent.stop_awaiting()
             _catch_up(context)
         case _:  # the machine may not outlast the conversation, so this one is waited for
+            agent.stop_awaiting()
             _catch_up(context)
 
 
 def _checkout_for(event: Event, cwd: Path, options: Options) -> Path | None:
-    if isinstance(event, Listed | Printed):
-        roots = (recorded_checkout(file.parent, options) for file in files_of(event, cwd))
-        return next(filter(None, roots), None)
+    if isinstance(event, ToolOutput):
+        folders = dict.fromkeys(file.parent for file in files_of(event, cwd))
+        root = next(filter(None, (recorded_checkout(folder, options) for folder in folders)), None)
+        is_ours = isinstance(event, Returned) or (
+            isinstance(event, Printed) and "auwai" in event.command
+        )
+        if root or not is_ours:
+            return root
     return recorded_checkout(cwd, options) or own_checkout(options)
 
 

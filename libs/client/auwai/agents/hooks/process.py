@@ -16,7 +16,7 @@ from contextlib import suppress
 from auwai.agents.hosts import agent_named
 from auwai.agents.hosts.events import Asked, Caller, Calling, Event, Options, Reply, Said, Stopping
 from auwai.errors import AuwaiError, BadInput
-from auwai.reading.shell import pipelines
+from auwai.reading.shell import may_matter
 from auwai.reading.tool_output import Printed
 
 LARGEST_PAYLOAD = 32 * 1024 * 1024
@@ -45,7 +45,7 @@ def run_hook(name: str, options: Options) -> None:
 
 def _matters(event: Event, options: Options) -> bool:
     if isinstance(event, Printed):
-        return bool(event.output and pipelines(event.command))
+        return may_matter(event.command)
     if isinstance(event, Asked):
         return options.remember or event.takes_context
     return options.checks_answers or not isinstance(event, Said)

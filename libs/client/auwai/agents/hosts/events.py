@@ -14,6 +14,7 @@ class Caller(NamedTuple):
     conversation: str
     subagent: str | None
     cwd: str
+    transcript: str | None = None  # given if only it shows what the model got of this call
 
     @property
     def session(self) -> str:
