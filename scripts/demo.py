@@ -1,4 +1,4 @@
-"""`make demo`: three workers read a repository between them, and one of them dies on the way."""
+"""`make demo`: one agent reuses another's answer, and three workers read a whole repository."""
 
 import argparse
 import json
@@ -14,7 +14,8 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from textwrap import indent
+from typing import Any, NamedTuple
 
 from scripts.service import AUWAI, running_service
 
@@ -24,6 +25,23 @@ WORKERS = ("worker-1", "worker-2", "worker-3")
 _BACKEND_OPTIONS = ("database", "queue", "queue_url", "queue_name")
 _SEGMENTS = 12  # about so many, where the code is small enough
 _NOT_CODE = shutil.ignore_patterns(".git", ".auwai", "__pycache__")
+
+
+class Exchange(NamedTuple):
+    """What one agent is asked, reads and answers, and what another is asked later."""
+
+    question: str
+    target: str
+    answer: str
+    later_question: str
+
+
+_ABOUT_JSON = Exchange(
+    "How does a JSON syntax error get its line and column?",
+    "JSONDecodeError",
+    "The error counts the newlines before its position, and the characters since the last one",
+    "Where does the column in a JSON error come from?",
+)
 
 
 def say(text: str) -> None:
@@ -66,6 +84,11 @@ class Team:
         command = [*AUWAI, *map(str, arguments), "--json"]
         return json.loads(subprocess.check_output(command, **self._as(name)))
 
+    def output(self, name: str, *arguments: str, given: str = "") -> str:
+        """What an agent would be shown."""
+        command = [*AUWAI, *arguments]
+        return str(subprocess.check_output(command, input=given, text=True, **self._as(name)))
+
     @contextmanager
     def worker(self, name: str, *arguments: str) -> Iterator[subprocess.Popen[str]]:
         command = [sys.executable, str(Path(__file__).with_name("worker.py")), name, *arguments]
@@ -76,14 +99,42 @@ class Team:
                 it.kill()
 
 
+def largest_chunk(team: Team) -> str:
+    if not (chunks := team.run("lead", "chunks")["chunks"]):
+        sys.exit("There is no text to read.")
+    return str(max(chunks, key=lambda chunk: chunk["tokens"])["chunk_id"])
+
+
+def about_any_code(team: Team) -> Exchange:
+    answer = "This is the largest chunk of the repository"
+    return Exchange("Which chunk is the largest?", largest_chunk(team), answer, "Largest chunk?")
+
+
+def reuse_an_answer(team: Team, exchange: Exchange) -> None:
+    first, second = WORKERS[:2]
+    read = team.run(first, "read", exchange.target)["chunks"]
+    lines = f"`{read[0]['path']}`, lines {read[0]['start_line']}-{read[-1]['end_line']}"
+    size = sum(len(chunk["text"].encode()) for chunk in read)
+    say(f'{first} is asked "{exchange.question}"\nIt reads {size:,} bytes, answers, and syncs:')
+    verify = "verify", "-", "--question", exchange.question
+    say(indent(team.output(first, *verify, given=f"{exchange.answer} ({lines})."), "  "))
+    team.run(first, "sync")
+
+    team.run(second, "sync", "--pull")
+    say(f'{second}, in another checkout, is asked "{exchange.later_question}"\nIt recalls:')
+    say(indent(team.output(second, "recall", exchange.later_question), "  "))
+    (note,) = team.run(second, "notes", "list", "--kind", "answer")["notes"]
+    say("It reads no code, and cites the note:")
+    relayed = f"{exchange.answer} [note {note['note_id']}]."
+    say(indent(team.output(second, "verify", "-", given=relayed), "  "))
+
+
 def share_plan(team: Team) -> int:
     index = team.run("lead", "index")
     say(f"The lead indexed {index['files']:,} files into {index['chunks']:,} chunks,")
-    chunks = team.run("lead", "chunks")["chunks"]
-    if not (sizes := [chunk["tokens"] for chunk in chunks]):
-        sys.exit("There is no text to read.")
-    largest = chunks[sizes.index(max(sizes))]["chunk_id"]
-    team.run("lead", "facts", "add", "No chunk is larger than this one.", "--at", largest)
+    sizes = [chunk["tokens"] for chunk in team.run("lead", "chunks")["chunks"]]
+    fact = "No chunk is larger than this one."
+    team.run("lead", "facts", "add", fact, "--at", largest_chunk(team))
     say(f"  has {team.run('lead', 'facts', 'build')['facts']:,} facts, one of them its own,")
     window = max(min(2 * sum(sizes) // _SEGMENTS, 128_000), max(sizes))
     plan = team.run("lead", "fullread", "plan", "--context-window", window, "--share", "--jobs")
@@ -147,7 +198,7 @@ def main() -> None:
         sys.exit(f"No such folder: {options.repo}")
 
     say("The workers in this demo are scripts, not agents. They are given the code as an agent")
-    say("would be, and only count its lines.\n")
+    say("would be, but their answers were written beforehand.\n")
     say(f"Code: a copy of {options.repo or ', '.join(PACKAGES) + ' from the standard library'}.")
     environment = {k: v for k, v in os.environ.items() if not k.startswith(("AUWAI_", "GIT_"))}
     token = os.environ.get("AUWAI_KNOWLEDGE_TOKEN", "") if options.url else secrets.token_hex(16)
@@ -161,6 +212,7 @@ def main() -> None:
         url = options.url or stack.enter_context(service)["gateway"].url
         team = Team(folder, environment, url)
         say(f"Service: {url}, repository id: {team.repo_id}.\n")
+        reuse_an_answer(team, about_any_code(team) if options.repo else _ABOUT_JSON)
         read_between_them(team, share_plan(team))
         show_what_is_known(team)
         if options.stay:

@@ -47,6 +47,12 @@ def test_lines_that_were_never_seen_gain_nothing_from_an_edit(checkout):
     assert statuses(checkout, "src/auth.py:9-10", "src/auth.py:14") == ["verified", "unread"]
 
 
+def test_a_range_may_cross_the_empty_lines_between_definitions_that_were_read(checkout):
+    checkout.run("read", "login", "logout", "--session", "s1")
+    places = "src/auth.py:9-19", "src/auth.py:15-16", "src/auth.py:17-22"
+    assert statuses(checkout, *places) == ["verified", "unread", "unread"]
+
+
 def test_a_common_line_of_new_code_is_not_mistaken_for_an_old_one(new_checkout):
     checkout = new_checkout(files={"a.py": functions(1)})
     checkout.run("read", "a.py", "--session", "s1")

@@ -33,6 +33,7 @@ def test_the_demo_reads_a_repository_through_three_processes_and_leaves_it_untou
     with pytest.raises(OSError, match="refused"):
         api.get("/livez")
     assert "scripts, not agents" in output
+    assert re.search(r'(?s)\[note \w+\] answer by "worker-1 .*, 1 relayed\.', output)
     assert "took over read-2" in output
     assert re.search(r"Team coverage: 1.0 .*\nA pulled fact, by lead: ", output)
     assert state() == before

@@ -39,9 +39,9 @@ def python_names():
         yield from (f"python Auwai.{name} -> {path}" for path in _fields(returned))
 
 
-def _names_for_types(method):
+def _names_for_types(defined):
     """The module's names, with those that it imports for type checkers only."""
-    module = sys.modules[method.__module__]
+    module = sys.modules[defined.__module__]
     names = dict(vars(module))
     for node in ast.parse(inspect.getsource(module)).body:
         if isinstance(node, ast.If):
@@ -63,6 +63,6 @@ def _fields(kind):
 
 def _own_fields(record):
     if hasattr(record, "_fields"):
-        for name, kind in typing.get_type_hints(record, localns=_PUBLIC).items():
+        for name, kind in typing.get_type_hints(record, _names_for_types(record), _PUBLIC).items():
             yield name
             yield from (f"{name}.{path}" for path in _fields(kind))

@@ -16,8 +16,13 @@ class SeenLines:
         self._carried, self._stayed = cache(self._carried_into), cache(self._stayed_in_file)
 
     def cover(self, span: Span) -> bool:
-        lacking = self._lacking(span)
-        return not lacking or lacking <= self._carried(span.path)
+        """An empty line among lines that it saw says nothing, as between two definitions."""
+        if lacking := self._lacking(span):
+            lacking -= self._carried(span.path)
+        if not 0 < len(lacking) < span.length:
+            return not lacking
+        lines = enumerate(chunks.lines_at(self._ledger, span), span.start_line)
+        return not any(text.strip() for number, text in lines if number in lacking)
 
     def had_other_text_at(self, span: Span) -> bool:
         """Whether the session saw these lines, by their numbers, before they changed."""
