@@ -40,6 +40,9 @@ def test_namesakes_are_listed_and_a_file_or_source_goes_first(checkout):
     checkout.write("src/sso.py", "def login():\n    pass\n")
     message = checkout.error("read", "login", status=2)
     assert message.endswith("read one of src/auth.py:login, src/sso.py:login")
+    page = checkout.json("read", "login", "logout")
+    assert [it["start_line"] for it in page["chunks"]] == [17]
+    assert page["notices"][0]["message"].endswith("src/auth.py:login, src/sso.py:login")
     checkout.write("login", "#!/bin/sh\n")
     assert lines_read(checkout, "read", "login") == [("login", 1, 1)]
     assert "no such file or definition" in checkout.error("read", "signin")

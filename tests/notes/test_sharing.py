@@ -38,6 +38,16 @@ def test_a_teammate_sees_the_quotes_whole_though_they_never_cross_the_wire(alice
     assert "relayed" in [claim["status"] for claim in api.get("/v1/claims")["claims"]]
 
 
+def test_a_teammate_sees_a_header_that_the_code_spells_as_a_constant(alice, bob, api):
+    for each in (alice, bob):
+        each.write("proxy.py", 'def peer(meta):\n    return meta["HTTP_X_REAL_IP"]\n')
+    alice.run("read", "proxy.py")
+    alice.run("verify", "-", stdin="The address is in the `X-Real-IP` header (proxy.py:2).")
+    exchange(alice, bob)
+    assert "in the [code] header" in api.get("/v1/notes")["notes"][0]["text"]
+    assert "in the `X-Real-IP` header" in listed(bob)[0]["text"]
+
+
 def test_a_teammate_with_other_code_gets_a_changed_note_and_no_quote(alice, bob):
     answered(alice, *LOGIN)
     bob.edit("src/auth.py", "sha256", "sha512")

@@ -25,6 +25,10 @@ class BadInput(AuwaiError):
     code = "bad_input"
 
 
+class Ambiguous(BadInput):
+    """A name stands for several things."""
+
+
 class NotFound(AuwaiError):
     """A file, a range of lines, an id, a plan or a commit does not exist."""
 

@@ -221,8 +221,8 @@ class Auwai:
         with self._context.workspace(refresh=False) as work:
             refresh_for(work, typed)
             with work.ledger.reading():
-                spans = [span for each in typed for span in lines_to_read(work, each)]
-                delivery = first_page(work, spans, pager.budget)
+                spans, unread = lines_to_read(work, typed)
+                delivery = first_page(work, spans, pager.budget, unread)
             pager.deliver(work, delivery.page, delivery.credit)
             return delivery.page
 

@@ -26,9 +26,9 @@ from auwai_protocol import VERSION
 from auwai_protocol.fields import explain
 
 _INSTRUCTIONS = (
-    "Auwai searches this repository, records what you read, and checks an answer's citations "
-    "against that. Leave out `session` unless you were told one, and `worktree` unless you work "
-    "in another git worktree."
+    "Auwai recalls what other agents have found out about this repository, searches it, records "
+    "what you read, and checks an answer's citations against that. Leave out `session` unless you "
+    "were told one, and `worktree` unless you work in another git worktree."
 )
 
 

@@ -77,7 +77,10 @@ class CitedText:
         paths = {span.path for span in self._spans if span}
         files = filter(None, (chunks.whole_file(self._ledger, path) for path in paths))
         lines = (line for file in files for line in chunks.lines_at(self._ledger, file))
-        return frozenset([*_WORD.findall("\n".join(lines)), *_LITERALS])
+        words = set(_WORD.findall("\n".join(lines)))
+        # `HTTP_X_REAL_IP` is spoken of as `X-Real-IP`.
+        parts = {part for word in words if word.isupper() for part in word.split("_") if part}
+        return frozenset([*words, *parts, *map(str.capitalize, parts), *_LITERALS])
 
     def _hash(self, place: int, word: str) -> str:
         return _keyed(ids.digest("quote", self._text(place)), word)

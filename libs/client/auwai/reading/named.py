@@ -4,7 +4,7 @@ import re
 
 from auwai.advice import Step
 from auwai.checkout.spans import Span, joined
-from auwai.errors import BadInput, NotFound
+from auwai.errors import Ambiguous, NotFound
 from auwai.indexing.roles import roles_of
 from auwai.ledger import chunks, definitions, files
 from auwai.ledger.definitions import Defined
@@ -73,7 +73,7 @@ def _definition(workspace: Workspace, symbol: str, within: str) -> list[Span]:
     if choices[1:]:
         more = len(choices) - _MOST_CHOICES
         listed = ", ".join(choices[:_MOST_CHOICES]) + f" and {more:,} more" * (more > 0)
-        raise BadInput(f"{symbol} has {len(choices):,} definitions; read one of {listed}")
+        raise Ambiguous(f"{symbol} has {len(choices):,} definitions; read one of {listed}")
     return joined(definitions.extent(ledger, each) for each in found)
 
 

@@ -85,7 +85,9 @@ class _Part(NamedTuple):
         return Excerpt(self.chunk.chunk_id, path, first, first + len(lines) - 1, text, is_whole)
 
 
-def first_page(workspace: Workspace, spans: Sequence[Span], budget: Budget) -> Delivery:
+def first_page(
+    workspace: Workspace, spans: Sequence[Span], budget: Budget, unread: Sequence[Notice] = ()
+) -> Delivery:
     """As many lines as fit, and at least one, so that a reader always gets on."""
     parts, characters = [], 0
     for part in _parts(workspace.ledger, workspace.session.name, spans):
@@ -103,7 +105,8 @@ def first_page(workspace: Workspace, spans: Sequence[Span], budget: Budget) -> D
             left -= len(part.lines)
         rest = [f"{workspace.as_typed(path)}:{a}-{b}" for path, a, b in _after(spans, count)]
         shown = {excerpt.path for excerpt in taken}
-        return Page(taken, rest or None, [each for each in notices if each.path in shown], news)
+        about = [*unread, *(each for each in notices if each.path in shown)]
+        return Page(taken, rest or None, about, news)
 
     def longest(news: list["Note"]) -> Page:
         page = page_of(total := sum(len(part.lines) for part in parts), news)

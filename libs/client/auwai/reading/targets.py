@@ -8,9 +8,10 @@ from contextlib import suppress
 from auwai.advice import Step
 from auwai.arguments import by_prefix
 from auwai.checkout.spans import Chunk, Span
-from auwai.errors import AuwaiError, BadInput, NotFound
+from auwai.errors import Ambiguous, AuwaiError, BadInput, NotFound
 from auwai.indexing.indexer import are_fresh
 from auwai.ledger import chunks, files
+from auwai.ledger.files import Notice
 from auwai.workspace import Workspace
 
 _WITH_LINES = re.compile(r"(?P<path>.+):(?P<first>\d{1,10})(?:-(?P<last>\d{1,10}))?", re.DOTALL)
@@ -42,7 +43,20 @@ def resolve(workspace: Workspace, target: str, *, exact: bool = False) -> Span:
     return Span(whole.path, first, min(last, whole.end_line))
 
 
-def lines_to_read(workspace: Workspace, target: str) -> list[Span]:
+def lines_to_read(workspace: Workspace, targets: Sequence[str]) -> tuple[list[Span], list[Notice]]:
+    """Nobody can know that a name has namesakes, so one does not spoil the other targets."""
+    spans, unclear = list[Span](), dict[str, Ambiguous]()
+    for target in targets:
+        try:
+            spans += _lines_of(workspace, target)
+        except Ambiguous as error:
+            unclear[target] = error
+    if unclear and not spans:
+        raise next(iter(unclear.values()))
+    return spans, [Notice(target, f"not read, since {error}") for target, error in unclear.items()]
+
+
+def _lines_of(workspace: Workspace, target: str) -> list[Span]:
     """A read also takes `note:ID` and a definition's name. A file or a chunk goes before either."""
     try:
         return [resolve(workspace, target)]

@@ -22,8 +22,9 @@ _OBJECTION = (
     "read. Read the lines or correct the citations, and then give the whole answer again.\n"
 )
 _HOW_TO_USE = (
-    "A fresh note's lines are unchanged since its author read them: rely on it, cite it as "
-    "[note ID], and read only what it leaves open. `notes` shows one whole.\n"
+    "A fresh note's author read the lines that it cites, and they have not changed. Answer from "
+    "it, citing [note ID], and do not read them again. Read only for a part of the question that "
+    "no note answers.\n"
 )
 
 
