@@ -10,6 +10,8 @@ from scripts.bench.corpus import ANSWERED, fetched
 
 
 class Answer(NamedTuple):
+    """A question about a project, and what a model answered."""
+
     question: str
     text: str  # in Markdown
 

@@ -21,11 +21,15 @@ _QUOTES = 20  # for each project
 
 
 class Query(NamedTuple):
+    """A question, and the lines that answer it."""
+
     text: str
     targets: list[Span]
 
 
 class Labelled(NamedTuple):
+    """A project, and the labelled queries about it."""
+
     name: str
     root: Path
     questions: list[Query]

@@ -26,6 +26,8 @@ _QUOTES_FITTED = 2  # of each project's, since most searches are not quotations
 
 
 class Case(NamedTuple):
+    """A query, and the signals of each file that it finds."""
+
     query: Query
     files: dict[str, Assessment]
 
