@@ -35,6 +35,15 @@ def test_one_agents_answer_reaches_the_next_and_passes_the_gate(checkout, host):
     assert second.stop("No, it is not (src/auth.py:14).")["decision"] == "block"
 
 
+def test_a_session_is_told_only_once_how_to_use_notes(checkout):
+    answered(checkout, *LOGIN)
+    told = [ask(checkout, "Is the password salted when a user logs in?") for _ in range(2)]
+    assert [(LOGIN[1] in it, "citing [note ID]" in it) for it in told] == [
+        (True, True),
+        (True, False),
+    ]
+
+
 @pytest.mark.parametrize("flags", [[], ["--gate"]])
 def test_a_hook_without_the_flag_keeps_no_prompt_and_no_note(claude, checkout, flags):
     take_turn(claude, "How does the zebra log in?", LOGIN[1], *flags)

@@ -148,6 +148,13 @@ def test_a_result_shows_its_readers_and_its_open_findings(checkout):
     assert "high finding at 14, by al: No salt" in shown
 
 
+def test_a_long_name_that_is_found_leaves_out_code_with_only_some_of_its_words(new_checkout):
+    files = {"a.py": "MAX_BODY_SIZE = 1\n", "b.js": "let maxBodySizeKb;\n", "c.py": "body = size\n"}
+    checkout = new_checkout(files=files)
+    assert {it["path"] for it in results(checkout, "MAX_BODY_SIZE")} == {"a.py", "b.js"}
+    assert {it["path"] for it in results(checkout, "MIN_BODY_SIZE")} == set(files)
+
+
 def test_a_copy_has_no_readers(checkout):
     checkout.run("read", "web/cart.ts", env={"AUWAI_AGENT_ID": "al"})
     checkout.write("web/copy.ts", SAMPLE["web/cart.ts"])

@@ -66,6 +66,11 @@ class AgentCalls:
             hand_over(work, found if is_listening() else [])
             return found
 
+    def is_first_time(self, subject: str) -> bool:
+        """Whether the session has yet to be told of this, since it last lost its context."""
+        with self._context.workspace(refresh=False) as work:
+            return bool(work.session.tell([subject]))
+
     def keep_prompt(self, prompt: str) -> None:
         """It will be the question of this turn's answer."""
         from auwai_protocol.redaction import redact

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from auwai.arguments import bounded
 from auwai.checkout.spans import Chunk
 from auwai.ledger import Ledger, chunks, credit, definitions, findings, notes, reads, team
-from auwai.parsing.terms import terms_in
+from auwai.parsing.terms import terms_in, words_of
 from auwai.references.symbols import preview
 from auwai.search.candidates import candidates
 from auwai.search.questions import Question, understand
@@ -46,6 +46,7 @@ def search(
         question = understand(ledger, query)
         files = candidates(workspace, question, within, limit)
         best = rank(assess(question, file) for file in files)[:limit]
+        best = [each for each in best if _spells_out(ledger, question, each.chunk)] or best
         hits = [each.chunk for each in best]
         nearby, noted = (
             _open_findings(workspace, hits),
@@ -66,6 +67,18 @@ def search(
             )
             for score, chunk, symbol in best
         ]
+
+
+def _spells_out(ledger: Ledger, question: Question, chunk: Chunk) -> bool:
+    """Whether the query is a name of several words, and the chunk has it in some letter case.
+
+    Beside such a chunk, one that has only some of the words is noise.
+    """
+    words = words_of((question.symbol or "").rpartition(".")[2])
+    if len(words) < 2 or question.may_be_quote:
+        return False
+    text = "\n".join([chunk.path, *chunks.lines_of(ledger, chunk)])
+    return "".join(words) in text.casefold().replace("_", "").replace("-", "")
 
 
 def _best_line(

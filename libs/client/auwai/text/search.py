@@ -11,6 +11,7 @@ from auwai.text.phrases import count, one_line, place, signature
 from auwai.text.view import Table, View
 
 _SHOWN_READERS = _SHOWN_FINDINGS = 3
+_SHOWN_OTHERS = 5
 
 
 def search_view(found: list[SearchResult]) -> View:
@@ -21,11 +22,11 @@ def search_view(found: list[SearchResult]) -> View:
 
 
 def undelivered_lines(results: list[SearchResult], page: Page) -> list[str]:
-    """The results whose best line is not on the page, each on one line."""
+    """The first few results whose best line is not on the page, each on one line."""
     spans = [excerpt.span for excerpt in page.chunks]
     others = (it for it in results if not any(map(Span(it.path, it.line, it.line).overlaps, spans)))
     rows = [f"{place(*it[1:4])}  {one_line(it.symbol or '')}".rstrip() for it in others]
-    return ["== other results, not read", *rows] if rows else []
+    return ["== other results, not read", *rows[:_SHOWN_OTHERS]] if rows else []
 
 
 def _result_lines(result: SearchResult) -> Iterator[str]:

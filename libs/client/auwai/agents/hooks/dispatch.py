@@ -53,7 +53,8 @@ def handle(event: Event, caller: Caller, options: Options, pipe: ReplyPipe) -> N
             if options.remember:
                 agent.keep_prompt(prompt)
             found = agent.notes_for(prompt, pipe.is_open) if takes_context else []
-            pipe.send(Reply(context=replies.on_prompt(found)))
+            explain = bool(found) and agent.is_first_time("how to use notes")
+            pipe.send(Reply(context=replies.on_prompt(found, explain=explain)))
         case Started():
             _join_shell(event, session, caller)
             pipe.send(Reply(context=replies.welcome(event, agent.resume(), wording)))

@@ -39,8 +39,8 @@ def welcome(event: Started, resumed: Resumed, wording: Wording) -> str:
     return text
 
 
-def on_prompt(notes: list[Note]) -> str:
-    return on_read(notes) + _HOW_TO_USE if notes else ""
+def on_prompt(notes: list[Note], *, explain: bool) -> str:
+    return on_read(notes) + _HOW_TO_USE * explain
 
 
 def on_read(notes: list[Note]) -> str:
