@@ -53,7 +53,7 @@ def _stored(history: History, final: FinalState) -> Iterator[str]:
         held = {kind: {row[0] for row in rows} for kind, rows in stored.items()}
         versions = {row[:2]: row[-1] for row in stored["findings"]}
         reads = {row[:3]: row[3] for row in stored["reads"]}
-        facts = set(stored["facts"])
+        facts, notes = set(stored["facts"]), {row[0]: row[1] for row in stored["notes"]}
         for call in (c for c in history.successes("sync") if TEAM_OF[c.member] == team):
             for event in _acknowledged(call):
                 data = event["data"]
@@ -67,6 +67,8 @@ def _stored(history: History, final: FinalState) -> Iterator[str]:
                     case "facts":  # the members take none back
                         stated = ((fact["fact_key"], fact["text"]) for fact in data["facts"])
                         is_there = all((data["chunk_id"], *fact) in facts for fact in stated)
+                    case "note":
+                        is_there = notes.get(data["note_id"], -1) >= data["version"]
                     case "snapshot":
                         is_there = event["snapshot"] in held["snapshots"]
                     case kind:
@@ -125,7 +127,7 @@ def _none_lost(history: History, final: FinalState) -> Iterator[str]:
 
 def _converged(_: History, final: FinalState) -> Iterator[str]:
     for member, ledger in final.ledgers.items():
-        for kind in ("findings", "facts", "coverage"):
+        for kind in ("findings", "facts", "answers", "coverage"):
             stored = final.stored[TEAM_OF[member]][kind]
             for row in _surplus(stored, ledger[kind]):
                 yield f"{member} lacks one of the service's {kind}: {row}"

@@ -17,6 +17,7 @@ Rows = list[tuple[Any, ...]]
 
 _FINDING = "finding_id, text, author, status, status_version"
 _FACT = "chunk_id, fact_key, text"
+_ANSWERS = "note_id, version, author FROM notes WHERE kind = 'answer'"
 _STORED = {
     "events": "event_id FROM seen_events",
     "findings": f"{_FINDING} FROM findings",
@@ -24,6 +25,8 @@ _STORED = {
     "coverage": "chunk_id, flags FROM coverage",
     "reads": "chunk_id, session, author, complete FROM chunk_reads",
     "claims": "claim_id, author FROM claims",
+    "notes": "note_id, version FROM notes",
+    "answers": _ANSWERS,
     "plans": "plan_id FROM plans",
     "snapshots": "snapshot FROM snapshots",
 }
@@ -35,6 +38,7 @@ _IN_LEDGER = {
     "coverage": "chunk_id, flags FROM team_marks",
     "reads": "chunk_id, session, author, complete FROM reads",
     "claims": "claim_id, author FROM claims",
+    "answers": _ANSWERS,
     "outbox": "type, event_id, code FROM outbox",
 }
 

@@ -67,6 +67,8 @@ def cited(claim):
 
 
 PLACES = {
+    "It stops early (src/pay.py: 7).": "src/pay.py:7-7",
+    "It stops early, in src/pay.py#l7.": "src/pay.py:7-7",
     "It is in `src/pay.py`. It stops early (line 7).": "src/pay.py:7-7",
     "It is in src/pay.py.\n\nIt stops early (`:7`).": "src/pay.py:7-7",
     "It is in src/pay.py. It stops early (:6-7).": "src/pay.py:6-7",
@@ -128,6 +130,10 @@ def block(lines, code):
 
 
 HONEST = [
+    "It never calls `bank.refund()` (pay.py:7).",
+    "It no longer calls `bank.refund()` (pay.py:7).",
+    "You could add `cents = round(cents)` at pay.py:9.",
+    "I removed the call `check_limit(card)` from it (pay.py:6-9).",
     "Even with `DEBUG=True` it stops (pay.py:7).",
     "It skips `private/*` and `CON` (pay.py:7).",
     "It stores `(original_key, value)` (pay.py:19).",
@@ -202,6 +208,8 @@ def test_a_fault_fails(repo, answer, status):
     ("doubtful", "warning"),
     [
         ("It broke on line 3 of the log.", "not checked: line 3"),
+        ("The output had 300 lines, and line 200 said so.", "not checked: line 200"),
+        ("It ends in /usr/lib/python3.11/json/decoder.py:355.", "not checked: line 355"),
         ("It may be at `:900` too.", "not checked: line 900"),
         ("See [it](https://example.com/a/b/blob/main/x.py#L4).", "not checked: line 4"),
         ("It calls `gateway.send(card.token)` (pay.py:11-15).", "taken as a mention"),
@@ -218,7 +226,7 @@ def test_a_doubtful_phrase_gets_a_warning_and_fails_nothing(repo, doubtful, warn
 def test_a_warning_is_shown_in_text_and_in_json(checkout):
     checkout.run("read", "src/auth.py")
     answer = "It hashes (src/auth.py:14). See line 3 of the log."
-    assert "warning: not checked: line 3" in checkout.run("verify", "-", stdin=answer).stdout
+    assert "warning: not checked: line 3" in checkout.run("verify", "-", stdin=answer).stderr
     claims = checkout.json("verify", "-", stdin=answer)["claims"]
     assert [len(claim["warnings"]) for claim in claims] == [0, 1]
 
@@ -270,6 +278,10 @@ def test_a_reference_to_a_note_stays_with_its_sentence_and_is_no_chunk_or_quote(
         ("", "a_b."),
         ("", ". ("),
         ("", "文a"),
+        ("", "<code>"),
+        ("", "<pre><code "),
+        ("", "a ```b\n"),
+        ("a", "`"),
         ("", "note 1a2b3c, "),
         ("", ":codex-file-citation{"),
         ("It stops (pay.py:7):\n\n```\n", "/* '\"\n"),

@@ -42,6 +42,13 @@ def test_a_later_draft_replaces_the_earlier_and_another_question_does_not(checko
     ]
 
 
+def test_without_a_question_only_an_answer_on_the_same_lines_is_a_draft(checkout):
+    checkout.run("read", "src/auth.py")
+    for answer in ("No salt (src/auth.py:14).", "Tokens go (auth.py:18).", "SHA (auth.py:13-14)."):
+        checkout.run("verify", "-", stdin=answer)
+    assert [note["text"].split()[0] for note in listed(checkout)] == ["SHA", "Tokens"]
+
+
 def test_a_note_follows_its_lines_and_its_text_follows_too(checkout, note_id):
     checkout.edit("src/auth.py", '    """Check a password."""\n', '    """Check."""\n\n\n')
     (note,) = listed(checkout)

@@ -83,3 +83,37 @@ def test_a_session_cannot_make_evidence_by_writing_a_fact(checkout):
 
 def test_a_relay_alone_makes_no_note(checkout, given):
     assert answered(checkout, "Salt?", f"None [note {given}].", "default") is None
+
+
+def test_a_rewritten_note_must_be_given_again(checkout, given):
+    answer = f"There is no salt (src/auth.py:14, note {given})."
+    checkout.edit("src/auth.py", "password.encode()", "salt + password.encode()")
+    assert answered(checkout, LOGIN[0], "It is salted (src/auth.py:14).").startswith(given)
+    assert statuses(checkout, answer, status=1) == ["unread"]
+    checkout.run("notes", "show", given.upper())
+    assert statuses(checkout, f"It is salted [note {given}].") == ["relayed"]
+
+
+@pytest.mark.parametrize("ending", ["edit", "retract", "dispute"])
+def test_a_note_that_relays_another_lasts_no_longer_than_that(checkout, given, ending):
+    checkout.run("read", "src/store.py")
+    answer = f"No salt is used [note {given}]. Users are kept by name (src/store.py:5)."
+    second = checkout.json("verify", "-", "--question", "Are users safe?", stdin=answer)["note_id"]
+    if ending == "edit":
+        checkout.edit("src/auth.py", "password.encode()", "salt + password.encode()")
+    else:
+        checkout.run("notes", ending, given, *["It is salted"] * (ending == "dispute"))
+    note = checkout.json("notes", "show", second, "--session", "third")["note"]
+    assert note["freshness"] == "changed"
+    assert "[its note no longer holds: No salt is used" in note["text"]
+    relay = f"No salt is used [note {second}]."
+    assert statuses(checkout, relay, "--session", "third", status=1) == ["stale"]
+
+
+def test_the_remedy_for_lines_that_a_note_covers_is_to_name_it(checkout, given):
+    answer = "There is no salt (src/auth.py:14). It clears the tokens (src/auth.py:18)."
+    claims = checkout.json("verify", "-", stdin=answer, status=1)["claims"]
+    assert [claim["remedies"][0]["advice"] for claim in claims] == [
+        f"add [note {given}] to the sentence, or read it",
+        "read it",
+    ]

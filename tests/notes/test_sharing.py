@@ -48,6 +48,27 @@ def test_a_teammate_sees_a_header_that_the_code_spells_as_a_constant(alice, bob,
     assert "in the `X-Real-IP` header" in listed(bob)[0]["text"]
 
 
+PASTED = [
+    "`x = secret_algo(1)`",
+    "\n~~~\nx = secret_algo(1)\n~~~\n",
+    "\n````\n```\nx = secret_algo(1)\n```\n````\n",
+    "```py\nx = secret_algo(1)\n```\n",
+    "\n    x = secret_algo(1)\n",
+    "<code>x = secret_algo(1)</code>",
+    "<pre>\nx = secret_algo(1)\n</pre>\n",
+]
+
+
+def test_code_stays_here_however_a_question_or_an_answer_sets_it_off(alice, proxy, api):
+    for number, code in enumerate(PASTED):
+        answer = f"It has no salt (src/auth.py:14).\n\nYou could write:{code}"
+        answered(alice, f"Why does `login()` fail with:{code}", answer, session=f"s{number}")
+    exchange(alice)
+    questions = [note["question"] for note in api.get("/v1/notes")["notes"]]
+    assert [("`login()`" in it, "[code]" in it) for it in questions] == [(True, True)] * len(PASTED)
+    assert "secret_algo" not in "".join(proxy.requests)
+
+
 def test_a_teammate_with_other_code_gets_a_changed_note_and_no_quote(alice, bob):
     answered(alice, *LOGIN)
     bob.edit("src/auth.py", "sha256", "sha512")

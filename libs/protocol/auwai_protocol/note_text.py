@@ -5,6 +5,8 @@ from itertools import groupby
 
 from auwai_protocol.terms import PartStatus
 
+HIDDEN = "[code]"  # in place of source, which never leaves its machine
+
 
 def joined(parts: Iterable[tuple[str, PartStatus]]) -> str:
     """Each run of sentences that their author did not verify is marked."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -20,7 +19,6 @@ if TYPE_CHECKING:
     from auwai.reading.recap import Recap
     from auwai.verify.verdict import Verdict
 
-_CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)  # pasted source stays on this machine
 _PROMPT_CHARS = 300
 _REDACTED_CHARS = 20_000  # a secret is known by its whole shape, so it is masked before the cut
 
@@ -73,9 +71,10 @@ class AgentCalls:
 
     def keep_prompt(self, prompt: str) -> None:
         """It will be the question of this turn's answer."""
+        from auwai.notes.questions import without_code
         from auwai_protocol.redaction import redact
 
-        text = _CODE_BLOCK.sub("[code]", storable("the prompt", prompt[:_REDACTED_CHARS]))
+        text = without_code(storable("the prompt", prompt[:_REDACTED_CHARS]))
         text = " ".join(redact(text).split())
         with self._context.workspace(refresh=False) as work:
             work.session.keep_prompt(Prompt(clipped(text, _PROMPT_CHARS), now()))
@@ -106,9 +105,7 @@ class AgentCalls:
             from auwai.notes.nearby import news_on
             from auwai.notes.offering import hand_over
 
-            news = news_on(work, spans, self._context.frontend.note_size)
-            hand_over(work, news)
-            return news
+            return hand_over(work, news_on(work, spans, self._context.frontend.note_size))
 
     def stop_awaiting(self) -> None:
         """A turn is over. A read that no hook has told of counts as printed, and may be synced."""

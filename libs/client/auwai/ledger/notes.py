@@ -171,9 +171,21 @@ def give(ledger: Ledger, session: str, note_ids: Iterable[str]) -> None:
     """Record that a session has been shown some notes."""
     if rows := [(session, note_id) for note_id in note_ids]:
         with ledger.writing():
-            ledger.run_many("INSERT OR IGNORE INTO given_notes VALUES (?, ?)", rows)
+            ledger.run_many(
+                "REPLACE INTO given_notes SELECT ?, note_id, version FROM notes WHERE note_id = ?",
+                rows,
+            )
 
 
 def given(ledger: Ledger, session: str, prefix: str) -> list[str]:
-    sql = f"SELECT note_id FROM given_notes WHERE session = ?1 AND {starts_with('note_id', '?2')}"
-    return ledger.column(sql, session, prefix)
+    """A note that was rewritten since is not the one that the session has."""
+    return ledger.column(
+        "SELECT note_id FROM given_notes JOIN notes USING (note_id, version)"
+        f" WHERE given_notes.session = ?1 AND {starts_with('note_id', '?2')}",
+        *(session, prefix),
+    )
+
+
+def last_given(ledger: Ledger, session: str, most: int = 20) -> list[str]:
+    sql = "SELECT note_id FROM given_notes WHERE session = ? ORDER BY rowid DESC LIMIT ?"
+    return ledger.column(sql, session, most)

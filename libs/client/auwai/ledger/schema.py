@@ -158,8 +158,9 @@ _SECOND = (
     )""",
     "CREATE INDEX disputes_by_note ON disputes (note_id)",
     """CREATE TABLE given_notes (
-        session TEXT NOT NULL, note_id TEXT NOT NULL, PRIMARY KEY (session, note_id)
-    ) WITHOUT ROWID""",
+        session TEXT NOT NULL, note_id TEXT NOT NULL, version INTEGER NOT NULL,
+        PRIMARY KEY (session, note_id)
+    )""",
     # JSON: those of its `ranges` that the agent's host has shown the model to have got.
     "ALTER TABLE reads ADD confirmed TEXT NOT NULL DEFAULT '[]'",
     # Lines that a session wrote, or that a search showed it. They are evidence, but no read.

@@ -10,6 +10,7 @@ from auwai.errors import BadInput
 from auwai.findings.finding import add_finding, set_status
 from auwai.ledger import disputes, facts, findings, notes, now
 from auwai.ledger.notes import Cited, Part, StoredNote
+from auwai.notes.citations import anchor_of
 from auwai.notes.likeness import say_the_same
 from auwai.notes.note import LocatedNote, Note, note_named
 from auwai.workspace import Workspace
@@ -56,8 +57,10 @@ def _is_draft_of(earlier: StoredNote, later: StoredNote, turn_began: int) -> boo
         )
     if earlier.question or later.question:
         return say_the_same(earlier, later)
-    files = ({cited.path for cited in note.citations} for note in (earlier, later))
-    return bool(set.intersection(*files))
+    these, those = ([anchor_of(it).recorded for it in note.citations] for note in (earlier, later))
+    return any(span.overlaps(other) for span in these for other in those) or say_the_same(
+        earlier, later
+    )
 
 
 def keep_summary(workspace: Workspace, summary_id: str, text: str, read: Sequence[Chunk]) -> None:

@@ -43,7 +43,8 @@ class Excerpts:
         best, *others = self._order
         chosen, piece = {best}, self._brief({best})
         while (excess := self._size(piece) - room) > 0 and len(piece.text) > _SHORTEST_TEXT:
-            width = max(len(piece.text) - max(excess // 2, 8), _SHORTEST_TEXT)
+            characters = excess * len(piece.text) // len(piece.text.encode())
+            width = max(len(piece.text) - max(characters // 2, 8), _SHORTEST_TEXT)
             piece, others = piece._replace(text=clipped(piece.text, width)), []
         spare = room - self._size(piece)
         for at in others:

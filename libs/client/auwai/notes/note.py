@@ -12,9 +12,13 @@ from auwai.ledger import Ledger, disputes, findings, notes
 from auwai.ledger.disputes import Dispute
 from auwai.ledger.notes import Part, StoredNote
 from auwai.notes.citations import NoteCitation, anchor_of, freshness_of, judge
+from auwai.notes.naming import notes_named_in
 from auwai_protocol import limits
 from auwai_protocol.note_text import joined
 from auwai_protocol.terms import Freshness, NoteKind, PartStatus, Severity
+
+_Holding = dict[str, bool]  # by the start of a note's id
+_MOST_RELAYED = 50  # notes that are followed from one; any beyond count as lapsed
 
 
 class Note(NamedTuple):
@@ -39,11 +43,20 @@ class Note(NamedTuple):
 class LocatedNote:
     """A stored note, judged against the checkout. It can be shown whole or in part."""
 
-    def __init__(self, ledger: Ledger, stored: StoredNote) -> None:
+    def __init__(self, ledger: Ledger, stored: StoredNote, holding: _Holding | None = None) -> None:
         self.stored, self._ledger = stored, ledger
         self._judged = [judge(ledger, cited) for cited in stored.citations]
         self.citations = [each.citation for each in self._judged]
         self.freshness = freshness_of(self.citations)
+        holding = {} if holding is None else holding
+        relayed = (part.text for part in stored.parts if part.status == "relayed")
+        self._lapsed = {
+            prefix
+            for prefix in notes_named_in(" ".join(relayed))
+            if not _still_holds(ledger, prefix, holding)
+        }
+        if self._lapsed and self.holds:
+            self.freshness = "changed"
         self.disputes = disputes.of_note(ledger, stored.note_id)
 
     @property
@@ -104,11 +117,25 @@ class LocatedNote:
             from auwai.notes.sentences import renumbered
 
             text = renumbered(text, then, moves)
-        return text if all(each.holds for each in now) else f"[its code has changed: {text}]"
+        if not all(each.holds for each in now):
+            return f"[its code has changed: {text}]"
+        has_lapsed = part.status == "relayed" and self._lapsed.intersection(notes_named_in(text))
+        return f"[its note no longer holds: {text}]" if has_lapsed else text
+
+
+def _still_holds(ledger: Ledger, prefix: str, holding: _Holding) -> bool:
+    """Of a note that another one relays. Notes may relay each other in a circle."""
+    if prefix not in holding:
+        holding[prefix] = len(holding) < _MOST_RELAYED
+        found = notes.by_id_prefix(ledger, prefix).values() if holding[prefix] else []
+        sources = (LocatedNote(ledger, stored, holding) for stored in found)
+        holding[prefix] = any(note.holds and not note.disputes for note in sources)
+    return holding[prefix]
 
 
 def note_named(ledger: Ledger, prefix: str) -> StoredNote:
     prefix = bounded("the note's id", prefix, limits.ID_CHARS)
-    if note := by_prefix("note", prefix, notes.by_id_prefix(ledger, prefix)):
-        return note
+    for spelling in (prefix, prefix.lower()):
+        if note := by_prefix("note", spelling, notes.by_id_prefix(ledger, spelling)):
+            return note
     raise NotFound(f"no note is called {prefix}; see ", Step.of("notes list"))

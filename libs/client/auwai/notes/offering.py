@@ -21,8 +21,13 @@ def is_own(workspace: Workspace, note: LocatedNote) -> bool:
     return note.stored.session == workspace.session.name != "default"
 
 
-def hand_over(workspace: Workspace, shown: Collection[Note]) -> None:
-    """Record that the session has these notes, so that it may relay them, and is not told again."""
-    if note_ids := [note.note_id for note in shown]:
-        notes.give(workspace.ledger, workspace.session.name, note_ids)
-        workspace.session.tell(note_ids, len(note_ids))
+def hand_over(workspace: Workspace, shown: Collection[Note]) -> list[Note]:
+    """Record that the session has these notes, so that it may relay them, and is not told again.
+
+    Returns those that were news. Hooks run side by side, and another may just have told of one.
+    """
+    if not (note_ids := [note.note_id for note in shown]):
+        return []
+    notes.give(workspace.ledger, workspace.session.name, note_ids)
+    news = workspace.session.tell(note_ids, len(note_ids))
+    return [note for note in shown if note.note_id in news]

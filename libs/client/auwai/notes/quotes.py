@@ -15,8 +15,7 @@ from auwai.checkout.spans import Span
 from auwai.ledger import Ledger, chunks
 from auwai.ledger.notes import Part, Quote
 from auwai_protocol import ids, limits
-
-HIDDEN = "[code]"
+from auwai_protocol.note_text import HIDDEN
 
 _WORD = re.compile(r"(\w+)")
 _ELLIPSIS = re.compile(r"\.\.\.|…")

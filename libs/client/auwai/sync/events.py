@@ -15,6 +15,7 @@ from auwai.ledger import (
     reads,
 )
 from auwai.ledger.outbox import Entry
+from auwai.notes.questions import without_code
 from auwai.verify.claims import evidence_of, shown
 from auwai.verify.evidence import Evidence
 from auwai_protocol import events, limits
@@ -59,9 +60,9 @@ def is_own_writing(ledger: Ledger, entry: Entry) -> bool:
             note = notes.get(ledger, *entry.key)
             is_live = note is not None and not note.retracted
             return is_live and entry.key[0] not in leases.remote_summary_ids(ledger)
-        case "claim":
+        case "claim" | "dispute":
             return True
-        case "snapshot" | "read" | "plan" | "dispute":
+        case "snapshot" | "read" | "plan":
             return False
     assert_never(entry.type)
 
@@ -160,7 +161,9 @@ def _note(ledger: Ledger, event_id: str, note_id: str) -> Event | None:
         for part in note.parts
     ]
     citations = [events.NoteCitationData(**cited._asdict()) for cited in note.citations]
-    data = events.NoteData(**note._asdict() | {"parts": parts, "citations": citations})
+    question = note.question and without_code(note.question)[: limits.QUESTION_CHARS]
+    shared = {"question": question, "parts": parts, "citations": citations}
+    data = events.NoteData(**note._asdict() | shared)
     return events.NoteEvent(**_envelope(event_id, note), data=data)
 
 

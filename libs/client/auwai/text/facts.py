@@ -2,7 +2,7 @@
 
 from auwai.facts.fact import Fact
 from auwai.facts.sharing import BuildReport
-from auwai.text.phrases import count, one_line, place, signature
+from auwai.text.phrases import count, framed, one_line, place, signature
 from auwai.text.view import Table, View
 
 
@@ -22,7 +22,7 @@ def fact_view(fact: Fact) -> View:
 def _cells(fact: Fact) -> tuple[str, str, str]:
     text = one_line(fact.text)
     if fact.principal or fact.source == "agent":
-        text += f"  [{fact.source}: {signature(fact.author, fact.principal)}]"
+        text = f"{framed(text)}  [{fact.source}: {signature(fact.author, fact.principal)}]"
     where = place(fact.path, fact.start_line, fact.end_line)
     return one_line(fact.kind) + " (stale)" * fact.stale, where, text
 

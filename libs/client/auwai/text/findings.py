@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from auwai.findings.finding import Finding
-from auwai.text.phrases import limited, one_line, place, signature
+from auwai.text.phrases import framed, limited, one_line, place, signature
 from auwai.text.view import Table, View
 from auwai_protocol import limits
 
@@ -20,7 +20,7 @@ def finding_view(finding: Finding) -> View:
 
 def _cells(finding: Finding, width: int = limits.NOTE_CHARS) -> tuple[str, ...]:
     where = place(finding.path, finding.start_line, finding.end_line)
-    text = f"{one_line(finding.text, width)}  [{signature(finding.author, finding.principal)}]"
+    text = f"{framed(finding.text, width)}  [{signature(finding.author, finding.principal)}]"
     state = finding.severity, finding.status, finding.freshness
     return one_line(finding.finding_id)[:12], *state, where, text
 

@@ -1,5 +1,7 @@
 """How numbers, places, authors and other people's text appear in a line of output."""
 
+import json
+import sys
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -17,6 +19,16 @@ def one_line(text: str, width: int = 10_000) -> str:
     return clipped(" ".join(text.split()), width)
 
 
+def framed(text: str, width: int = 10_000) -> str:
+    """An agent's text, which cannot close the tag that a host puts around a result."""
+    return one_line(text, width).replace("</", "<\\/")
+
+
+def quoted(text: str) -> str:
+    """Nor can this close its quotes."""
+    return framed(json.dumps(" ".join(text.split()), ensure_ascii=False), sys.maxsize)
+
+
 def place(path: str | None, start_line: int | None, end_line: int | None) -> str:
     if path is None:
         return "-"
@@ -25,7 +37,7 @@ def place(path: str | None, start_line: int | None, end_line: int | None) -> str
 
 
 def signature(author: str, principal: str | None) -> str:
-    return one_line(f"{author} via {principal}" if principal else author)
+    return framed(f"{author} via {principal}" if principal else author)
 
 
 def one_over(limit: int | None) -> int | None:

@@ -7,7 +7,7 @@ from auwai.checkout.spans import Span
 from auwai.reading.pages import Page
 from auwai.search.results import SearchResult
 from auwai.text.notes import WARNING, note_row
-from auwai.text.phrases import count, one_line, place, signature
+from auwai.text.phrases import count, framed, one_line, place, signature
 from auwai.text.view import Table, View
 
 _SHOWN_READERS = _SHOWN_FINDINGS = 3
@@ -16,7 +16,7 @@ _SHOWN_OTHERS = 5
 
 def search_view(found: list[SearchResult]) -> View:
     rows = ((place(*result[1:4]), "\n".join(_details(result))) for result in found)
-    warning = [WARNING] if any(result.notes for result in found) else []
+    warning = [WARNING] if any(result.notes or result.findings for result in found) else []
     lines = chain(warning, *map(_result_lines, found))
     return View(lines, [] if found else ["Nothing matches."], Table(("Where", "Match"), rows))
 
@@ -37,13 +37,13 @@ def _result_lines(result: SearchResult) -> Iterator[str]:
 
 def _details(result: SearchResult) -> Iterator[str]:
     heading = one_line(result.symbol or "")
-    if readers := [one_line(name) for name in result.readers]:
+    if readers := [framed(name) for name in result.readers]:
         more = len(readers) - _SHOWN_READERS
         heading += f"  [read by {', '.join(readers[:_SHOWN_READERS])}{f' +{more}' * (more > 0)}]"
     yield heading.lstrip()
     yield f"{result.line}: {one_line(result.preview)}"
     for each in result.findings[:_SHOWN_FINDINGS]:
-        author, text = signature(each.author, each.principal), one_line(each.text, 160)
+        author, text = signature(each.author, each.principal), framed(each.text, 160)
         yield f"{each.severity} finding at {each.start_line}, by {author}: {text}"
     if unshown := result.findings[_SHOWN_FINDINGS:]:
         yield f"and {count(len(unshown), 'more finding')}"

@@ -7,10 +7,11 @@ from auwai.anchors.anchor import Anchor
 from auwai.ledger import Ledger
 from auwai.ledger.claims import StoredClaim
 from auwai.ledger.notes import Cited, Part, Quote
-from auwai.notes.quotes import HIDDEN, CitedText
+from auwai.notes.quotes import CitedText
 from auwai.verify.answers import Fragment, Statement
 from auwai.verify.claims import evidence_of
 from auwai_protocol import limits
+from auwai_protocol.note_text import HIDDEN
 from auwai_protocol.terms import PartStatus
 
 _LONGEST_BLOCK = 400  # a note passes on conclusions, and `read note:ID` gives the code

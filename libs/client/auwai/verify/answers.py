@@ -5,10 +5,12 @@ import re
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from auwai.notes.naming import NOTE_REFERENCE
 from auwai.printable import stripped
-from auwai.verify.citations import NOTE_REFERENCE, Cited, citations_in, starts_with_lines
+from auwai.verify.citations import Cited, citations_in, starts_with_lines
 from auwai.verify.directives import without_directives
 from auwai.verify.file_names import NamedFile, files_in
+from auwai.verify.loose_code import with_code_marked
 from auwai.verify.names import Names
 from auwai.verify.passages import Passage, passage_of
 from auwai.verify.placing import Placer
@@ -35,7 +37,7 @@ def statements(markdown: str, names: Names) -> list[Statement]:
     parser = _Parser("commonmark", {"html": False}).enable("table").disable("emphasis")
     # An answer may be piped from a terminal program, or pasted from a web page.
     plain = stripped(re.sub(r"\r\n?", "\n", markdown)).replace("\u00a0", " ")
-    tokens = parser.parse(without_directives(plain))
+    tokens = parser.parse(with_code_marked(without_directives(plain)))
     if len(tokens) == 1 and tokens[0].info.strip() in ("markdown", "md"):
         tokens = parser.parse(tokens[0].content)
     answer, placer = _Answer(names), Placer(names)

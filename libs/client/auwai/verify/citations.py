@@ -6,16 +6,10 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from auwai.checkout.spans import Span
+from auwai.notes.naming import without_notes
 from auwai.verify.file_names import WORD, NamedFile, file_in, file_just_before, files_in
 from auwai.verify.names import CHUNK_ID, Names
 from auwai_protocol import limits
-
-_NOTE_ID = r"[0-9a-f]{6,32}(?![\w-])"
-# Outside brackets an id needs a digit, since words such as "facade" are hexadecimal too.
-NOTE_REFERENCE = re.compile(
-    rf"(?i)(?:[(\[,;] ?`?notes?[ :#`]+|\bnotes?[ :#`]+(?=[a-f]*\d))"
-    rf"({_NOTE_ID}(?:`?(?:, ?| and )`?{_NOTE_ID})*)"
-)
 
 _DASH = r"(?:--|\.\.=?|[-~\u2010-\u2015\u2212\u301c\ufe58\ufe63\uff0d\uff5e])"
 _LINE = r"L?(\d{1,9})(?::\d{1,4}|C\d{1,4})?"  # perhaps with a column
@@ -33,7 +27,7 @@ _WORDED = (
 _NOT_OF_A_FILE = "".join(f"(?<!{kind} )" for kind in ("command", "status", "request", "log"))
 _LINE_WORD = r"(?i:lines?|zeilen?|lignes?|l[ií]neas?|linhas?|строк\w{1,2})"
 _LINES = re.compile(
-    rf"(?:(?:[:\uff1a]|[#†](?=L))(?P<attached>{_LINE}(?:{_MORE})*)"
+    rf"(?:(?:[:\uff1a]|(?<=\w): (?=[\d-]{{1,19}}\))|[#†](?=L)|#l)(?P<attached>{_LINE}(?:{_MORE})*)"
     rf"|(?<![A-Za-z0-9_-])(?:{_NOT_OF_A_FILE}{_LINE_WORD}(?: numbers?)?:?\**\s[~#*`]{{0,2}}"
     rf"|(?![L\d-]{{2,8}} cache)(?=L\d+{_DASH}|L\d\d|(?<=\()L\d\)))"
     rf"(?P<worded>{_WORDED})(?!{_QUANTITY})"
@@ -57,6 +51,8 @@ _GAP = re.compile(
     r"(?:[\W_]|\b(?:at|on|around|near|see|specifically|file|starting)\b|[的の]){0,24}(?<![.;] )"
 )
 _BEFORE_A_PORT = re.compile(r"(?i)\b(?:ports?|listen\w*|binds?|serv\w+|address)\b[^.`]{0,20}`?$")
+_AFTER_OUTPUT = re.compile(r"(?i)\b(?:the|its) (?:output|log|traceback|diff)\b[^.]{0,60}$")
+_OF_A_LIBRARY = re.compile(r"/usr/|(?:.*/)?(?:site-packages|node_modules|lib/python[\d.]+)/")
 _AFTER_A_URL = re.compile(r"://[^\s`]+` `?$")
 
 
@@ -84,16 +80,6 @@ def citations_in(text: str, names: Names) -> list[Cited]:
         if chunk["said"] or names.chunk(chunk["id"]):  # else it may be a commit, say
             found.append(Cited(*chunk.span(), [Span(chunk["id"], 0, 0)]))
     return sorted(found)
-
-
-def notes_named_in(text: str) -> list[str]:
-    listed = " ".join(NOTE_REFERENCE.findall(text)).lower()
-    return list(dict.fromkeys(re.findall(_NOTE_ID, listed)))
-
-
-def without_notes(text: str) -> str:
-    """With spaces for each reference to a note, whose id is no chunk's."""
-    return NOTE_REFERENCE.sub(lambda found: " " * len(found[0]), text)
 
 
 def is_chunk_id(span: Span) -> bool:
@@ -124,7 +110,9 @@ class _Finder:
             is_sure |= before.endswith(("(", "(`")) and not _looks_like_a_port(ranges[0][0])
             return [_cited(start, lines, "")._replace(certainty="sure" if is_sure else "likely")]
         if path := file_just_before(before, ranges[0][0], self._names):
-            return [_cited(start - len(before) + before.rindex(path), lines, path)]
+            cited = _cited(start - len(before) + before.rindex(path), lines, path)
+            is_foreign = _OF_A_LIBRARY.match(path) and not self._names.is_file(path)
+            return [cited._replace(certainty="foreign") if is_foreign else cited]
         if lines[0][0] == "#" and "://" in before.rpartition(" ")[2]:
             return [_cited(start, lines, "")._replace(certainty="foreign")]
         return []
@@ -139,7 +127,10 @@ class _Finder:
             owner and owner["how"] == "of" and not _PART_OF_CODE.match(self._text, owner.end())
         )
         is_linked = not cited.spans[0].path and _AFTER_A_URL.search(self._before(lines.start()))
-        return [cited._replace(certainty="foreign") if is_owned or is_linked else cited]
+        if is_owned or is_linked:
+            return [cited._replace(certainty="foreign")]
+        is_of_output = not cited.spans[0].path and _AFTER_OUTPUT.search(self._before(lines.start()))
+        return [cited._replace(certainty="likely") if is_of_output else cited]
 
     def _owned(self, lines: re.Match[str] | None) -> Iterator[Cited]:
         """As in "lines 3-5 of a.py and 9 of b.py"."""

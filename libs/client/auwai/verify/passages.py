@@ -4,7 +4,8 @@ import re
 from bisect import bisect_left
 from dataclasses import dataclass, field
 
-from auwai.verify.citations import Cited, citations_in, starts_with_lines, without_notes
+from auwai.notes.naming import without_notes
+from auwai.verify.citations import Cited, citations_in, starts_with_lines
 from auwai.verify.file_names import files_in
 from auwai.verify.names import Names
 from auwai.verify.placing import Lead

@@ -26,6 +26,7 @@ class Relays:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._known: dict[tuple[str, str], Standing] = {}
+        self._latest: dict[str, list[LocatedNote]] = {}
 
     def standing(self, session: str, prefix: str) -> Standing:
         if (session, prefix) not in self._known:
@@ -44,6 +45,13 @@ class Relays:
             return each._replace(status="unread") if each.status == "relayed" else each
 
         return list(map(judged, evidence))
+
+    def covering(self, session: str, span: Span) -> str | None:
+        """The id of a note that would bear out these lines, if a claim named it."""
+        if session not in self._latest:
+            self._latest[session] = self.usable(session, notes.last_given(self._ledger, session))
+        found = (note for note in self._latest[session] if _is_within(span, joined(_spans(note))))
+        return next((note.stored.note_id for note in found), None)
 
     def usable(self, session: str, named: list[str]) -> list[LocatedNote]:
         standings = (self.standing(session, prefix) for prefix in named)
@@ -68,7 +76,9 @@ class Relays:
         if note.stored.session == session and note.stored.kind != "answer":
             return Standing("unread", note, f"{name} is this session's own; cite its lines", read)
         if not given:
-            return Standing("unread", note, f"this session was not given {name}", show)
+            return Standing(
+                "unread", note, f"this session was not given {name} as it now stands", show
+            )
         return Standing(
             "relayed", note, f"to have it at first hand, read and cite the lines of {name}", read
         )

@@ -7,10 +7,12 @@ from typing import NamedTuple
 from auwai.advice import Step
 from auwai.checkout.spans import Span
 from auwai.ledger import chunks, files
+from auwai.notes.naming import ID_CHARS
 from auwai.verify import misquotes, quotes
 from auwai.verify.citations import is_chunk_id
 from auwai.verify.claims import Claim
 from auwai.verify.names import Names
+from auwai.verify.relays import Relays
 from auwai.workspace import Workspace
 
 _MOST_FILES = 5
@@ -24,7 +26,7 @@ class Remedy(NamedTuple):
     command: Step  # which mends it, or shows what to cite
 
 
-def remedies(workspace: Workspace, claim: Claim, names: Names) -> Iterator[Remedy]:
+def remedies(workspace: Workspace, claim: Claim, names: Names, relays: Relays) -> Iterator[Remedy]:
     adviser = _Adviser(workspace, claim, names)
     for citation in claim.citations:
         span = Span(*citation[:3])
@@ -32,6 +34,10 @@ def remedies(workspace: Workspace, claim: Claim, names: Names) -> Iterator[Remed
             yield adviser.for_chunk(span.path)
         elif citation.status == "missing":
             yield adviser.for_missing(span)
+        elif citation.status == "unread" and (note_id := relays.covering(claim.session, span)):
+            yield adviser.reading(
+                f"add [note {note_id[:ID_CHARS]}] to the sentence, or read it", span
+            )
         elif citation.status in ("unread", "stale"):
             yield adviser.reading("read it", span)
     yield from map(adviser.for_misquote, claim.misquotes)

@@ -16,10 +16,10 @@ class SeenLines:
         self._carried, self._stayed = cache(self._carried_into), cache(self._stayed_in_file)
 
     def cover(self, span: Span) -> bool:
-        """An empty line among lines that it saw says nothing, as between two definitions."""
+        """An empty line between lines that it saw says nothing."""
         if lacking := self._lacking(span):
             lacking -= self._carried(span.path)
-        if not 0 < len(lacking) < span.length:
+        if not lacking or lacking & {span.start_line, span.end_line}:
             return not lacking
         lines = enumerate(chunks.lines_at(self._ledger, span), span.start_line)
         return not any(text.strip() for number, text in lines if number in lacking)

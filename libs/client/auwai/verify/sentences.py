@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from markdown_it.token import Token
 
-from auwai.verify.citations import NOTE_REFERENCE
+from auwai.notes.naming import NOTE_REFERENCE
 from auwai.verify.file_names import UNSPACED
 from auwai.verify.statement import Fragment
 

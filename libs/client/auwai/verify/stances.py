@@ -23,8 +23,9 @@ _EXAMPLE = re.compile(
     r"(?i)(?:\b(?:e\.g\.|i\.e\.|for (?:example|instance)|such as|like|unlike|say|even with"
     r"|instead of|rather than|equivalent to|same as|similar to|as if|as opposed to"
     r"|would|could|should|might|never|without|no|not|\w+n't|you(?: \w+)?"
+    r"|no longer|used to|(?:I|we|I've|we've|I have|we have) (?:removed|deleted|dropped|replaced)"
     r"|(?-i:Call|Use|Run|Try|Pass)|built-?in|standard library(?:'s)?|(?-i:[A-Z][a-z]+'s))"
-    r"(?: (?:be|call|calling|use|using|write|do|have|become|an?|the))*[ ,:(*]*"
+    r"(?: (?:be|calls?|calling|uses?|using|add|write|do|have|become|an?|the|to))*[ ,:(*]*"
     r"|\b(?:pattern|format|form|shape|structure|template)[ :*]*)$"
 )
 _CONDITION = re.compile(r"(?i)\b(?:when|whenever|if|unless|once|given|setting|passing)[ *]*$")

@@ -11,12 +11,12 @@ from auwai.facts.search import is_in_a_fact
 from auwai.ledger import chunks, claims, credit, now, reads
 from auwai.ledger.claims import StoredClaim
 from auwai.notes.authoring import keep_answer
+from auwai.notes.naming import notes_named_in
 from auwai.notes.note import LocatedNote
-from auwai.notes.quotes import HIDDEN
 from auwai.verify import quotes
 from auwai.verify.answer_notes import as_note
 from auwai.verify.answers import Fragment, Statement, statements
-from auwai.verify.citations import is_chunk_id, notes_named_in
+from auwai.verify.citations import is_chunk_id
 from auwai.verify.claims import Citation, shown, status_of
 from auwai.verify.evidence import Evidence, examine
 from auwai.verify.misquotes import QuoteChecker
@@ -26,6 +26,7 @@ from auwai.verify.remedies import Remedy, remedies
 from auwai.verify.seen_lines import SeenLines
 from auwai.workspace import Workspace
 from auwai_protocol import ids, limits
+from auwai_protocol.note_text import HIDDEN
 from auwai_protocol.terms import ClaimStatus
 
 
@@ -126,7 +127,7 @@ class _Checker:
 
     def explained(self, said: Statement, stored: StoredClaim, first_hand: bool) -> CheckedClaim:
         claim = shown(self._ledger, stored)
-        found = list(remedies(self._workspace, claim, self.names))
+        found = list(remedies(self._workspace, claim, self.names, self._relays))
         for prefix in json.loads(stored.note_ids) if claim.status != "verified" else ():
             standing = self._relays.standing(claim.session, prefix)
             if standing.status != "relayed" or first_hand:

@@ -22,9 +22,9 @@ _OBJECTION = (
     "read. Read the lines or correct the citations, and then give the whole answer again.\n"
 )
 _HOW_TO_USE = (
-    "A fresh note's author read the lines that it cites, and they have not changed. Answer from "
-    "it, citing [note ID], and do not read them again. Read only for a part of the question that "
-    "no note answers.\n"
+    "The lines that a fresh note cites have not changed, and an answer's author read them. Answer "
+    "from it, citing [note ID] in each sentence, and do not read them again. Read only for what no "
+    "note answers.\n"
 )
 
 
