@@ -6,7 +6,7 @@ _MARKED = re.compile(
     r"""
       ^[ \t>]*+(?P<fence>`{3,}+|~{3,}+)[^`\n]*+\n(?s:.*?)(?:^[ \t>]*+(?P=fence)|\Z)  # stays
     | (?<=[^\s`])\ ?(?P<late>```\w*+\n(?s:.*?)(?:^[ \t]*+```|\Z))  # a fence that opens in mid-line
-    | (?P<ticks>`++)[^`\n]++(?P=ticks)  # stays
+    | (?<!`)(?P<ticks>`++)[^`\n]++(?P=ticks)  # stays
     | <pre>(?:<code[^<>]*+>)?(?P<block>(?s:.*?))(?:(?:</code>)?</pre>|\Z)
     | <code>(?P<span>[^`\n]{1,1000}?)</code>
     | (?<=:\n)(?P<indent>\ {4}|\t)(?![ \t]*+(?:[-*+]\ |\d++[.)]\ |```|~~~))  # no gap before it
