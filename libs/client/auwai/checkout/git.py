@@ -71,6 +71,14 @@ def main_worktree(root: Path) -> Path | None:
     return common.parent if common and common.name == ".git" else None
 
 
+def superproject(root: Path) -> Path | None:
+    """The checkout that `root` is a submodule of."""
+    if not any((folder / ".gitmodules").is_file() for folder in root.parents):
+        return None
+    above = _ask(root, "rev-parse", "--show-superproject-working-tree")
+    return Path(above).resolve() if above else None
+
+
 def common_folder(root: Path) -> Path | None:
     """What all the worktrees of a repository share, if `root` is the top of one."""
     common = _ask(root, "rev-parse", "--git-common-dir") if (root / ".git").exists() else None

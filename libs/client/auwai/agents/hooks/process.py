@@ -14,6 +14,7 @@ import sys
 from contextlib import suppress
 
 from auwai.agents.hosts import agent_named
+from auwai.agents.hosts.calling import calling_host
 from auwai.agents.hosts.events import Asked, Caller, Calling, Event, Options, Reply, Said, Stopping
 from auwai.errors import AuwaiError, BadInput
 from auwai.reading.shell import may_matter
@@ -27,11 +28,13 @@ _CHILD_SECONDS = 15 * 60
 
 def run_hook(name: str, options: Options) -> None:
     try:
-        agent, data = agent_named(name), sys.stdin.buffer.read(LARGEST_PAYLOAD + 1)
+        installed, data = agent_named(name), sys.stdin.buffer.read(LARGEST_PAYLOAD + 1)
         if len(data) > LARGEST_PAYLOAD:
             raise BadInput(f"the input is over {LARGEST_PAYLOAD:,} bytes")
         try:
             payload = json.loads(data)
+            if (agent := calling_host(name, payload, installed)) is None:
+                return
             event, caller = agent.event_in(payload), agent.caller_in(payload)
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise BadInput(f"the input is not what {name} sends to a hook: {error!r}") from None

@@ -10,13 +10,11 @@ from auwai.errors import BadInput
 if TYPE_CHECKING:
     from auwai.agents.hosts.parts import Part, Setup
 
-AGENTS = {"claude-code": "claude_code", "codex": "codex", "cursor": "cursor"}
+AGENTS = ("claude-code", "codex", "copilot", "cursor", "gemini")
 
 
-class Agent(Protocol):
-    """A coding agent's host: what each module of this package provides."""
-
-    NEXT_STEP: str
+class Host(Protocol):
+    """A program that calls hooks: what its module in this package provides."""
 
     def caller_in(self, payload: Payload) -> Caller: ...
 
@@ -24,10 +22,16 @@ class Agent(Protocol):
 
     def worded(self, reply: Reply, payload: Payload) -> Payload: ...
 
+
+class Agent(Host, Protocol):
+    """A host that `auwai install` has files for."""
+
+    NEXT_STEP: str
+
     def parts(self, setup: "Setup") -> Sequence["Part"]: ...
 
 
 def agent_named(name: str) -> Agent:
     if name not in AGENTS:
         raise BadInput(f"no agent is called {name}; the agents are {', '.join(AGENTS)}")
-    return cast(Agent, import_module(f"auwai.agents.hosts.{AGENTS[name]}"))
+    return cast(Agent, import_module(f"auwai.agents.hosts.{name.replace('-', '_')}"))

@@ -2,14 +2,15 @@
 
 import os
 
-from auwai.agents.hosts import events
+from auwai.agents.hosts import events, results
 from auwai.agents.hosts.events import Caller, Event, Payload, Reply
 from auwai.agents.hosts.parts import Hooks, Instructions, JsonServer, Part, Setup
-from auwai.reading.tool_output import Listed, Printed
+from auwai.reading.tool_output import Cells, Listed, Matched, Printed, Returned, ToolOutput
 
 NEXT_STEP = "Start `claude` here, and accept the project's MCP server when it asks."
 
-_TOOL_PREFIX = "mcp__auwai__"
+TOOL_PREFIX = "mcp__auwai__"
+_LONGEST_SEARCH = 19_900  # 20,000 with the line on paging; a longer result is saved to a file
 _PREVIEW_CHARACTERS = 2000  # all that the model gets of an output that was saved to a file
 
 _ADVICE = "Auwai records what you read, in session {0}."
@@ -22,25 +23,55 @@ def caller_in(payload: Payload) -> Caller:
 
 
 def event_in(payload: Payload) -> Event | None:
-    given, result = payload.get("tool_input", {}), payload.get("tool_response", {})
+    given = payload.get("tool_input", {})
     match payload["hook_event_name"], payload.get("tool_name", ""):
-        case "PreToolUse", tool if tool.startswith(_TOOL_PREFIX):
+        case "PreToolUse", tool if tool.startswith(TOOL_PREFIX):
             # The server is not told which subagent calls it, or that `/clear` began a new session.
             return events.Calling(given)
-        case "PostToolUse", "Read" if result.get("type") == "text":
-            file = result["file"]
-            lines = file["content"].split("\n")[: file["numLines"]]
-            return Listed(file["filePath"], file["startLine"], lines)
-        case "PostToolUse", "Bash":
-            output = result["stdout"]
-            if result.get("persistedOutputPath"):
-                output = output[:_PREVIEW_CHARACTERS].rpartition("\n")[0]
-            return Printed(given["command"], output)
+        case "PostToolUse", tool:
+            return _output_of(tool, given, payload["tool_response"])
         case "PostToolUseFailure", "Bash":
             return Printed(given["command"], payload["error"])
         case "SessionStart", _ if profile := os.environ.get("CLAUDE_ENV_FILE"):
             return events.Started(_ADVICE, profile)
     return turn_in(payload)
+
+
+def _output_of(tool: str, given: Payload, result: Payload) -> ToolOutput | None:
+    match tool:
+        case "Read" if result.get("type") == "text":
+            file = result["file"]
+            lines = file["content"].split("\n")[: file["numLines"]]
+            return Listed(file["filePath"], file["startLine"], lines)
+        case "Read" if result.get("type") == "notebook":
+            file = result["file"]
+            return Cells(file["filePath"], [cell["source"] for cell in file.get("cells", [])])
+        case "Bash":
+            output, was_saved = result["stdout"], result.get("persistedOutputPath")
+            return Printed(given["command"], _preview(output) if was_saved else output)
+        case "Grep" if result.get("mode") == "content":
+            output = result.get("content", "")
+            was_saved = results.length(output) > _LONGEST_SEARCH
+            return Matched(_preview(output) if was_saved else output, given.get("path", ""))
+        case "Edit" if not result.get("staged"):
+            place = _start_line(result.get("originalFile") or "", given["old_string"])
+            return results.written(given["file_path"], given["new_string"], start_line=place)
+        case "Write" if not result.get("staged"):
+            return results.written(given["file_path"], given["content"], start_line=1)
+        case "NotebookEdit" if given.get("edit_mode") != "delete" and not result.get("error"):
+            return results.written(given["notebook_path"], given["new_source"])
+    return Returned(results.text_in(result)) if tool.startswith(TOOL_PREFIX) else None
+
+
+def _preview(output: str) -> str:
+    return results.start_of(output, _PREVIEW_CHARACTERS).rpartition("\n")[0]
+
+
+def _start_line(original: str, replaced: str) -> int | None:
+    """An edit of every occurrence has no one place, and changes lines that were never seen."""
+    if not replaced or original.count(replaced) != 1:
+        return None
+    return original.count("\n", 0, original.index(replaced)) + 1
 
 
 def turn_in(payload: Payload) -> Event | None:
@@ -87,9 +118,10 @@ def hooks(path: str, setup: Setup, matchers: dict[str, str]) -> Hooks:
 
 
 def parts(setup: Setup) -> list[Part]:
+    ours = f"{TOOL_PREFIX}.*|auwai-.*"  # Copilot runs these hooks too, and has its own names
     matchers = {
-        "PreToolUse": f"{_TOOL_PREFIX}.*",
-        "PostToolUse": "Read|Bash",
+        "PreToolUse": ours,
+        "PostToolUse": f"Read|Bash|Grep|Edit|Write|NotebookEdit|{ours}",
         "PostToolUseFailure": "Bash",
     }
     return [

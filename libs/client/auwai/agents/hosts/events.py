@@ -7,6 +7,13 @@ from auwai.reading.tool_output import ToolOutput
 
 Payload = dict[str, Any]
 
+# For a host that tells a hook neither what its reader returned nor who calls Auwai's tools.
+OWN_READS_ADVICE = (
+    "Your Auwai session is {0}. Pass that as `session` to its tools, and as `--session` to its "
+    "commands. Auwai cannot see what your own file reader returns, so read the code that you "
+    "will cite with its `read` tool."
+)
+
 
 class Caller(NamedTuple):
     """The conversation that an event comes from."""

@@ -4,6 +4,7 @@ import json
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,7 +50,8 @@ def setup_for(root: Path, agent: str, gate: bool | None, remember: bool | None) 
 
 
 def plan(root: Path, setup: Setup, *, uninstall: bool) -> list[Change]:
-    return [_change(root, part, uninstall) for part in agent_named(setup.agent).parts(setup)]
+    by_file = groupby(agent_named(setup.agent).parts(setup), lambda part: part.path)
+    return [_change(root, path, list(parts), uninstall) for path, parts in by_file]
 
 
 def apply(root: Path, changes: Sequence[Change]) -> None:
@@ -71,18 +73,18 @@ def apply(root: Path, changes: Sequence[Change]) -> None:
             _memo(root, path, old).unlink(missing_ok=True)
 
 
-def _change(root: Path, part: Part, uninstall: bool) -> Change:
-    with _about(part.path):
-        old = _read(root, part.path)
+def _change(root: Path, path: str, parts: list[Part], uninstall: bool) -> Change:
+    with _about(path):
+        old = _read(root, path)
         text = (old or "").removeprefix(_BOM)
         mark = (old or "").removesuffix(text)
         try:
-            original = None if old is None else _original_in(_memo(root, part.path, old))
+            original = None if old is None else _original_in(_memo(root, path, old))
         except (OSError, ValueError, RecursionError):  # no memo, or a damaged one
-            rest = edits.removed(part, text)
+            rest = edits.removed(parts, text)
             original = None if rest is None else mark + rest
-        new = original if uninstall else mark + edits.added(part, text)
-    return Change(part.path, old, new, original)
+        new = original if uninstall else mark + edits.added(parts, text)
+    return Change(path, old, new, original)
 
 
 def _memo(root: Path, path: str, installed: str) -> Path:

@@ -53,10 +53,24 @@ def _add_hooks(document: JsonText, part: Hooks) -> None:
     if part.version and "version" not in document.get((), dict):
         document.add(("version",), part.version)
     for event, entry in part.entries.items():
-        if keys := next(_our_hooks(document, event), None):
+        keys = next(_our_hooks(document, event), None)
+        if keys and _set_matcher(document, keys, entry.get("matcher")):
             document.replace((*keys, "command"), entry.get("hooks", [entry])[0]["command"])
-        else:
-            document.add(("hooks", event, -1), entry)
+            continue
+        if keys:
+            document.remove(keys)
+        document.add(("hooks", event, -1), entry)
+
+
+def _set_matcher(document: JsonText, hook: Keys, matcher: str | None) -> bool:
+    """False if it differs, and the user's own hooks share it."""
+    entry = document.get(hook[:3], dict)
+    if matcher is None or entry.get("matcher", matcher) == matcher:
+        return True
+    if len(hook) > 3 and len(entry["hooks"]) > 1:
+        return False
+    document.replace((*hook[:3], "matcher"), matcher)
+    return True
 
 
 def _remove_entries(document: JsonText, part: JsonServer | Hooks) -> bool:
