@@ -6,7 +6,7 @@ VERSION = $(shell sed -n 's/^VERSION = "\(.*\)"/\1/p' libs/protocol/auwai_protoc
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test bench faults pairs lint backends cluster backends-down image stack-test image-test constraints
+.PHONY: demo test bench hosts faults pairs lint backends cluster backends-down image stack-test image-test constraints
 
 # REPO=path reads other code, and leaves it untouched. PROCESSES=3 splits the service.
 # STAY=1 keeps the service up afterwards, and prints the dashboard's address.
@@ -21,6 +21,11 @@ test: $(VENV)/.tools
 bench: $(VENV)/.tools
 	$(BIN)/python -m scripts.bench $(if $(ONLY),--only $(ONLY)) $(if $(QUERIES),--queries "$(QUERIES)") \
 		$(if $(ANSWERS),--answers "$(ANSWERS)") $(if $(REPO),--repo "$(REPO)")
+
+# Real coding agents from npm, against a scripted model. ONLY="codex gemini" picks some.
+# KEEP=folder keeps their checkouts, and what the model was sent.
+hosts: $(VENV)/.product
+	$(BIN)/python -m scripts.hosts $(if $(ONLY),--only $(ONLY)) $(if $(KEEP),--keep "$(KEEP)")
 
 # 64 faults on each of the 16 pairs. PAIRS="sqlite+db mysql+redis" picks some, and SEED other faults.
 faults: $(VENV)/.tools
