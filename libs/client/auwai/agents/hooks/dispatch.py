@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from auwai.agents.hooks import replies
-from auwai.agents.hooks.checkouts import own_checkout, recorded_checkout
+from auwai.agents.hooks.checkouts import conversation_checkout, recorded_checkout
 from auwai.agents.hosts.events import Asked, Caller, Event, Options, Reply, Said, Started, Stopping
 from auwai.api.agent import AgentCalls
 from auwai.api.context import CallContext
@@ -82,7 +82,9 @@ def _checkout_for(event: Event, cwd: Path, options: Options) -> Path | None:
         )
         if root or not is_ours:
             return root
-    return recorded_checkout(cwd, options) or own_checkout(options)
+        if isinstance(event, Printed) and (root := recorded_checkout(cwd, options)):
+            return root  # the command used the ledger of the folder that it ran in
+    return conversation_checkout(cwd, options)
 
 
 def _join_shell(event: Started, session: str, caller: Caller) -> None:
