@@ -38,7 +38,7 @@ def _report(programs: dict[str, Path], keep: Path | None) -> int:
             checks = Trial(DRIVERS[name], (keep or Path(scratch)).resolve() / name).run(program)
             for check in checks:
                 print(
-                    f"  {'ok' if check.passed else 'FAIL':5}{check.name:21}{check.detail}".rstrip()
+                    f"  {'ok' if check.passed else 'FAIL':5}{check.name:22}{check.detail}".rstrip()
                 )
             failed += [name] * any(not check.passed for check in checks)
     print(f"Failed: {', '.join(failed)}." if failed else "Every check passed.")

@@ -30,6 +30,7 @@ class Tools(NamedTuple):
     auwai_read: Callable[[str], Call]
     notebook: Callable[[str], Call] | None = None
     wasteful: Callable[[list[str]], Call] | None = None  # reads files, and passes on only a part
+    delegate: Callable[[str], Call] | None = None  # to a subagent, which is waited for
 
 
 class Driver(NamedTuple):
@@ -44,7 +45,7 @@ class Driver(NamedTuple):
 
 
 def _claude(url: str, _: Path) -> Launch:
-    allowed = "Read,Bash,Grep,Edit,Write,mcp__auwai"
+    allowed = "Agent,Read,Bash,Grep,Edit,Write,mcp__auwai"
     return Launch(
         ["--model", "claude-sonnet-4-6", "--allowedTools", allowed, "--print"],
         {
@@ -153,6 +154,9 @@ _CLAUDE_TOOLS = Tools(
     write=lambda path, text: Call("Write", {"file_path": path, "content": text}),
     auwai_read=lambda target: Call("mcp__auwai__read", {"targets": [target]}),
     notebook=lambda path: Call("Read", {"file_path": path}),
+    delegate=lambda prompt: Call(
+        "Agent", {"description": "Look", "prompt": prompt, "run_in_background": False}
+    ),
 )
 _CODEX_TOOLS = _codex_tools(
     lambda command: Call("exec_command", {"cmd": command}),
@@ -180,6 +184,7 @@ _GEMINI_TOOLS = Tools(
     write=lambda path, text: Call("write_file", {"file_path": path, "content": text}),
     auwai_read=lambda target: Call("mcp_auwai_read", {"targets": [target]}),
     notebook=lambda path: Call("read_file", {"file_path": path}),
+    # No `delegate`: Gemini tells a hook of a subagent's calls as if they were its parent's.
 )
 _COPILOT_TOOLS = Tools(
     shell=lambda command: Call("bash", {"command": command, "description": "Run"}),
@@ -191,6 +196,10 @@ _COPILOT_TOOLS = Tools(
     write=lambda path, text: Call("create", {"path": path, "file_text": text}),
     auwai_read=lambda target: Call("auwai-read", {"targets": [target]}),
     notebook=lambda path: Call("view", {"path": path}),
+    delegate=lambda prompt: Call(
+        "task",
+        {"name": "look", "description": "Look", "agent_type": "general-purpose", "prompt": prompt},
+    ),
 )
 _COPILOT_GPT_TOOLS = _COPILOT_TOOLS._replace(
     grep=lambda *search: _COPILOT_TOOLS.grep(*search)._replace(name="rg"),

@@ -3,8 +3,8 @@
 import json
 import os
 import re
+import shlex
 import subprocess
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,6 +19,12 @@ from scripts.service import AUWAI
 _SECONDS = 600
 _WELCOME = re.compile(r"Auwai records what you read, in session ([\w-]+)")
 _MOST_LOST = 0.1  # of the lines of a cut output
+# The `auwai` on a host's PATH. It keeps what each hook is told, which explains a failed check.
+_PROGRAM = """#!/bin/sh
+[ -n "$AUWAI_KNOWLEDGE_TOKEN" ] || touch {folder}/"no-token-for-$1"
+[ "$1" = hook ] || exec {auwai} "$@"
+tee {folder}/"$(date +%s)-$$.json" | {auwai} "$@"
+"""
 
 
 class Check(NamedTuple):
@@ -37,8 +43,9 @@ class Trial:
         self._environment = {
             "HOME": str(folder / "home"),
             "TMPDIR": str(folder / "tmp"),
-            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+            "PATH": f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}",
             "LANG": "C.UTF-8",
+            "AUWAI_KNOWLEDGE_TOKEN": "not-a-real-token",
         }
 
     def run(self, program: Path) -> list[Check]:
@@ -53,22 +60,27 @@ class Trial:
         return [*(self._compare(step, sent, session) for step in steps), *checks]
 
     def _prepare(self) -> None:
-        for name in ("home", "tmp"):
+        for name in ("bin", "home", "hooks", "tmp"):
             (self._folder / name).mkdir(parents=True)
+        program, payloads = self._folder / "bin/auwai", shlex.quote(str(self._folder / "hooks"))
+        program.write_text(_PROGRAM.format(auwai=shlex.join(AUWAI), folder=payloads))
+        program.chmod(0o755)
+        path = shlex.quote(self._environment["PATH"])  # a login shell sets its own
+        _write(self._folder / "home", {".profile": f"export PATH={path}\n"})
         self._commit(self._root / "library", {"library.py": "VERSION = 1\n"})
         modules = '[submodule "library"]\npath = library\nurl = ./library\n'
         self._commit(self._root, scenario.files() | {".gitmodules": modules})
         for agent in self._driver.installs:
             self._auwai("install", agent, "--gate", "--remember")
         teammate = "--session", "teammate"
-        self._auwai("read", "refunds.py", *teammate)
-        self._auwai("verify", "-", "--question", scenario.PROMPT, *teammate, stdin=scenario.NOTE)
+        self._auwai("read", "refunds.py", "tax.py", *teammate)
+        for question, note in scenario.NOTES.items():
+            self._auwai("verify", "-", "--question", question, *teammate, stdin=note)
 
     def _converse(self, program: Path) -> list[Json]:
         def script(first_request: str) -> list[Turn]:
             session = "".join(_WELCOME.findall(first_request)[:1])
-            calls = (step.call for step in scenario.steps(self._driver.tools, self._root, session))
-            return [*calls, scenario.HELD_ANSWER, scenario.ANSWER]
+            return scenario.turns(self._driver.tools, self._root, session)
 
         requests: list[Json] = []
         with scripted_model(self._driver.wire, script, requests) as url:
@@ -93,14 +105,23 @@ class Trial:
         yield Check("instructions", "Auwai holds what other agents have verified" in first)
         yield Check("welcomed once", len(_WELCOME.findall(last)) == 1)
         yield Check("note recalled once", first.count("by adding thirty days") == 1)
-        was_held = last.count("Auwai has held back") == 1 and "auwai read unread.py:2" in last
+        is_told = ["a fifth of the price" in text_of(request) for request in requests[:2]]
+        yield Check("note shown on a read", is_told == [False, True])
+        was_held = "Auwai has held back" in last and "auwai read unread.py:2" in last
         yield Check("gate", was_held and scenario.ANSWER not in last)
-        notes = self._auwai("notes", "list")["notes"]
-        kept = [(it["question"], it["text"]) for it in notes if "thirty days" not in it["text"]]
-        is_kept = kept == [(scenario.PROMPT, scenario.ANSWER)]
-        yield Check("answer remembered", is_kept, "" if is_kept else str(kept))
+        listed, earlier = self._auwai("notes", "list")["notes"], scenario.NOTES.values()
+        notes = {it["question"]: it["text"] for it in listed if it["text"] not in earlier}
+        kept = notes.pop(scenario.PROMPT, None)
+        yield Check("answer remembered", kept == scenario.ANSWER, "" if kept else str(notes))
+        if self._driver.tools.delegate:
+            is_shared = self._credited([f"helped.py:{n}" for n in range(1, 6)], session)
+            yield Check(
+                "subagent kept apart", [*notes.values()] == [scenario.REPORT] and not is_shared
+            )
         yield Check("one ledger", not (self._root / "library/.auwai").exists())
         yield Check("one session", not self._auwai("recap", "--session", "default")["reads"])
+        lacking = sorted(file.name for file in self._folder.glob("hooks/no-token-*"))
+        yield Check("token passed on", not lacking, ", ".join(lacking))
         log = self._root / ".auwai/agents.log"
         yield Check("no hook failed", not log.exists(), log.read_text() if log.exists() else "")
 
@@ -113,19 +134,22 @@ class Trial:
             if "_0" in text
         }
         got = {place for place, text in lines.items() if re.search(rf"{re.escape(text)}\b", sent)}
-        answer = "".join(f"- It is set ({place}).\n" for place in lines)
-        claims = self._auwai("verify", "-", "--session", session, stdin=answer)["claims"]
-        statuses = zip(lines, (claim["status"] for claim in claims), strict=True)
-        credited = {place for place, status in statuses if status == "verified"}
+        credited = self._credited(list(lines), session)
         typed = {place for place in got if lines[place] in text_of(list(step.call))}
         # Around an edit, a host may show lines that Auwai does not look for.
         lost = (typed or got) - credited
         passed = credited <= got and len(lost) <= step.is_cut * _MOST_LOST * len(got)
-        passed &= bool(got) == (step.files != ["unread.py"])
+        passed &= len(got) >= step.least
         detail = f"of {len(lines)} lines, {len(got)} arrived and {len(credited)} were credited"
         if unseen := credited - got:
             detail += f", {len(unseen)} of them unseen"
         return Check(step.name, passed, detail)
+
+    def _credited(self, places: list[str], session: str) -> set[str]:
+        answer = "".join(f"- It is set ({place}).\n" for place in places)
+        claims = self._auwai("verify", "-", "--session", session, stdin=answer)["claims"]
+        verdicts = zip(places, claims, strict=True)
+        return {place for place, claim in verdicts if claim["status"] == "verified"}
 
     def _lines(self, path: str) -> list[tuple[int, str]]:
         if path.endswith(".ipynb"):  # it is cited by the lines of its indexed text

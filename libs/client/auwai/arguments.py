@@ -1,5 +1,6 @@
 """Checks on what a caller passes in, and each number's default and range."""
 
+import os
 from collections.abc import Collection, Mapping
 from typing import Generic, NamedTuple, TypeVar, get_args
 
@@ -12,6 +13,8 @@ Word = TypeVar("Word", bound=str)
 Amount = TypeVar("Amount", bound=float)
 
 _LARGEST = 2**63 - 1  # that SQLite takes
+# Agents' tools cut a longer output. Copilot CLI gives its model only a preview of one over 20 KiB.
+_PAGE = 18_000 if "COPILOT_AGENT_SESSION_ID" in os.environ else 24_000
 
 
 class Number(NamedTuple, Generic[Amount]):
@@ -41,10 +44,10 @@ REFS_LIMIT = Number("limit", 100)
 FACTS_LIMIT = Number("limit", 20, most=10**9)
 RECALL_LIMIT = Number("limit", 3, most=50)
 RECALL_TOKENS = Number("tokens", 1000, least=50, most=100_000)
-SEARCH_TOKENS = Number("tokens", 1500, least=100, most=8000)  # the most is a page
+SEARCH_TOKENS = Number("tokens", 1500, least=100, most=_PAGE // 3)  # the most is a page
 LIST_LIMIT = Number("limit", 50)
 MAP_TOKENS = Number("tokens", 2000, least=20)
-PAGE_BYTES = Number("max_bytes", 24_000, least=0)  # agents' tools cut a longer output
+PAGE_BYTES = Number("max_bytes", _PAGE, least=0)
 KEPT_DAYS = Number("older_than", 14, least=0, most=100_000)  # long enough to come back to a branch
 CONTEXT_WINDOW = Number("context_window", 128_000, most=10**9)
 LEASE_SECONDS = Number("lease_seconds", limits.DEFAULT_LEASE_SECONDS, most=limits.LEASE_SECONDS)

@@ -49,6 +49,8 @@ def handle(event: Event, caller: Caller, options: Options, pipe: ReplyPipe) -> N
             transcript = Path(caller.transcript) if caller.transcript else None
             news = agent.observe(event, cwd, transcript, pipe.is_open)
             pipe.send(Reply(context=replies.on_read(news)))
+        case Asked(prompt) if replies.is_objection(prompt):
+            pipe.send(Reply())
         case Asked(prompt, takes_context):
             if options.remember:
                 agent.keep_prompt(prompt)

@@ -57,6 +57,11 @@ def objection(verdict: Verdict, wording: Wording) -> str:
     return _OBJECTION + _cut(verdict_view(verdict, wording).as_text(), "verify")
 
 
+def is_objection(prompt: str) -> bool:
+    """Some hosts give the model an objection as a new prompt, and tell the hooks of that too."""
+    return _OBJECTION in prompt
+
+
 def _cut(text: str, tool: str) -> str:
     if len(data := text.encode()) <= _MOST_BYTES:
         return text

@@ -82,10 +82,14 @@ def turn_in(payload: Payload) -> Event | None:
             return events.Asked(payload["prompt"])
         case "Stop" | "SubagentStop":
             answer = payload.get("last_assistant_message") or ""
-            return events.Stopping(answer, bool(payload.get("stop_hook_active")))
+            return events.Stopping(answer, was_held(payload))
         case "SessionEnd":
             return events.Ended()
     return None
+
+
+def was_held(stop: Payload) -> bool:
+    return bool(stop.get("stop_hook_active"))
 
 
 def worded(reply: Reply, payload: Payload) -> Payload:

@@ -1,25 +1,24 @@
 """GitHub Copilot CLI. Under Claude Code's names for events, it uses that host's names for tools."""
 
-import json
 import re
-from pathlib import Path
+import time
+from collections.abc import Iterator
 
-from auwai.agents.hosts import claude_code, events, results
-from auwai.agents.hosts.events import Caller, Event, Payload, Reply
+from auwai.agents.hosts import claude_code, events, records, results
+from auwai.agents.hosts.claude_code import caller_in
+from auwai.agents.hosts.events import Event, Payload, Reply
 from auwai.agents.hosts.parts import Hooks, Instructions, JsonServer, Part, Setup
 from auwai.reading.tool_output import Matched, Printed, Returned, ToolOutput
+
+__all__ = ["HOOKS_FILE", "NEXT_STEP", "caller_in", "event_in", "last_answer", "parts", "worded"]
 
 NEXT_STEP = "Start `copilot` here, and trust the folder when it asks."
 HOOKS_FILE = ".github/hooks/auwai.json"
 
 _TOOL_PREFIX = "auwai-"
-_TRANSCRIPT_BYTES = 4 * 1024 * 1024  # of its end
+_TRANSCRIPT_SECONDS = 3
 _GROUPED = re.compile(r"\[grep content: .* under (.*)\]\n")
 _MATCH_COUNT = re.compile(r"(?m) \(\d+ match\(es\)\):$")
-
-
-def caller_in(payload: Payload) -> Caller:
-    return Caller(payload.get("session_id", ""), None, payload.get("cwd", ""))
 
 
 def event_in(payload: Payload) -> Event | None:
@@ -34,8 +33,7 @@ def event_in(payload: Payload) -> Event | None:
             text = payload["tool_result"]["text_result_for_llm"]
             return _output_of(tool, payload["tool_input"], text)
         case "Stop", _:
-            answer = _last_answer(payload.get("transcript_path") or "")
-            return events.Stopping(answer, bool(payload.get("stop_hook_active")))
+            return events.Stopping(_answer_once_written(payload), claude_code.was_held(payload))
         case "SessionEnd", _:
             return events.Ended()
     return None
@@ -61,26 +59,31 @@ def _output_of(tool: str, given: Payload | str, text: str) -> ToolOutput | None:
     return Returned(text) if tool.startswith(_TOOL_PREFIX) else None
 
 
-def _last_answer(transcript: str) -> str:
+def _answer_once_written(stop: Payload) -> str:
+    """The transcript is written a little late. It is up to date once it has this hook's start."""
+    deadline = time.monotonic() + _TRANSCRIPT_SECONDS
+    while stop.get("transcript_path") and time.monotonic() < deadline:
+        starts = (it for it in _own_records(stop) if it.get("type") == "hook.start")
+        if next(starts, {}).get("timestamp", "") >= stop["timestamp"]:
+            break
+        time.sleep(0.05)
+    return last_answer(stop)
+
+
+def last_answer(stop: Payload) -> str:
     """The end of a turn comes without its answer."""
-    if not Path(transcript).is_file():
-        return ""
-    with Path(transcript).open("rb") as file:
-        file.seek(max(file.seek(0, 2) - _TRANSCRIPT_BYTES, 0))
-        lines = file.read().split(b"\n")
-    for line in reversed(lines):
-        try:
-            record = json.loads(line)
-        except ValueError:  # cut by the seek, or still being written
-            continue
+    for record in _own_records(stop):
         match record:
-            case {"agentId": str()}:  # a subagent's
-                continue
             case {"type": "assistant.message", "data": {"content": str(text)}}:
                 return text
             case {"type": "user.message"}:
                 break
     return ""
+
+
+def _own_records(stop: Payload) -> Iterator[Payload]:
+    """Subagents share their parent's transcript."""
+    return (it for it in records.newest_first(stop) if it.get("agentId") == stop.get("agent_id"))
 
 
 def worded(reply: Reply, payload: Payload) -> Payload:

@@ -25,8 +25,8 @@ def event_in(payload: Payload) -> Event | None:
     match payload["hook_event_name"], payload.get("tool_name"):
         case "sessionStart", _:
             return events.Started(events.OWN_READS_ADVICE)
-        case "beforeSubmitPrompt", _:
-            return events.Asked(payload["prompt"])
+        case "beforeSubmitPrompt", _:  # the SDK takes a reply to this, and throws it away
+            return events.Asked(payload["prompt"], takes_context=False)
         case "postToolUse", "Read":  # its result holds the length of the text, and not the text
             return Listed(payload["tool_input"]["file_path"], 1, None)
         case "postToolUse", "Shell":

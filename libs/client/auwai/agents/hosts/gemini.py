@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from auwai.agents.hosts import claude_code, events, results
+from auwai.agents.hosts import claude_code, events, records, results
 from auwai.agents.hosts.events import Caller, Event, Payload, Reply
 from auwai.agents.hosts.parts import Hooks, Instructions, JsonServer, Part, Setup
 from auwai.reading.tool_output import Matched, Printed, Returned, ToolOutput
@@ -41,11 +41,19 @@ def event_in(payload: Payload) -> Event | None:
             text = results.text_in(payload["tool_response"]["llmContent"])
             return _output_of(tool, payload["tool_input"], text)
         case "AfterAgent", _:
-            answer = payload["prompt_response"]
-            return events.Stopping(answer, bool(payload.get("stop_hook_active")))
+            return events.Stopping(_last_answer(payload), claude_code.was_held(payload))
         case "SessionEnd", _:
             return events.Ended()
     return None
+
+
+def _last_answer(stop: Payload) -> str:
+    """`prompt_response` is all that was said in the turn, with any answer that was held back."""
+    whole: str = stop["prompt_response"]
+    said = (it.get("content") for it in records.newest_first(stop) if it.get("type") == "gemini")
+    last = next(said, None)
+    is_its_end = isinstance(last, str) and last.strip() and whole.rstrip().endswith(last.rstrip())
+    return str(last) if is_its_end else whole
 
 
 def _output_of(tool: str, given: Payload, text: str) -> ToolOutput | None:

@@ -4,7 +4,7 @@ What its tools give a hook is not known to be what the model got, so they earn n
 """
 
 from auwai.agents.hosts import claude_code, copilot, events
-from auwai.agents.hosts.copilot import caller_in
+from auwai.agents.hosts.claude_code import caller_in
 from auwai.agents.hosts.events import Event, Payload, Reply
 
 __all__ = ["caller_in", "event_in", "has_sent", "worded"]
@@ -23,7 +23,7 @@ def event_in(payload: Payload) -> Event | None:
         case "UserPromptSubmit":
             return events.Asked(payload["prompt"], takes_context=False)
         case "Stop":
-            return copilot.event_in(payload)
+            return events.Stopping(copilot.last_answer(payload), claude_code.was_held(payload))
     return None
 
 
