@@ -16,6 +16,12 @@ def reads(checkout, session="s1"):
     return [f"{r['path']}:{r['start_line']}-{r['end_line']}" for r in recap["reads"]]
 
 
+def statuses(checkout, *places):
+    answer = " ".join(f"It is so ({place})." for place in places)
+    process = checkout.start("verify", "-", "--json", "--session", "s1")
+    return [it["status"] for it in json.loads(process.communicate(answer.encode())[0])["claims"]]
+
+
 def context(reply):
     return reply["hookSpecificOutput"]["additionalContext"]
 

@@ -1,16 +1,9 @@
 """What a session has seen stays evidence line by line, however it saw it."""
 
-import json
-
 import pytest
 
+from tests.agents.agent import statuses
 from tests.support.checkout import AUTH, functions
-
-
-def statuses(checkout, *places):
-    answer = " ".join(f"It is so ({place})." for place in places)
-    process = checkout.start("verify", "-", "--json", "--session", "s1")
-    return [it["status"] for it in json.loads(process.communicate(answer.encode())[0])["claims"]]
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from auwai.agents.hosts import AGENTS
 from auwai.agents.install.jsontext import JsonText
 from tests.agents.agent import Agent, reads
-
-AGENTS = ["claude-code", "codex", "cursor"]
+from tests.agents.hosts import ClaudeCode
 
 SERVERS = """{
 \t// ours
@@ -30,11 +30,16 @@ HOOKS = """{
 }
 """
 EXISTING = {
-    **dict.fromkeys([".mcp.json", ".cursor/mcp.json"], SERVERS),
+    **dict.fromkeys([".mcp.json", ".cursor/mcp.json", ".github/mcp.json"], SERVERS),
+    ".gemini/settings.json": SERVERS.replace(
+        "{\n", '{\n\t"hooks": {"AfterAgent": [{"hooks": []}]},\n', 1
+    ),
     **dict.fromkeys([".claude/settings.json", ".codex/hooks.json"], HOOKS),
     ".cursor/hooks.json": HOOKS.replace('"model": "large"', '"version": 1'),
     ".codex/config.toml": '# mine\nmodel = "large"\n\n[mcp_servers.db]\ncommand = "db" # keep\n',
-    "AGENTS.md": "# Rules\n\nBe brief.\n",
+    **dict.fromkeys(
+        ["AGENTS.md", "GEMINI.md", ".github/copilot-instructions.md"], "# Rules\n\nBe brief.\n"
+    ),
 }
 FORMS = {
     "plain": EXISTING,
@@ -107,6 +112,26 @@ def test_the_installed_hook_records_a_read(checkout):
     )
     assert reads(checkout) == ["README.md:1-7"]
     assert "--gate" not in shlex.split(hooks["Stop"][0]["hooks"][0]["command"])
+
+
+@pytest.mark.parametrize("own", [[], [{"type": "command", "command": "say read"}]])
+def test_a_new_install_widens_an_old_matcher_but_not_for_the_users_own_hooks(checkout, own):
+    ours = {"type": "command", "command": "auwai hook claude-code", "timeout": 15}
+    old = {"hooks": {"PostToolUse": [{"matcher": "Read|Bash", "hooks": [*own, ours]}]}}
+    checkout.write(".claude/settings.json", json.dumps(old))
+    claude = ClaudeCode(checkout, "--no-remember")
+    *others, group = claude.hooks["PostToolUse"]
+    assert others == [{"matcher": "Read|Bash", "hooks": own}] * len(own)
+    assert group["hooks"] == [ours]
+    assert all(claude.matches(group["matcher"], tool) for tool in ("Edit", "mcp__auwai__read"))
+
+
+def test_gemini_is_told_to_pass_the_token_on_and_to_wait_in_milliseconds(checkout):
+    checkout.write(".auwai/config.toml", '[knowledge]\ntoken_env = "SHOP_TOKEN"\n')
+    checkout.run("install", "gemini")
+    settings = json.loads((checkout.root / ".gemini/settings.json").read_text())
+    assert settings["mcpServers"]["auwai"]["env"] == {"SHOP_TOKEN": "$SHOP_TOKEN"}
+    assert settings["hooks"]["AfterAgent"][0]["hooks"][0]["timeout"] > 10_000
 
 
 def test_what_was_added_since_survives_an_uninstall(checkout):
