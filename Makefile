@@ -23,7 +23,7 @@ bench: $(VENV)/.tools
 		$(if $(ANSWERS),--answers "$(ANSWERS)") $(if $(REPO),--repo "$(REPO)")
 
 # Real coding agents from npm, against a scripted model. ONLY="codex gemini" picks some.
-# KEEP=folder keeps their checkouts, and what the model was sent.
+# KEEP=folder keeps their checkouts, and what the model and the hooks were sent.
 hosts: $(VENV)/.product
 	$(BIN)/python -m scripts.hosts $(if $(ONLY),--only $(ONLY)) $(if $(KEEP),--keep "$(KEEP)")
 
