@@ -62,7 +62,7 @@ def test_cursor_is_credited_for_commands_warned_on_reads_and_gated(checkout):
     roots = {"cwd": "", "workspace_roots": [str(checkout.root)]}
     cursor = Agent(checkout, "cursor", conversation_id="s1", **roots)
     checkout.run("findings", "add", "No salt", "--at", "src/auth.py:14")
-    assert "session s1" in cursor.send("sessionStart")["additional_context"]
+    assert "session is s1" in cursor.send("sessionStart")["additional_context"]
 
     def used(tool, given, result):
         return cursor.send(

@@ -57,7 +57,7 @@ async def test_errors_are_tool_errors_in_the_commands_words(checkout):
         assert "no such tool" in await call("write", fails=True)
         assert "cursor" in await call("more", cursor="nope", fails=True)
         assert "262,144" in await call("verify", answer="x" * 2**20, fails=True)
-        assert (await call("verify", answer="See src/auth.py:3.")).startswith("unread")
+        assert "\nunread " in await call("verify", answer="See src/auth.py:3.")
 
 
 async def test_a_long_read_is_paged_and_credited_page_by_page(checkout):
@@ -102,7 +102,7 @@ async def test_it_follows_edits_and_branches(checkout):
         checkout.git("switch", "-q", "-c", "lenient")
         checkout.edit("src/auth.py", "LOCKOUT = 5", "LOCKOUT = 99")
         checkout.commit()
-        assert (await call("verify", answer="Five (src/auth.py:6).")).startswith("stale")
+        assert "\nstale " in await call("verify", answer="Five (src/auth.py:6).")
         assert "= 99" in await call("read", targets=["src/auth.py:6"])
         checkout.git("switch", "-q", "main")
         assert "= 5" in await call("read", targets=["src/auth.py:6"])
