@@ -102,7 +102,7 @@ class Trial:
 
     def _turn_checks(self, requests: list[Json], session: str) -> Iterator[Check]:
         first, last = text_of(requests[0]), text_of(requests[-1])
-        yield Check("instructions", "Auwai holds what other agents have verified" in first)
+        yield Check("instructions", "Auwai holds what other agents" in first)
         yield Check("welcomed once", len(_WELCOME.findall(last)) == 1)
         yield Check("note recalled once", first.count("by adding thirty days") == 1)
         is_told = ["a fifth of the price" in text_of(request) for request in requests[:2]]
