@@ -62,6 +62,26 @@ def test_a_cut_page_takes_nothing_from_an_earlier_read_or_another_call(big):
     assert "confirmed by a hook, 2 only printed" in big.run("doctor").stdout
 
 
+@pytest.mark.parametrize(("rest", "lines"), [("| tail -3", "238-240"), ("", "1-240")])
+def test_a_read_inside_a_script_is_settled_too(big, rest, lines):
+    big.write("show.sh", f"{CLI} read big.py --session s1 {rest}\n")
+    claude = Agent(big)
+    claude.send("SessionStart", source="startup")
+    claude.shell("bash show.sh")
+    assert reads(big) == [f"big.py:{lines}"]
+    assert "Only printed" not in big.run("recap", "--session", "s1").stdout
+
+
+def test_a_call_that_ends_first_costs_the_one_beside_it_nothing(big):
+    claude, command = Agent(big), f"{CLI} read big.py:1-20 --session s1"
+    claude.send("SessionStart", source="startup")
+    printed = bash(big, command).stdout
+    claude.shell("true")
+    result = {"tool_input": {"command": command}, "tool_response": {"stdout": printed}}
+    claude.send("PostToolUse", tool_name="Bash", **result)
+    assert reads(big) == ["big.py:1-20"]
+
+
 def test_a_page_that_was_saved_counts_once_it_is_shown(big):
     claude = Agent(big)
     claude.shell(f"{CLI} read big.py:1-20 --session s1 > .auwai/page")

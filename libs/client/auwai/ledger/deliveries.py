@@ -72,6 +72,10 @@ def are_awaited_under(ledger: Ledger, lease_token: str) -> bool:
     return bool(ledger.column(sql, lease_token))
 
 
+def are_awaited(ledger: Ledger) -> bool:
+    return bool(ledger.column(f"SELECT 1 FROM deliveries WHERE {IS_AWAITED} LIMIT 1"))
+
+
 def stop_awaiting(ledger: Ledger, session: str) -> None:
     """No hook will tell of what is left once the turn is over."""
     where = "WHERE session = ? AND state = 'awaited'"

@@ -6,6 +6,7 @@ from auwai.checkout.spans import Chunk, Ranges
 from auwai.ledger import deliveries, now, reads
 from auwai.ledger.deliveries import State, StoredDelivery
 from auwai.ledger.reads import Reader
+from auwai.reading.awaited import set_mark
 from auwai.workspace import Workspace
 
 
@@ -27,6 +28,8 @@ def record_sent(
             lease_token=lease_token,
         )
         deliveries.add(ledger, sent)
+        if (state, origin.route) == ("awaited", "shell"):
+            set_mark(workspace.root, is_awaited=True)
 
 
 def record_in_script(workspace: Workspace, chunk: Chunk, lines: Ranges, *, is_read: bool) -> None:

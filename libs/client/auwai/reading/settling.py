@@ -9,6 +9,7 @@ from auwai.checkout.spans import Chunk, Ranges, numbers_in, ranges_of, without
 from auwai.ledger import Ledger, chunks, deliveries, reads, sightings
 from auwai.ledger.deliveries import StoredDelivery, Watch
 from auwai.ledger.reads import Reader, decoded
+from auwai.reading.awaited import set_mark
 from auwai.reading.received import Received
 from auwai.reading.shell import Line
 from auwai.reading.tool_output import Printed, Returned
@@ -35,6 +36,7 @@ def settle_call(workspace: Workspace, call: Printed | Returned, *, in_script: bo
         found = deliveries.recent(ledger, [session, *others])
         found = [sent for sent in found if sent.session == session or is_due(sent)]
         _settle(workspace, found, Received("" if in_script else call.output), is_due)
+        set_mark(workspace.root, is_awaited=deliveries.are_awaited(ledger))
 
 
 def follow_transcript(workspace: Workspace, transcript: Path) -> None:
@@ -61,9 +63,11 @@ def settle_transcript(workspace: Workspace) -> None:
 
 def _may_have_run(command: str, sent: StoredDelivery, is_own: bool) -> bool:
     """Calls may run side by side, so a command answers only for what it can have printed."""
+    if "auwai" not in command:  # a script may have run it. If not, its own hook will tell.
+        return is_own and sent.state == "awaited"
     typed = _QUOTING.sub("", command)
     has_its_words = all(_QUOTING.sub("", word) in typed for word in json.loads(sent.words))
-    return "auwai" in command and (has_its_words or (is_own and bool(_EXPANDS.search(command))))
+    return has_its_words or (is_own and bool(_EXPANDS.search(command)))
 
 
 def _settle(

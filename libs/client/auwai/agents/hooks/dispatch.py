@@ -15,6 +15,7 @@ from auwai.api.context import CallContext
 from auwai.api.frontend import Frontend
 from auwai.checkout.config import config_of
 from auwai.checkout.identity import INHERITED, session_name
+from auwai.reading.awaited import is_marked
 from auwai.reading.tool_files import files_of
 from auwai.reading.tool_output import Printed, Returned, ToolOutput
 from auwai.text.shell import ShellWording
@@ -80,7 +81,7 @@ def _checkout_for(event: Event, cwd: Path, options: Options) -> Path | None:
         folders = dict.fromkeys(file.parent for file in files_of(event, cwd))
         root = next(filter(None, (recorded_checkout(folder, options) for folder in folders)), None)
         is_ours = isinstance(event, Returned) or (
-            isinstance(event, Printed) and "auwai" in event.command
+            isinstance(event, Printed) and ("auwai" in event.command or is_marked(str(cwd)))
         )
         if root or not is_ours:
             return root

@@ -17,6 +17,7 @@ from auwai.agents.hosts import agent_named
 from auwai.agents.hosts.calling import calling_host
 from auwai.agents.hosts.events import Asked, Caller, Calling, Event, Options, Reply, Said, Stopping
 from auwai.errors import AuwaiError, BadInput
+from auwai.reading.awaited import is_marked
 from auwai.reading.shell import may_matter
 from auwai.reading.tool_output import Printed
 
@@ -38,7 +39,7 @@ def run_hook(name: str, options: Options) -> None:
             event, caller = agent.event_in(payload), agent.caller_in(payload)
         except (ValueError, LookupError, TypeError, AttributeError) as error:
             raise BadInput(f"the input is not what {name} sends to a hook: {error!r}") from None
-        if event is not None and _matters(event, options):
+        if event is not None and _matters(event, caller, options):
             reply = _reply_to(event, caller, options)
             if any(reply):
                 print(json.dumps(agent.worded(reply, payload)), flush=True)
@@ -46,9 +47,9 @@ def run_hook(name: str, options: Options) -> None:
         _report(error, options)
 
 
-def _matters(event: Event, options: Options) -> bool:
+def _matters(event: Event, caller: Caller, options: Options) -> bool:
     if isinstance(event, Printed):
-        return may_matter(event.command)
+        return may_matter(event.command) or is_marked(caller.cwd)
     if isinstance(event, Asked):
         return options.remember or event.takes_context
     return options.checks_answers or not isinstance(event, Said)
