@@ -20,7 +20,7 @@ from auwai.workspace import Workspace
 # must be within a margin of it.
 ASKED, ASKED_MARGIN = -6.6, 6.0
 UNASKED, UNASKED_MARGIN = -0.25, 2.0
-_DOUBTFUL = -2.5  # below this, a note is given only in brief
+_DOUBTFUL = -2.5  # below this, a note that follows the best is given only in brief
 
 _ALIKE = 3.0  # a fresh note goes before a changed one that scores up to this much more
 _MOST_JUDGED = 12  # beyond those that are wanted, since each takes a look at the code
@@ -55,8 +55,10 @@ def recall(workspace: Workspace, text: str, within: str, budget: Budget) -> Reca
         scores = _scores(ledger, query, within, budget.limit, ASKED, ASKED_MARGIN)
         found = _fresh_first(ledger, scores, is_wanted, budget.limit)
         brief_below = max(_DOUBTFUL, max(scores.values(), default=0) - 2 * UNASKED_MARGIN)
+        # The best is given whole even so: an agent that gets a scrap of it reads the code.
+        is_weak = {note: scores[note.stored.note_id] < brief_below for note in found[1:]}
         pieces = [
-            _excerpts(note, query, budget.size, in_brief=scores[note.stored.note_id] < brief_below)
+            _excerpts(note, query, budget.size, in_brief=is_weak.get(note, False))
             for note in found[: budget.limit]
         ]
         shown = fitted(pieces, budget.max_bytes, budget.size)
