@@ -17,10 +17,11 @@ demo: $(VENV)/.product
 test: $(VENV)/.tools
 	$(BIN)/pytest --numprocesses 3 --dist loadgroup $(ARGS)
 
-# ONLY="speed scale" picks some. QUERIES=folder has the labelled queries for `relevance`.
+# ONLY="speed scale" picks some. QUERIES=folder has the labelled queries for `relevance`,
+# and USES=folder the labelled uses for `refs`.
 bench: $(VENV)/.tools
 	$(BIN)/python -m scripts.bench $(if $(ONLY),--only $(ONLY)) $(if $(QUERIES),--queries "$(QUERIES)") \
-		$(if $(ANSWERS),--answers "$(ANSWERS)") $(if $(REPO),--repo "$(REPO)")
+		$(if $(ANSWERS),--answers "$(ANSWERS)") $(if $(REPO),--repo "$(REPO)") $(if $(USES),--uses "$(USES)")
 
 # Real coding agents from npm, against a scripted model. ONLY="codex gemini" picks some.
 # KEEP=folder keeps their checkouts, and what the model and the hooks were sent.

@@ -19,11 +19,12 @@ from scripts.bench import (
     replay,
     speed,
     syncing,
+    uses,
 )
 from scripts.bench.report import Figure
 
 # The option that gives a suite its data.
-_FOLDERS = {"relevance": "queries", "gate": "answers", "recall": "answers"}
+_FOLDERS = {"relevance": "queries", "gate": "answers", "recall": "answers", "refs": "uses"}
 
 
 def main() -> int:
@@ -32,6 +33,7 @@ def main() -> int:
         "gate": lambda scratch: gate.measure(options.answers, scratch),
         "recall": lambda scratch: recall.measure(options.answers, scratch),
         "replay": lambda scratch: replay.measure(options.repo, scratch),
+        "refs": lambda scratch: uses.measure(options.uses, scratch),
         "speed": speed.measure,
         "notes": recall.measure_speed,
         "scale": speed.measure_scale,
@@ -47,6 +49,7 @@ def main() -> int:
     parser.add_argument("--queries", type=Path, help="the folder of labelled search queries")
     parser.add_argument("--answers", type=Path, help="the folder of questions and their answers")
     parser.add_argument("--repo", type=Path, default=Path(), help="whose history to replay")
+    parser.add_argument("--uses", type=Path, help="the folder of labelled uses of definitions")
     options = parser.parse_args()
     missed = False
     for name in options.only:

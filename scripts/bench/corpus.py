@@ -16,7 +16,7 @@ from scripts.demo import git
 class Project(NamedTuple):
     """A package whose code is measured on, and where to get it."""
 
-    source: str  # pypi, npm or debian
+    source: str  # pypi, npm, debian or debian-source
     package: str
     root: str  # a glob for the folder in the package that is indexed
     prefix: str = ""  # what the labels have before each path
@@ -36,6 +36,17 @@ ANSWERED = {
 }
 DJANGO = Project("pypi", "django==5.2.7", "*")
 
+# Few machines list Debian's sources, so this has lists of its own, made from the machine's mirror.
+_UPSTREAM_TARBALL = """
+mkdir -p apt/lists/partial apt/parts
+apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Origin: Debian' |
+    sort -u > apt/sources.list
+own="-o Dir::Etc::SourceList=$PWD/apt/sources.list -o Dir::Etc::SourceParts=$PWD/apt/parts"
+own="$own -o Dir::State::Lists=$PWD/apt/lists -o Dir::Cache=$PWD/apt"
+apt-get $own update
+apt-get $own source --download-only "$1"
+rm -r apt *.dsc *.debian.*
+"""
 _DOWNLOADS: dict[str, Callable[[str], list[str]]] = {
     "pypi": lambda package: [
         *(sys.executable, "-m", "pip", "download", "--no-deps"),
@@ -43,6 +54,7 @@ _DOWNLOADS: dict[str, Callable[[str], list[str]]] = {
     ],
     "npm": lambda package: ["npm", "pack", "--silent", package],
     "debian": lambda package: ["apt-get", "download", package],
+    "debian-source": lambda package: ["sh", "-ec", _UPSTREAM_TARBALL, "sh", package],
 }
 
 

@@ -35,7 +35,9 @@ _QUICK = (
     (4, ["search", "QuerySet"]),
     (4, ["facts", "search", "auth"]),
     (2.5, ["read", f"{_EDITED}:1-200"]),
-    (None, ["refs", "make_password"]),
+    (4, ["refs", "make_password"]),
+    (4, ["refs", "Model.save"]),
+    (None, ["impact", "make_password"]),
     (None, ["map"]),
 )
 

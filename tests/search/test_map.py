@@ -47,7 +47,11 @@ def test_what_the_budget_cuts_is_counted(checkout):
 
 USED = {
     "python": ("py", "def {0}(): pass\n", "from lib.zoo import {0}\n{0}()\n"),
-    "tsx": ("tsx", "export function {0}() {{}}\n", 'import * as z from "./zoo";\n<z.{0} />;\n'),
+    "tsx": (
+        "tsx",
+        "export function {0}() {{}}\n",
+        'import * as z from "../lib/zoo";\n<z.{0} />;\n',
+    ),
     "go": ("go", "func {0}() {{}}\n", 'import "shop/lib"\nvar _ = lib.{0}()\n'),
 }
 
@@ -65,6 +69,16 @@ def test_the_most_used_definition_is_the_last_to_be_cut(new_checkout, suffix, de
     )
     assert mapped(checkout, "--tokens", 50) == [(f"lib/zoo.{suffix}", "Widely()")]
     assert [text for _, text in mapped(checkout, "--tokens", 65)] == ["Rarely()", "Widely()"]
+
+
+def test_the_map_follows_edits_to_files_that_a_use_only_passes_through(new_checkout):
+    files = {f"{name}.py": "def work(): pass\n" for name in ("m1", "m2", "m3")}
+    files |= {f"app{n}.py": "from hub import work\nwork()\n" for n in range(3)}
+    checkout = new_checkout(files=files)
+    for chosen in ("m1", "m3", "m2"):
+        if chosen != "m1":  # at first, there is no such file
+            checkout.write("hub.py", f"from {chosen} import *\n")
+        assert mapped(checkout, "--tokens", 40) == [(f"{chosen}.py", "work()")]
 
 
 def test_a_path_keeps_the_map_to_a_file_or_folder(checkout):

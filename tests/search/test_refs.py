@@ -35,16 +35,55 @@ def test_definitions_and_whole_uses_are_listed_with_source_first(checkout):
     assert checkout.run("refs", "save").stdout.splitlines()[:3] == [
         "store.py:2-3  method  Store.save(self) — Nothing but save writes.",
         "store.py:6  method  Cache.save(self)",
-        "web.py:1  use  store.save() # é, save",
+        "web.py:1  possible use  store.save() # é, save",
     ]
 
 
-def test_a_qualified_name_narrows_the_definitions_and_not_the_uses(checkout):
-    uses = checkout.json("refs", "save")["references"]
-    for spelling in ("Cache.save", "Cache::save", "Cache#save", "Cache->save()"):
+JOB = """\
+from store import Cache, Store
+
+def run(anything):
+    anything.save()
+    Store().save()
+    Cache().save()
+    print("save")
+"""
+
+
+def test_a_qualified_name_picks_one_definition_and_resolved_uses_come_first(checkout):
+    checkout.write("z.py", JOB)
+    for spelling in (
+        "Cache.save",
+        "Cache::save",
+        "Cache#save",
+        "Cache->save()",
+        "store.Cache.save",
+    ):
         found = checkout.json("refs", spelling)
-        assert (places(found["definitions"]), found["references"]) == (["store.py:6"], uses)
+        assert places(found["definitions"]) == ["store.py:6"]
+        assert places(found["references"])[:4] == ["z.py:6", "web.py:1", "web.py:3", "z.py:4"]
+    assert (found["references"][0]["certainty"], found["references"][0]["within"]) == (
+        "resolved",
+        "run",
+    )
+    assert "z.py:6  use in run  Cache().save()" in checkout.run("refs", "Cache.save").stdout
     assert checkout.json("refs", "ache.save")["definitions"] == []
+
+
+def test_a_place_picks_the_definition_that_it_has_or_uses(checkout):
+    checkout.write("z.py", JOB)
+    for at, meant in [("store.py:6", 6), ("store.py:3", 2), ("z.py:5", 2), ("z.py:6", 6)]:
+        assert places(checkout.json("refs", "save", "--at", at)["definitions"]) == [
+            f"store.py:{meant}"
+        ]
+    assert "go without --at" in checkout.error("refs", "save", "--at", "z.py:4")
+
+
+def test_by_name_lists_every_line_of_code_that_has_the_name(checkout):
+    checkout.write_all({"z.py": JOB, "doc/a.go": "var _ = save()\n"})
+    found = checkout.json("refs", "Cache.save", "--by-name")["references"]
+    assert {*places(found)} >= {"z.py:4", "z.py:5", "z.py:6", "z.py:7", "doc/a.go:1"}
+    assert {each["certainty"] for each in found} == {None}
 
 
 def test_comments_and_docs_are_mentions_and_shown_on_request(checkout):
@@ -52,6 +91,14 @@ def test_comments_and_docs_are_mentions_and_shown_on_request(checkout):
     mentions = places(each for each in found if each["mention"])
     assert mentions == ["store.py:3", "web.py:2", "guide.md:1", "guide.md:3"]
     assert len(found) == 7
+
+
+def test_a_function_inside_a_test_has_its_own_name(new_checkout):
+    text = 'it("adds up", () => {\n  const sum = () => 1;\n  sum();\n});\n'
+    assert new_checkout(files={"a.test.js": text}).run("refs", "sum").stdout.splitlines() == [
+        "a.test.js:2  function  sum()",
+        "a.test.js:3  use in adds up  sum();",
+    ]
 
 
 def test_letter_case_matters(checkout):

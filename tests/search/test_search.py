@@ -106,6 +106,13 @@ def test_a_query_that_matches_nothing_says_so(checkout, query):
     assert (result.stdout, result.stderr) == ("", "Nothing matches.\n")
 
 
+@pytest.mark.parametrize("others", [{}, {"README.md": "It has authentication.\n"}])
+def test_a_word_finds_its_abbreviation(new_checkout, others):
+    files = {"a.go": "func CheckAuth() {}\n", "b.go": "func Other() {}\n"}
+    found = results(new_checkout(files=files | others), "authentication")
+    assert {each["path"] for each in found} == {"a.go", *others}
+
+
 def test_an_empty_or_endless_query_is_refused(checkout):
     assert "empty" in checkout.error("search", " ", status=2)
     assert "1,000" in checkout.error("search", "word " * 300, status=2)

@@ -41,6 +41,8 @@ class Number(NamedTuple, Generic[Amount]):
 
 SEARCH_LIMIT = Number("limit", 10, most=1000)
 REFS_LIMIT = Number("limit", 100)
+IMPACT_DEPTH = Number("depth", 2, most=10)
+IMPACT_TOKENS = Number("tokens", 1000, least=100)
 FACTS_LIMIT = Number("limit", 20, most=10**9)
 RECALL_LIMIT = Number("limit", 3, most=50)
 RECALL_TOKENS = Number("tokens", 1000, least=50, most=100_000)

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from auwai.reading.pages import Page
     from auwai.reading.recap import Recap
     from auwai.recall.results import Recalled
+    from auwai.references.impact import Impact
     from auwai.references.map import Map
     from auwai.references.refs import References
     from auwai.reports.record import RenderedReport
@@ -179,24 +180,55 @@ class Auwai:
             return found
 
     def refs(
-        self, symbol: str, *, limit: int = arguments.REFS_LIMIT.default, mentions: bool = False
+        self,
+        symbol: str,
+        *,
+        at: PathLike | None = None,
+        limit: int = arguments.REFS_LIMIT.default,
+        mentions: bool = False,
+        by_name: bool = False,
     ) -> References:
-        """List the definitions of a name, and its uses. `mentions` adds comments and docs."""
+        """List the definitions of a name, or the one that `at` defines or uses, and their uses.
+
+        `mentions` adds comments and docs. `by_name` lists every line that has the name.
+        """
+        from auwai.api.references import place_of
         from auwai.references.refs import find_references
 
         limit = arguments.REFS_LIMIT.checked(limit)
         with self._context.workspace() as work:
-            return find_references(work, symbol, limit, mentions=mentions)
+            place = place_of(work, at)
+            return find_references(work, symbol, place, limit, mentions=mentions, by_name=by_name)
+
+    def impact(
+        self,
+        symbol: str | None = None,
+        *,
+        at: PathLike | None = None,
+        diff: str | None = None,
+        depth: int = arguments.IMPACT_DEPTH.default,
+        tokens: int = arguments.IMPACT_TOKENS.default,
+    ) -> Impact:
+        """List the callers, overrides, routes and tests that reach a definition, within `tokens`.
+
+        With `diff`, start from the definitions that have changed since HEAD left that git ref.
+        """
+        from auwai.api.references import impact
+
+        most = arguments.IMPACT_DEPTH.checked(depth), arguments.IMPACT_TOKENS.checked(tokens)
+        with self._context.workspace() as work:
+            return impact(work, self._context.frontend, symbol, at, _ref(diff), most)
 
     def map(
         self, path: PathLike | None = None, *, tokens: int = arguments.MAP_TOKENS.default
     ) -> Map:
         """Outline the definitions that the rest of the code uses most, within `tokens`."""
         from auwai.references.map import draw_map
+        from auwai.text.references import map_view
 
-        tokens = arguments.MAP_TOKENS.checked(tokens)
+        tokens, size = arguments.MAP_TOKENS.checked(tokens), self._context.frontend.size_of
         with self._context.workspace() as work:
-            return draw_map(work, within(work, path), tokens, self._context.frontend.map_size)
+            return draw_map(work, within(work, path), tokens, lambda it: size(it, map_view(it)))
 
     def begin(self, title: str) -> SessionTitle:
         """Give the session a title."""

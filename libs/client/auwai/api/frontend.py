@@ -12,8 +12,8 @@ from auwai.workspace import Origin as Origin
 
 if TYPE_CHECKING:
     from auwai.notes.note import Note
-    from auwai.references.map import Map
     from auwai.text.pages import Handout
+    from auwai.text.view import View
 
 
 class Frontend:
@@ -42,11 +42,11 @@ class Frontend:
 
         return note_size(note)
 
-    def map_size(self, drawn: Map) -> int:
-        from auwai.text.references import map_view
+    def size_of(self, result: object, view: View) -> int:
+        """How many bytes a result will take."""
         from auwai.text.view import plain
 
-        return len(plain(map_view(drawn).lines).encode())
+        return len(plain(view.lines).encode())
 
     def indexing(self, done: int, total: int) -> None:
         """Some more of the changed files have been indexed."""

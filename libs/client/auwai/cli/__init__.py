@@ -19,7 +19,7 @@ _SECTIONS = {
     "Find and read code": {
         "recall": "notes",
         "search": "search",
-        **dict.fromkeys(["refs", "map"], "references"),
+        **dict.fromkeys(["refs", "impact", "map"], "references"),
         **dict.fromkeys(["begin", "read"], "read"),
         "fullread": "fullread",
     },

@@ -20,8 +20,8 @@ from auwai.cli.status_line import StatusLine
 
 if TYPE_CHECKING:
     from auwai.notes.note import Note
-    from auwai.references.map import Map
     from auwai.text.pages import Handout
+    from auwai.text.view import View
 
 _FEWEST_FILES = 200  # that are worth a word about progress
 
@@ -65,10 +65,8 @@ class _Terminal(Frontend):
     def note_size(self, note: Note) -> int:
         return len(rendered(note, [])) + 1 if given("json") else super().note_size(note)
 
-    def map_size(self, drawn: Map) -> int:
-        from auwai.text.references import map_view
-
-        return len(rendered(drawn, map_view(drawn).lines))
+    def size_of(self, result: object, view: View) -> int:
+        return len(rendered(result, view.lines))
 
     def indexing(self, done: int, total: int) -> None:
         if done == total or total >= _FEWEST_FILES:

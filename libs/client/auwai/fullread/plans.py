@@ -16,7 +16,8 @@ from auwai.indexing.roles import roles_of
 from auwai.indexing.versions import CHUNKER_VERSION
 from auwai.ledger import files, plans
 from auwai.ledger.plans import Segment, StoredPlan, segment_name
-from auwai.references.graph import ties
+from auwai.references.codebase import open_codebase
+from auwai.references.graph import edges, ties
 from auwai.workspace import Workspace
 from auwai_protocol import ids
 from auwai_protocol.coverage import Credit
@@ -46,11 +47,11 @@ def make_plan(
     """A segment takes half the window, and leaves the rest for the prompt and for thinking."""
     ledger, in_pack = workspace.ledger, pack_filter(workspace.config, pack)
     share_all_facts(workspace)
-    with ledger.reading():
+    with open_codebase(ledger, workspace.caller.progress) as codebase:
         snapshot = workspace.snapshot
         wanted = measure(workspace, already_read, None).unread
         roles = roles_of(workspace.root, ledger, files.file_ids(ledger))
-        bound = ties(ledger, roles)
+        bound = ties(edges(codebase, roles))
     paths = {path for path, role in roles.items() if in_pack(path, role)}
     wanted = [chunk for chunk in wanted if chunk.path in paths]
     for chunk in wanted:

@@ -31,7 +31,7 @@ _ATTRIBUTES: dict[str, Role] = {"linguist-vendored": "vendored", "linguist-gener
 def roles_of(root: Path, ledger: Ledger, paths: Iterable[str]) -> dict[str, Role]:
     """`.gitattributes` has the last word, then a file's header, then its path."""
     generated = files.generated(ledger)
-    roles: dict[str, Role] = {p: "generated" if p in generated else _by_path(p) for p in paths}
+    roles: dict[str, Role] = {p: "generated" if p in generated else role_by_path(p) for p in paths}
     # Asking git takes time, so it is asked only if some `.gitattributes` has this word.
     if terms.has_file_with(ledger, "gitattribut", "linguist"):
         denied: dict[str, set[Role]] = defaultdict(set)
@@ -42,11 +42,11 @@ def roles_of(root: Path, ledger: Ledger, paths: Iterable[str]) -> dict[str, Role
                 denied[path].add(_ATTRIBUTES[attribute])
         for path, ruled_out in denied.items():
             if roles[path] in ruled_out:
-                roles[path] = _by_path(path, ruled_out)
+                roles[path] = role_by_path(path, ruled_out)
     return roles
 
 
-def _by_path(path: str, ruled_out: Container[Role] = ()) -> Role:
+def role_by_path(path: str, ruled_out: Container[Role] = ()) -> Role:
     for role, pattern in _BY_PATH.items():
         if role not in ruled_out and pattern.search(f"/{path}"):
             return role

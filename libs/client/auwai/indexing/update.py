@@ -8,7 +8,7 @@ from auwai.indexing.chunker_upgrade import carry_over
 from auwai.indexing.listing import Listing
 from auwai.indexing.moves import record_moves
 from auwai.indexing.worktrees import borrow_index
-from auwai.ledger import Ledger, files, gc, index, outbox
+from auwai.ledger import Ledger, files, gc, index, outbox, summaries
 from auwai.parsing.records import File, ParsedFile
 from auwai_protocol import ids
 
@@ -25,6 +25,8 @@ def update(
     has_borrowed = run == 1 and borrow_index(root, ledger)
     is_outdated = not versions.is_of_this_version(ledger)
     known = files.by_path(ledger)
+    if is_outdated:
+        summaries.forget_edges(ledger)
 
     departed = index.remove(ledger, sorted(known.keys() - listing.stamps.keys()), run)
     for found in _examine(ledger, listing, {} if is_outdated else known, progress):

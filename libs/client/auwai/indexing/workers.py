@@ -9,7 +9,7 @@ import os
 import pickle
 import signal
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from auwai.errors import AuwaiError
@@ -31,10 +31,21 @@ class Task(NamedTuple):
     location: str  # to open
     stamp: str
     parse: bool = True
+    data: bytes | None = None  # in place of what lies at `location`
 
 
 def parse_all(listing: Listing, paths: list[str]) -> Iterator[list[ParsedFile]]:
     tasks = (Task(path, listing.location(path), listing.stamps[path]) for path in paths)
+    return _parse_tasks(tasks)
+
+
+def parse_texts(texts: Mapping[str, bytes]) -> Iterator[ParsedFile]:
+    """Parse what is not on the disk, such as the files of a commit."""
+    tasks = (Task(path, "", "", data=data) for path, data in texts.items())
+    return (each for batch in _parse_tasks(tasks) for each in batch)
+
+
+def _parse_tasks(tasks: Iterable[Task]) -> Iterator[list[ParsedFile]]:
     batches = deque(slices(tasks, _FILES_PER_BATCH))
     while batches:
         if len(batches) > 1:
@@ -89,7 +100,7 @@ def _parse_batch(tasks: list[Task]) -> list[ParsedFile]:
 
 def _parse(task: Task) -> ParsedFile:
     try:
-        data = source.read_bytes(task.path, task.location)
+        data = source.read_bytes(task.path, task.location) if task.data is None else task.data
     except Skipped as skip:
         return ParsedFile(File(task.path, task.stamp, skipped=skip.reason), [])
     _allow_time(len(data))

@@ -14,11 +14,13 @@ _OWN_FACTS = f"{EXTRACTED_HERE} AND chunk_id IN (SELECT chunk_id FROM chunks WHE
 
 # Each table's columns, and the query that gives them.
 _COPIES = {
-    "files": "SELECT path, '', digest, file_id, generated, skipped, notice FROM files",
+    "files": "SELECT path, '', digest, file_id, generated, skipped, notice, language FROM files",
     "contents": "SELECT * FROM contents"
     " WHERE content_id IN (SELECT content_id FROM chunks WHERE current)",
     f"chunks ({_CHUNK}, since)": f"SELECT {_CHUNK}, 0 FROM chunks WHERE current",
     "links": "SELECT * FROM links",
+    "summaries": "SELECT * FROM summaries",
+    "edges": "SELECT * FROM edges",
     "chunk_terms (rowid, path, names, text)": "SELECT rowid, * FROM chunk_terms",
     f"facts ({_FACT}, chunk_start, revision, author)": f"SELECT {_FACT}, chunk_start, 1, ''"
     f" FROM facts WHERE {_OWN_FACTS}",

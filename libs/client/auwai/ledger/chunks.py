@@ -81,6 +81,13 @@ def lines_at(ledger: Ledger, span: Span) -> list[str]:
     return lines[span.start_line - 1 - above : span.end_line - above]
 
 
+def text_of(ledger: Ledger, path: str) -> str:
+    """The whole of a file, as it is indexed."""
+    sql = """SELECT text FROM chunks JOIN contents USING (content_id)
+        WHERE current AND path = ? ORDER BY start_line"""
+    return "".join(ledger.column(sql, path))
+
+
 def texts(ledger: Ledger) -> Iterator[tuple[str, str]]:
     """The id and the text of every chunk of the snapshot."""
     sql = "SELECT chunk_id, text FROM chunks JOIN contents USING (content_id) WHERE current"

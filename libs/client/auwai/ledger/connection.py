@@ -69,6 +69,10 @@ class Ledger:
     def default_author(self) -> str:
         return f"agent-{self.meta['ledger_id'][:6]}"
 
+    @property
+    def in_transaction(self) -> bool:
+        return self._link.in_transaction
+
     def run(self, sql: str, *values: object) -> sqlite3.Cursor:
         return self._link.execute(sql, values)
 

@@ -1,11 +1,11 @@
-"""What the code defines and uses, by the extracted facts and each chunk's links."""
+"""What the code defines, by the extracted facts and each chunk's links."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from auwai.checkout.spans import Span
-from auwai.ledger.connection import Ledger, is_within
+from auwai.ledger.connection import IN_LIST, Ledger, as_list, in_folder, is_within
 from auwai.ledger.facts import EXTRACTED_HERE
 from auwai.parsing.fact_text import words_in
 
@@ -28,17 +28,10 @@ class Defined(NamedTuple):
     name: str  # without qualifiers
 
 
-class FileLinks(NamedTuple):
-    """The names that a file imports and uses, one to a line."""
-
-    path: str
-    imports: str
-    uses: str
-
-
 def under(ledger: Ledger, path: str) -> list[Defined]:
     """Those of a file, or of every file below a folder, in the order of their lines."""
-    return _select(ledger, "chunks CROSS JOIN facts", f"{is_within('?1')} ORDER BY 1, 2", path)
+    where = is_within("?1") if path == "." else in_folder("chunks.path", "?1")
+    return _select(ledger, "chunks CROSS JOIN facts", f"{where} ORDER BY 1, 2", path)
 
 
 def of_chunk(ledger: Ledger, chunk_id: str) -> list[Defined]:
@@ -54,30 +47,42 @@ def named(ledger: Ledger, name: str, within: str = ".") -> list[Defined]:
 
 def extent(ledger: Ledger, defined: Defined) -> Span:
     """All the lines of a definition, with its decorators and the comments above it."""
-    start, extents = ledger.run(
-        "SELECT start_line, extents FROM chunks JOIN links USING (serial) WHERE chunk_id = ?",
-        defined.chunk_id,
-    ).fetchone()
-    lines = json.loads(extents).get(str(defined.start_line - start + 1))
-    return (
-        Span(defined.path, *(start + line - 1 for line in lines)) if lines else Span(*defined[:3])
+    return extents(ledger, [defined])[0]
+
+
+def extents(ledger: Ledger, defined: Sequence[Defined]) -> list[Span]:
+    rows = ledger.run(
+        "SELECT chunk_id, start_line - 1, extents FROM chunks JOIN links USING (serial)"
+        f" WHERE chunk_id {IN_LIST}",
+        as_list({each.chunk_id for each in defined}),
     )
+    known = {chunk_id: (above, json.loads(listed)) for chunk_id, above, listed in rows}
+
+    def whole(each: Defined) -> Span:
+        above, longer = known[each.chunk_id]
+        lines = longer.get(str(each.start_line - above))
+        return Span(each.path, *(above + line for line in lines)) if lines else Span(*each[:3])
+
+    return list(map(whole, defined))
 
 
-def names(ledger: Ledger) -> Iterator[tuple[str, str, str]]:
-    """The name, path and kind of every definition: all that the graph of files needs."""
+def names(ledger: Ledger) -> Iterator[tuple[str, str]]:
+    """Each name that is defined, with each file that defines it."""
     return ledger.run(
-        "SELECT name, chunks.path, kind FROM facts JOIN chunks USING (chunk_id)"
+        "SELECT DISTINCT name, chunks.path FROM facts JOIN chunks USING (chunk_id)"
         f" WHERE current AND name != '' AND {EXTRACTED_HERE}"
     )
 
 
-def links(ledger: Ledger) -> Iterator[FileLinks]:
+def routes_in(ledger: Ledger, path: str) -> list[tuple[int, str]]:
+    """The line and the text of each of a file's routes."""
     rows = ledger.run(
-        "SELECT path, group_concat(imports, char(10)), group_concat(uses, char(10))"
-        " FROM chunks JOIN links USING (serial) GROUP BY path ORDER BY path"
+        "SELECT chunks.start_line + facts.start_line - 1, text FROM chunks CROSS JOIN facts"
+        " USING (chunk_id) WHERE current AND chunks.path = ? AND kind = 'route'"
+        f" AND {EXTRACTED_HERE}",
+        path,
     )
-    return map(FileLinks._make, rows)
+    return sorted(rows)
 
 
 def around(ledger: Ledger, chunk_id: str | None, line: int) -> str | None:

@@ -42,6 +42,11 @@ def file_ids(ledger: Ledger) -> dict[str, str]:
     return dict(ledger.run("SELECT path, file_id FROM files WHERE file_id IS NOT NULL"))
 
 
+def languages(ledger: Ledger) -> dict[str, str | None]:
+    """The grammar that has parsed each indexed file, if one has."""
+    return dict(ledger.run("SELECT path, language FROM files WHERE file_id IS NOT NULL"))
+
+
 def generated(ledger: Ledger) -> set[str]:
     return set(ledger.column("SELECT path FROM files WHERE generated"))
 

@@ -30,12 +30,13 @@ def store(ledger: Ledger, found: Sequence[ParsedFile], run: int) -> list[Chunk]:
         serials = f"SELECT serial FROM chunks WHERE current AND path {IN_LIST}"
         ledger.run(f"DELETE FROM chunk_terms WHERE rowid IN ({serials})", paths)
         ledger.run(f"DELETE FROM links WHERE serial IN ({serials})", paths)
+        ledger.run(f"DELETE FROM summaries WHERE path {IN_LIST}", paths)
         ledger.run_many(
             "UPDATE chunks SET current = 0, left_at = ? WHERE chunk_id = ?",
             ((now(), chunk.chunk_id) for chunk in departed),
         )
     ledger.run_many(
-        f"REPLACE INTO files ({', '.join(File._fields)}) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        f"REPLACE INTO files ({', '.join(File._fields)}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         (each.file for each in found),
     )
     ledger.run_many(
@@ -55,7 +56,7 @@ def store(ledger: Ledger, found: Sequence[ParsedFile], run: int) -> list[Chunk]:
         ((serial[it.chunk.chunk_id], *it.terms) for it in parsed),
     )
     ledger.run_many(
-        "INSERT INTO links VALUES (?, ?, ?, ?, ?)",
+        "INSERT INTO links VALUES (?, ?, ?)",
         ((serial[it.chunk.chunk_id], *it.links) for it in parsed),
     )
     _store_facts(ledger, paths, parsed, run)

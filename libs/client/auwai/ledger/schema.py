@@ -126,8 +126,21 @@ _SECOND = (
         iif(current, chunks.start_line, NULL) AS now_at
         FROM facts LEFT JOIN chunks USING (chunk_id)
         WHERE source = 'agent' OR (principal IS NULL) = (serial IS NOT NULL)""",
-    # JSON: the whole extent of each definition that its fact, which keeps to its chunk, lacks.
-    "ALTER TABLE links ADD extents TEXT NOT NULL DEFAULT '{}'",
+    # `extents` is JSON: the whole extent of each definition that its fact, which keeps to its
+    # chunk, lacks. Before SQLite 3.35, a new table is the only way to drop columns.
+    """CREATE TABLE new_links (
+        serial INTEGER PRIMARY KEY, comments TEXT NOT NULL, extents TEXT NOT NULL
+    )""",
+    "INSERT INTO new_links SELECT serial, comments, '{}' FROM links",
+    "DROP TABLE links",
+    "ALTER TABLE new_links RENAME TO links",
+    "ALTER TABLE files ADD language TEXT",
+    # These two are filled as they are needed. The first holds each file's `Summary`. The second
+    # holds, as JSON, the definitions that it uses, and what was consulted to tell.
+    "CREATE TABLE summaries (path TEXT PRIMARY KEY, summary TEXT NOT NULL)",
+    """CREATE TABLE edges (
+        path TEXT PRIMARY KEY, file_id TEXT NOT NULL, used TEXT NOT NULL, consulted TEXT NOT NULL
+    )""",
     "ALTER TABLE findings ADD kind TEXT NOT NULL DEFAULT 'finding'",
     "ALTER TABLE claims ADD note_ids TEXT NOT NULL DEFAULT '[]'",  # JSON: the notes that it names
     # `parts` and `citations` are JSON arrays of `Part` and `Cited`, so no field of those may move.

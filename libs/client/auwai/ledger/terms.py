@@ -57,6 +57,16 @@ def holding(ledger: Ledger, phrase: str, exact_text: str) -> Iterator[ChunkText]
     return map(ChunkText._make, rows)
 
 
+def files_holding(ledger: Ledger, phrase: str, exact_text: str) -> list[str]:
+    """The files that have a text, given its terms too, if it has any."""
+    narrowed = "AND serial IN (SELECT rowid FROM chunk_terms WHERE chunk_terms MATCH ?2)"
+    return ledger.column(
+        f"""SELECT DISTINCT path FROM chunks CROSS JOIN contents USING (content_id)
+        WHERE current {narrowed if phrase else "AND ?2 != ''"} AND instr(text, ?1) ORDER BY path""",
+        *(exact_text, f'text: "{phrase}"'),
+    )
+
+
 def has_file_with(ledger: Ledger, path_term: str, text_term: str) -> bool:
     sql = "SELECT 1 FROM chunk_terms WHERE chunk_terms MATCH ?"
     return bool(ledger.column(sql, f'path: "{path_term}" AND text: "{text_term}"'))

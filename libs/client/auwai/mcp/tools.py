@@ -13,6 +13,7 @@ from auwai.arguments import LIST_LIMIT
 from auwai.errors import BadInput
 from auwai.mcp.frontend import ToolCall
 from auwai.text import claims, coverage, facts, findings, fullread, notes, recap, references, search
+from auwai.text.impact import impact_view
 from auwai.text.phrases import one_over
 from auwai.text.view import View
 from auwai_protocol import limits
@@ -93,15 +94,32 @@ class Map(Tool):
 
 
 class Refs(Tool):
-    """List a name's definitions and uses."""
+    """List a name's definitions and resolved uses. `at` PATH:LINE picks one."""
 
     symbol: str
+    at: Target = ""
+    by_name: bool = False
     limit: int | None = None
     mentions: bool = False
 
     def run(self, call: ToolCall) -> View:
-        found = call.repo.refs(self.symbol, **self._given("limit", "mentions"))
+        found = call.repo.refs(self.symbol, **self._given("at", "limit", "mentions", "by_name"))
         return references.refs_view(found, call.wording)
+
+
+class Impact(Tool):
+    """List callers, routes and tests of a `symbol`, or of changes since git ref `diff`."""
+
+    symbol: str = ""
+    at: Target = ""
+    diff: str = ""
+    depth: int | None = None
+    tokens: int | None = None
+
+    def run(self, call: ToolCall) -> View:
+        return impact_view(
+            call.repo.impact(**self._given("symbol", "at", "diff", "depth", "tokens"))
+        )
 
 
 class Read(Tool):

@@ -12,6 +12,7 @@ _OPERANDS = {
     "search": "query",
     "map": "path",
     "refs": "symbol",
+    "impact": "symbol",
     "read": "targets",
     "facts": "text",
     "findings": "text",

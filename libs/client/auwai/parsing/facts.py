@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from auwai.checkout.spans import Chunk
 from auwai.parsing.fact_text import defined_name
@@ -11,6 +12,7 @@ from auwai.parsing.records import FactRow
 from auwai_protocol import ids, limits
 
 _LONGEST_SIGNATURE = 300
+_TITLED = ("suite", "test")
 _MOST_KEYS = 40  # in a chunk. More are data, and not worth a fact each.
 
 # Each of these makes one fact for each definition: its kind, and the words before the list.
@@ -59,10 +61,20 @@ def _definitions(outline: Outline) -> Iterator[_Draft]:
             members[owner][member] = None
     for each in outline.definitions:
         if each.kind != "impl" and each.name:
-            text = each.name + _clipped(each.signature, _LONGEST_SIGNATURE)
+            text = _without_titles(each) + _clipped(each.signature, _LONGEST_SIGNATURE)
             text += f": {', '.join(members[each])}" if members and each in members else ""
             text += f" — {each.doc}" if each.doc else ""
             yield each.row, max(each.rows.stop, each.row + 1), each.kind, each.name, text
+
+
+def _without_titles(defined: Definition) -> str:
+    """The name of what a test defines. A title before it would be taken for the name."""
+    if " " not in defined.name or defined.kind in _TITLED:
+        return defined.name
+    inside = len(list(takewhile(lambda kind: kind not in _TITLED, reversed(defined.enclosing))))
+    if inside == len(defined.enclosing):
+        return defined.name
+    return ".".join(defined.name.replace(" > ", ".").split(".")[-inside - 1 :])
 
 
 def _occurrences(occurrences: Sequence[Occurrence], starts: list[int]) -> Iterator[_Draft]:

@@ -11,7 +11,7 @@ from auwai.parsing.definitions import Definitions
 from auwai.parsing.nodes import Captures, Source
 from auwai.parsing.outline import Definition, Occurrence
 
-_PLAIN_KINDS = ("import", "use", "base", "member", "env", "table")
+_PLAIN_KINDS = ("import", "base", "member", "env", "table")
 _RECEIVER_BACKWARDS = re.compile(rb"(?:\.|::|>-)(\w{0,39}[A-Za-z_])(?![\w\x80-\xff])")
 _SELVES = (b"self", b"this", b"cls", b"Self", b"super")
 _VERB = re.compile(r"get|post|put|patch|delete|head|options", re.IGNORECASE)

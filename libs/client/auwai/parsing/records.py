@@ -19,6 +19,7 @@ class File(NamedTuple):
     generated: bool = False  # by its own account
     skipped: str | None = None
     notice: str | None = None  # why its text may not be what its author sees
+    language: str | None = None  # the grammar that has parsed it
 
 
 class Terms(NamedTuple):
@@ -30,10 +31,8 @@ class Terms(NamedTuple):
 
 
 class Links(NamedTuple):
-    """The names by which a chunk reaches other code."""
+    """Where a chunk's comments and definitions lie."""
 
-    imports: str  # one to a line
-    uses: str  # the same
     comments: str  # JSON: the row and column in the chunk of each line's comment
     extents: str  # JSON: by a definition's line, its first and last, if they are not its fact's
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from tree_sitter import Node, QueryCursor
+from tree_sitter import Node, Query, QueryCursor
 
 from auwai.parsing import prose
 from auwai.parsing.definitions import Definitions
@@ -26,9 +26,7 @@ def parse(grammar: Grammar, lines: Sequence[str], largest_piece: int) -> Outline
     defining: list[tuple[int, Captures]] = []
     routes: list[Captures] = []
     marked: Captures = defaultdict(list)
-    cursor = QueryCursor(grammar.query, match_limit=_MOST_OPEN_MATCHES)
-    cursor.set_max_start_depth(_DEEPEST_MATCH)
-    for pattern, captures in cursor.matches(root):
+    for pattern, captures in matches_in(root, grammar.query):
         if "name" in captures:
             defining.append((pattern, captures))
         elif "route.path" in captures or "route.method" in captures or "route.group" in captures:
@@ -46,6 +44,12 @@ def parse(grammar: Grammar, lines: Sequence[str], largest_piece: int) -> Outline
         ),
         _statement_starts(root, largest_piece),
     )
+
+
+def matches_in(root: Node, query: Query) -> list[tuple[int, Captures]]:
+    cursor = QueryCursor(query, match_limit=_MOST_OPEN_MATCHES)
+    cursor.set_max_start_depth(_DEEPEST_MATCH)
+    return cursor.matches(root)
 
 
 def _statement_starts(root: Node, larger_than: int) -> Iterator[tuple[int, int]]:

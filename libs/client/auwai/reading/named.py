@@ -7,9 +7,8 @@ from auwai.checkout.spans import Span, joined
 from auwai.errors import Ambiguous, NotFound
 from auwai.indexing.roles import roles_of
 from auwai.ledger import chunks, definitions, files
-from auwai.ledger.definitions import Defined
 from auwai.parsing.fact_text import qualified_name
-from auwai.references.symbols import as_symbol
+from auwai.references.symbols import as_symbol, is_named
 from auwai.workspace import Workspace
 
 _NOTE = "note:"
@@ -61,9 +60,7 @@ def _definition(workspace: Workspace, symbol: str, within: str) -> list[Span]:
     """Overloads are read together. Any other namesakes are an error that lists them."""
     ledger = workspace.ledger
     namesakes = definitions.named(ledger, symbol.rpartition(".")[2], within)
-    found = [
-        it for it in namesakes if it.kind != "section" and _full_name(it).endswith(f".{symbol}")
-    ]
+    found = [it for it in namesakes if it.kind != "section" and is_named(it, symbol)]
     roles = roles_of(workspace.root, ledger, {each.path for each in found})
     found = [each for each in found if roles[each.path] == "source"] or found
     found = [each for each in found if each.kind != "variable"] or found
@@ -75,9 +72,3 @@ def _definition(workspace: Workspace, symbol: str, within: str) -> list[Span]:
         listed = ", ".join(choices[:_MOST_CHOICES]) + f" and {more:,} more" * (more > 0)
         raise Ambiguous(f"{symbol} has {len(choices):,} definitions; read one of {listed}")
     return joined(definitions.extent(ledger, each) for each in found)
-
-
-def _full_name(defined: Defined) -> str:
-    """With its module, as in `.src.auth.Store.save`."""
-    module = defined.path.rpartition(".")[0].removesuffix("/__init__").replace("/", ".")
-    return f".{module}.{qualified_name(defined.text)}"

@@ -1,83 +1,96 @@
-"""Which file uses which definition of which other file.
+"""Which file uses which definition of which other file: all the resolved uses, kept in the ledger.
 
-A name goes to the files that define it and lie nearest to its user: by the user's imports, and by
-its folder. That is a guess, but one rule serves every language. Plan ids depend on the result.
+A file is resolved again only if a change touches something that was consulted for it.
 """
 
-import re
+import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
-from functools import cache
+from collections.abc import Container, Iterator, Mapping
 from typing import NamedTuple
+from zlib import crc32
 
 from auwai.indexing.roles import Role
-from auwai.ledger import Ledger, definitions
+from auwai.ledger import files, summaries
+from auwai.ledger.summaries import StoredEdges
+from auwai.parsing.scopes.summary import DEFAULT_EXPORT, WHOLE_EXPORT
+from auwai.references.codebase import Codebase, name_key, part_key
+from auwai.references.resolving.resolver import Resolver
+from auwai.references.resolving.values import Declaration, folder_of
 
-_WHOLE = 60  # the weight of a use, which its possible definitions share
-_MOST_DEFINITIONS = 6  # that are equally near. With more, a name says nothing.
-_TOO_COMMON = 40
-_NOT_USED_BY_NAME = ("section", "key", "stage", "test", "suite", "module")
-_PART = re.compile(r"[\w-]+")
-_COMPOUND = re.compile(r"[a-z](?:_[a-z]|[A-Z])")
+_MOST_OTHERS = 300  # tests, examples and the like, whose uses count
 
 
 class Edge(NamedTuple):
-    """One file's use of a name that another defines."""
+    """One file's use of something that another defines."""
 
     user: str
     definer: str
-    name: str
-    weight: int
+    line: int  # of the definition's name
 
 
-def edges(ledger: Ledger, roles: Mapping[str, Role]) -> Iterator[Edge]:
-    defined: dict[str, dict[str, bool]] = defaultdict(dict)  # whether as a method only
-    for name, path, kind in definitions.names(ledger):
-        if kind not in _NOT_USED_BY_NAME:
-            defined[name][path] = defined[name].get(path, True) and kind == "method"
-    shared = {name: [p for p in paths if roles[p] == "source"] for name, paths in defined.items()}
-    private = defaultdict(list)  # tests and the like serve their own folder only
-    for name, paths in defined.items():
-        for path in paths:
-            if roles[path] != "source":
-                private[name, _folder(path)].append(path)
+def edges(codebase: Codebase, roles: Mapping[str, Role]) -> list[Edge]:
+    stored, file_ids = summaries.edges(codebase.ledger), files.file_ids(codebase.ledger)
+    before, users = {path: each.file_id for path, each in stored.items()}, _users(codebase, roles)
+    if before != file_ids or users != {path for path, each in stored.items() if each.used}:
+        definers = codebase.load_definers()
+        touched = set(_touched(before, file_ids, definers))
 
-    for user, imports, uses in definitions.links(ledger):
-        names, folder = set(uses.split("\n")), _folder(user)
-        known = names.union(_PART.findall(imports))
-        for name in sorted(names & defined.keys()):
-            options = private.get((name, folder), []) + shared[name]
-            if user in defined[name] or not 0 < len(options) <= _TOO_COMMON:
-                continue
-            nearness = {path: _nearness(path, folder, known) for path in options}
-            best = max(nearness.values())
-            nearest = sorted(path for path in options if nearness[path] == best)
-            # A method called `append` is far more often a list's than the one defined here.
-            is_vague = defined[name][nearest[0]] and not _COMPOUND.search(name)
-            if len(nearest) <= _MOST_DEFINITIONS and best >= (4 if is_vague else 1):
-                weight = _WHOLE // len(nearest) // (5 if is_vague else 1)
-                yield from (Edge(user, path, name, weight) for path in nearest)
+        def holds(path: str) -> bool:
+            if path in touched or bool(stored[path].used) != (path in users):
+                return False
+            return touched.isdisjoint(json.loads(stored[path].consulted))
+
+        outdated = [path for path in sorted(file_ids) if not holds(path)]
+        codebase.prepare(users.intersection(outdated))
+        codebase.new_edges = [
+            StoredEdges(
+                path,
+                file_ids[path],
+                *(_resolve(codebase, path, definers) if path in users else ("", "[]")),
+            )
+            for path in outdated
+        ]
+        stored |= {each.path: each for each in codebase.new_edges}
+    return [Edge(path, *it) for path in sorted(users) for it in json.loads(stored[path].used)]
 
 
-def ties(ledger: Ledger, roles: Mapping[str, Role]) -> dict[str, Counter[str]]:
+def ties(links: list[Edge]) -> dict[str, Counter[str]]:
     """How strongly each file is bound to each other one, whichever uses which."""
     bound: dict[str, Counter[str]] = defaultdict(Counter)
-    for user, definer, _, weight in edges(ledger, roles):
-        bound[user][definer] += weight
-        bound[definer][user] += weight
+    for user, definer, _ in links:
+        bound[user][definer] += 1
+        bound[definer][user] += 1
     return bound
 
 
-def _folder(path: str) -> str:
-    return path.rpartition("/")[0]
+def _touched(
+    before: Mapping[str, str], now: Mapping[str, str], definers: Mapping[str, list[str]]
+) -> Iterator[str]:
+    changed = {path for path, _ in before.items() ^ now.items()}
+    yield from changed
+    yield from (name_key(name) for name, paths in definers.items() if not changed.isdisjoint(paths))
+    for path in before.keys() ^ now.keys():
+        while path:
+            yield part_key(path)
+            path = folder_of(path)
 
 
-@cache
-def _parts(path: str) -> tuple[str, str, frozenset[str]]:
-    *folders, name = path.split("/")
-    return _folder(path), name.partition(".")[0], frozenset(folders)
+def _users(codebase: Codebase, roles: Mapping[str, Role]) -> set[str]:
+    """All the source, and a steady sample of the rest, which may be most of a large checkout."""
+    paths = set(filter(codebase.rules, roles))
+    others = sorted((crc32(path.encode()), path) for path in paths if roles[path] != "source")
+    return paths.difference(path for _, path in others[_MOST_OTHERS:])
 
 
-def _nearness(path: str, folder: str, known: set[str]) -> int:
-    own_folder, stem, folders = _parts(path)
-    return 4 * (stem in known) + 3 * (own_folder == folder) + min(len(folders & known), 3)
+def _resolve(codebase: Codebase, path: str, defined: Container[str]) -> tuple[str, str]:
+    """With a resolver of its own, so that the result is the same in any order of files."""
+    codebase.consulted, resolver, used = set(), Resolver(codebase), set[tuple[str, int]]()
+    for name, sites in codebase.summary(path).all_sites():
+        if name not in defined and name not in (DEFAULT_EXPORT, WHOLE_EXPORT):
+            codebase.consulted.add(name_key(name))
+            continue
+        for number in dict.fromkeys(site[1] for site in sites):
+            found = (it for it in resolver.referents(path, number) if isinstance(it, Declaration))
+            overloads = {it.symbol: it for it in found if it.path != path and it.kind != "field"}
+            used.update((each.path, each.line) for each in overloads.values())
+    return json.dumps(sorted(used)), json.dumps(list(codebase.consulted))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from auwai.checkout.spans import BYTES_PER_TOKEN
 from auwai.indexing.roles import Role, roles_of
 from auwai.ledger import definitions, files
+from auwai.references.codebase import open_codebase
 from auwai.references.graph import Edge, edges
 from auwai.workspace import Workspace
 
@@ -45,16 +46,16 @@ class Map(NamedTuple):
 def draw_map(work: Workspace, within: str, tokens: int, size: Callable[[Map], int]) -> Map:
     """`size` tells how many bytes a map takes once it is written out."""
     ledger, max_bytes = work.ledger, tokens * BYTES_PER_TOKEN
-    with ledger.reading():
+    with open_codebase(ledger, work.caller.progress) as codebase:
         roles = roles_of(work.root, ledger, files.file_ids(ledger))
-        use, rank = _importance(list(edges(ledger, roles)), roles)
+        use, rank = _importance(edges(codebase, roles), roles)
         defined = definitions.under(ledger, within)
 
     scored = []
     for path, group in groupby(defined, key=lambda each: each.path):
         own = []
         for _, line, _, kind, text, _, name in group:
-            score = (use.pop((path, name), 0) + rank[path] / 50) * _KIND_WEIGHTS.get(kind, 1)
+            score = (use.pop((path, line), 0) + rank[path] / 50) * _KIND_WEIGHTS.get(kind, 1)
             clipped = text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…"
             own.append((-score / (5 if name[0] == "_" else 1), Symbol(line, kind, clipped)))
         weight = _ROLE_WEIGHTS.get(roles[path], _ASIDE)
@@ -73,19 +74,19 @@ def draw_map(work: Workspace, within: str, tokens: int, size: Callable[[Map], in
 
 def _importance(
     links: list[Edge], roles: Mapping[str, Role]
-) -> tuple[dict[tuple[str, str], float], dict[str, float]]:
-    """PageRank of the files, and how much of it flows through each name that a file defines."""
+) -> tuple[dict[tuple[str, int], float], dict[str, float]]:
+    """PageRank of the files, and how much of it flows through each definition, by its line."""
     flows: dict[tuple[str, str], float] = defaultdict(float)
-    outflow: dict[str, float] = defaultdict(lambda: 120)  # a file with one use gives less than all
-    for user, definer, _, weight in links:
-        flows[user, definer] += weight
-        outflow[user] += weight
+    outflow: dict[str, float] = defaultdict(lambda: 2)  # a file with one use gives less than all
+    for user, definer, _ in links:
+        flows[user, definer] += 1
+        outflow[user] += 1
     rank = own = {path: 1.0 if role == "source" else 0.2 for path, role in roles.items()}
     for _ in range(_ROUNDS):
         rank, earlier = dict(own), rank
         for (user, definer), flow in flows.items():
             rank[definer] += _DAMPING * earlier[user] * flow / outflow[user]
-    use: dict[tuple[str, str], float] = defaultdict(float)
-    for user, definer, name, weight in links:
-        use[definer, name] += rank[user] * weight / outflow[user]
+    use: dict[tuple[str, int], float] = defaultdict(float)
+    for user, definer, line in links:
+        use[definer, line] += rank[user] / outflow[user]
     return use, rank

@@ -10,6 +10,8 @@ from auwai.references.symbols import as_symbol
 
 _MOST_TERMS = 24
 _COMPLETIONS = 3
+_SHORTEST_START, _LONGEST_START, _LEAST_CUT = 4, 8, 2  # of an abbreviation, in letters
+_ABBREVIATED = 0.15  # its worth, where the code has the whole word too
 
 
 class Question(NamedTuple):
@@ -32,9 +34,17 @@ def understand(ledger: Ledger, query: str) -> Question:
     counts: dict[str, int] = {}
     for term in dict.fromkeys(term for name in names for term in terms_of(name)):
         counts |= _counts(ledger, term)
+    worth: dict[str, float] = {}
+    for stem in dict.fromkeys(stem for name in names for stem in stems_of(name)):
+        for start, held in _abbreviation(ledger, stem).items():
+            if start not in counts:
+                counts[start], worth[start] = held, _ABBREVIATED if stem in counts else 1
     total = chunks.count(ledger)
     rarest = sorted(counts.items(), key=lambda item: item[1])[:_MOST_TERMS]
-    rarity = {term: math.log(1 + (total - held + 0.5) / (held + 0.5)) for term, held in rarest}
+    rarity = {
+        term: worth.get(term, 1) * math.log(1 + (total - held + 0.5) / (held + 0.5))
+        for term, held in rarest
+    }
     return Question(
         {term: value / sum(rarity.values()) for term, value in rarity.items()},
         [pair for name in names for pair in zip(words_of(name), stems_of(name), strict=True)],
@@ -48,3 +58,11 @@ def _counts(ledger: Ledger, term: str) -> dict[str, int]:
     if held := terms.frequency(ledger, term):
         return {term: held}
     return terms.completions(ledger, term, _COMPLETIONS) if len(term) >= 3 else {}
+
+
+def _abbreviation(ledger: Ledger, stem: str) -> dict[str, int]:
+    """The longest start of a word that the code has as a word, such as `auth`, with its count."""
+    for length in range(min(len(stem) - _LEAST_CUT, _LONGEST_START), _SHORTEST_START - 1, -1):
+        if held := terms.frequency(ledger, stem[:length]):
+            return {stem[:length]: held}
+    return {}

@@ -77,7 +77,6 @@
 (preproc_include path: [(string_literal) (system_lib_string)] @import)
 
 (call_expression function: [(identifier) @call (_ field: (field_identifier) @call)])
-(type_identifier) @use
 
 (call_expression
   function: (_) @_reader

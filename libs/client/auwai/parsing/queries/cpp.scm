@@ -43,8 +43,6 @@
   (#not-match? @call "_cast$"))
 (new_expression
   type: [(type_identifier) @call (_ name: (type_identifier) @call) (_ name: (_ name: (type_identifier) @call))])
-(namespace_identifier) @use
-(using_declaration (_ name: (identifier) @use))
 (base_class_clause
   [(type_identifier) @base
    (_ name: (type_identifier) @base)

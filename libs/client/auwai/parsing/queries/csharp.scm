@@ -36,12 +36,6 @@
     (generic_name (identifier) @call)
     (_ name: [(identifier) @call (generic_name (identifier) @call)])])
 
-(_ type: (identifier) @use)
-(method_declaration returns: (identifier) @use)
-(generic_name (identifier) @use)
-(type_argument_list (identifier) @use)
-(attribute name: (identifier) @use)
-(member_access_expression expression: (identifier) @use (#match? @use "^[A-Z]"))
 (base_list
   [(identifier) @base
    (qualified_name) @base

@@ -35,14 +35,10 @@
 (export_statement source: (string) @import)
 (call_expression function: [(identifier) (import)] @_loader arguments: (_ . (string) @import)
   (#any-of? @_loader "require" "import"))
-(import_clause (identifier) @use)
-(import_specifier name: (identifier) @use)
-(export_specifier name: (identifier) @use)
 
 (call_expression function: [(identifier) @call (_ property: (_) @call)]
   (#not-match? @call "^(require|describe|it)$"))
 (new_expression constructor: [(identifier) @call (_ property: (_) @call)])
-(decorator (identifier) @use)
 
 ; process.env.X, process.env["X"] and const { X } = process.env
 (member_expression

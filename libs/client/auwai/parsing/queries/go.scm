@@ -46,9 +46,6 @@
 (call_expression function: (identifier) @call
   (#not-match? @call "^(append|cap|copy|delete|len|make|new|string|byte|rune|u?int\\d*|float\\d+)$"))
 (composite_literal type: [(type_identifier) @call (qualified_type name: (_) @call) (generic_type type: (type_identifier) @call)])
-(_simple_type/type_identifier) @use
-(qualified_type name: (_) @use)
-(generic_type type: (type_identifier) @use)
 
 ; Embedding
 (type_spec

@@ -22,18 +22,13 @@
   (#match? @test "^test[A-Z_]")
   (#eq? @_takes "()"))
 
-(import_declaration (scoped_identifier name: (_) @use) @import)
+(import_declaration (scoped_identifier) @import)
 
 (method_invocation name: (_) @call)
 (object_creation_expression
   type: [(type_identifier) @call
          (scoped_type_identifier (type_identifier) @call .)
          (generic_type . [(type_identifier) @call (scoped_type_identifier (type_identifier) @call .)])])
-(type_identifier) @use
-(method_reference "::" (identifier) @use)
-[(marker_annotation name: (identifier) @use) (annotation name: (identifier) @use)]
-(method_invocation object: (identifier) @use (#match? @use "^[A-Z]"))
-(field_access object: (identifier) @use (#match? @use "^[A-Z]"))
 
 (superclass [(type_identifier) @base (scoped_type_identifier) @base (generic_type . (_) @base)])
 (super_interfaces (_ [(type_identifier) @base (scoped_type_identifier) @base (generic_type . (_) @base)]))

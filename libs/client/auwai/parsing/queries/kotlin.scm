@@ -51,13 +51,10 @@
   (annotated_lambda)
   (#any-of? @_runner "describe" "context")) @definition.suite
 
-(import (qualified_identifier (identifier) @use .) @import)
+(import (qualified_identifier) @import)
 (call_expression
   . [(identifier) @call (_ ["." "?."] . (identifier) @call .) (_ argument: (identifier) @call .)]
   (#not-match? @call "^(let|also|apply|with|describe|it)$"))
-(user_type (identifier) @use)
-(navigation_expression . (identifier) @use (#match? @use "^[A-Z]"))
-(callable_reference (identifier) @use)
 
 (delegation_specifier
   [(_ . (user_type (identifier) @base)) (user_type (identifier) @base)]

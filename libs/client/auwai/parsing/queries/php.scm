@@ -19,7 +19,6 @@
 (comment) @comment
 
 (namespace_use_declaration [(namespace_name) @import (namespace_use_clause . (_) @import)])
-(namespace_use_clause . [(name) @use (qualified_name (name) @use)])
 ; The last part of a path such as `__DIR__ . '/x.php'`
 (require_expression [(_ (string_content) @import .) (_ (_ (string_content) @import .) .)])
 (require_once_expression [(_ (string_content) @import .) (_ (_ (string_content) @import .) .)])
@@ -31,11 +30,6 @@
 (nullsafe_member_call_expression name: (name) @call)
 (scoped_call_expression name: (name) @call)
 (object_creation_expression [(name) @call (qualified_name (name) @call)])
-
-(named_type [(name) @use (qualified_name (name) @use)])
-(scoped_call_expression scope: [(name) @use (qualified_name (name) @use)])
-(class_constant_access_expression . [(name) @use (qualified_name (name) @use)])
-(attribute (name) @use)
 
 (base_clause [(name) @base (qualified_name (name) @base)])
 (class_interface_clause [(name) @base (qualified_name (name) @base)])

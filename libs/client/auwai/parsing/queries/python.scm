@@ -18,11 +18,8 @@
 
 (import_statement name: [(dotted_name) @import (aliased_import name: (dotted_name) @import)])
 (import_from_statement module_name: (_) @import)
-(import_from_statement name: [(dotted_name) @use (aliased_import name: (dotted_name) @use)])
 
 (call function: [(identifier) @call (attribute attribute: (identifier) @call)])
-(decorator [(identifier) @use (attribute attribute: (identifier) @use)])
-(type (identifier) @use)
 (class_definition
   superclasses: (argument_list [(identifier) @base (attribute) @base (subscript value: (_) @base)]))
 

@@ -22,7 +22,6 @@
 
 (call method: (identifier) @call
   (#not-match? @call "^(require(_relative)?|include|extend|prepend|attr_\\w+|private|protected|describe|context|it|test)$"))
-(constant) @use
 
 (superclass [(constant) (scope_resolution)] @base)
 (body_statement

@@ -50,9 +50,6 @@
                list: (use_list [(identifier) @import (scoped_identifier) @import (scoped_use_list path: (_) @import)]))])
 (extern_crate_declaration name: (_) @import)
 (mod_item name: (_) @import !body)
-(use_declaration argument: (_ name: (_) @use))
-(use_list [(identifier) @use (_ name: (_) @use)])
-(use_as_clause path: [(identifier) @use (_ name: (_) @use)])
 
 (call_expression
   function: [(identifier) @call
@@ -65,11 +62,6 @@
 (macro_invocation macro: [(identifier) @call (_ name: (_) @call)]
   (#not-match? @call "^((debug_)?assert(_eq|_ne)?|e?print(ln)?|write(ln)?|format|vec|matches|env|cfg\\w*)$"))
 ; Among a macro's tokens, `f(x)` cannot be told from `f, (x)`.
-(macro_invocation (token_tree (identifier) @use . (token_tree)))
-(_type/type_identifier) @use
-(generic_type type: (type_identifier) @use)
-(scoped_type_identifier name: (_) @use)
-(scoped_identifier path: (identifier) @use (#match? @use "^[A-Z]"))
 
 (impl_item
   "!"? @_negation

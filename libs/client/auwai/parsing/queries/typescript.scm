@@ -38,10 +38,6 @@
 (class_body (decorator) @attribute)
 
 (import_require_clause source: (string) @import)
-(primary_type/type_identifier) @use
-(generic_type name: (type_identifier) @use)
-(nested_type_identifier name: (_) @use)
-(type_query (identifier) @use)
 
 (extends_clause value: [(identifier) (_ object: (identifier) ".")] @base)
 (implements_clause [(type_identifier) @base (nested_type_identifier) @base (generic_type name: (_) @base)])

@@ -1,0 +1,65 @@
+"""From changed lines to the definitions that they touch, and those that were removed."""
+
+import json
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from auwai.checkout.spans import Span, joined
+from auwai.indexing.diff import Diff
+from auwai.indexing.workers import parse_texts
+from auwai.ledger import chunks, definitions
+from auwai.ledger.definitions import Defined
+from auwai.references.symbols import is_code, label_of
+from auwai.references.uses import Usage
+
+_NEVER_USED = ("test", "suite")
+
+
+class ChangedDefinitions(NamedTuple):
+    """What a change does to definitions. `Usage.stray_uses` finds the uses of a removed one."""
+
+    touched: list[Defined]  # new ones too
+    removed: list[Defined]  # with the lines that they had
+
+
+def changed_definitions(usage: Usage, diff: Diff) -> ChangedDefinitions:
+    """A line belongs to the innermost definition around it. A blank line belongs to none."""
+    ledger = usage.codebase.ledger
+    written = joined(
+        Span(span.path, line, line)
+        for span in diff.changed
+        for line, text in enumerate(chunks.lines_at(ledger, span), max(span.start_line, 1))
+        if text.strip()
+    )
+    earlier = list(_earlier(diff))
+    old_texts = {(each.path, *lines) for each, lines in earlier}
+    near = dict.fromkeys(each for span in written for each in usage.touching(span))
+    # One may only lie beside a deletion, or have moved within its file.
+    touched = [
+        it for it in near if (it.path, *chunks.lines_at(ledger, usage.extent(it))) not in old_texts
+    ]
+    now = [each for path in diff.new_paths for each in definitions.under(ledger, path)]
+    kept, anywhere = {(it.path, label_of(it)) for it in now}, {label_of(it) for it in now}
+
+    def is_missed(gone: Defined) -> bool:
+        """One that has moved to another file counts only if an import has been left behind."""
+        if label_of(gone) not in anywhere:
+            return True
+        return label_of(gone) == gone.name and any(it.is_import for it in usage.stray_uses(gone))
+
+    gone = {(it.path, label_of(it)): it for it, _ in earlier}
+    removed = (it for key, it in gone.items() if key not in kept and it.kind not in _NEVER_USED)
+    return ChangedDefinitions(touched, list(filter(is_missed, removed)))
+
+
+def _earlier(diff: Diff) -> Iterator[tuple[Defined, list[str]]]:
+    """Each definition of the old texts, with all its lines."""
+    for file, parsed in parse_texts(diff.old_texts):
+        lines = "".join(each.text for each in parsed).split("\n")
+        for chunk, _, _, links, facts, _ in parsed:
+            above, longer = chunk.start_line - 1, json.loads(links.extents)
+            for _, kind, text, first, last, name in facts:
+                defined = Defined(file.path, above + first, above + last, kind, text, "", name)
+                if name and is_code(defined):
+                    start, end = longer.get(str(first), (first, last))
+                    yield defined, lines[above + start - 1 : above + end]
