@@ -118,6 +118,7 @@ def test_what_the_limit_cuts_is_counted(checkout):
         ("a.rb", "def valid?; end\nvalid?\nvalid\n", "valid?"),
         ("a.js", "function $getAll$byId() {}\n$getAll$byId();\ngetAll(byId);\n", "$getAll$byId"),
         ("a.sh", "clean-up() { true; }\nclean-up\nclean-up-all\n", "clean-up"),
+        ("a.tf", 'variable "a-b" {}\nx = var.a-b\ny = var.a-b-c\n', "var.a-b"),
         ("a.sh", "LIMIT=1\necho $LIMIT\necho $LIMITS\n", "LIMIT"),
         ("a.py", "def __init__(): pass\n__init__()\ninit()\n", "__init__"),
         ("a.py", "def größe(): pass\ngröße()\ngrößer()\n", "größe"),

@@ -22,7 +22,7 @@ _TOP_LEVEL_ODDS = 3
 _MEMBER_ODDS = 5
 
 # Definitions of other kinds are so short that a chunk for every few would be too small.
-_CUT_KINDS = CONTAINERS | {"function", "method", "test"}
+_CUT_KINDS = CONTAINERS | {"function", "method", "test", "resource"}
 
 
 def chunk_file(path: str, lines: Sequence[str], outline: Outline) -> list[tuple[Chunk, str]]:

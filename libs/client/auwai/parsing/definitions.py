@@ -14,6 +14,7 @@ _DEEPEST = 16
 _WITH_CODE = frozenset({"function", "method", "test"})
 _LOCAL_KINDS = ("variable", "declaration")  # inside such a body, they are part of it
 _COMMENT_MARKUP = re.compile(r"^[#/*!=\s-]+|\*/$|</?(?:summary|remarks|para|p)>|[@\\]brief\b")
+_ENCLOSED = re.compile(r'^@(?:type)?doc "(.*)"$|^--\[\[(.*?)(?:\]\])?$')  # Elixir's and Lua's
 _NO_DOC = re.compile(r"\W*$|@\w|<[a-z]+[ />]|go:|%%|(?:eslint|pylint|rubocop|shellcheck|noqa)\b")
 _DIRECTIVE = re.compile(r"#! ?/|# *-\*-")  # for the system or an editor
 
@@ -76,10 +77,10 @@ class Definitions:
 
     def _definition(self, match: _Match, parent: Definition | None) -> tuple[int, Definition]:
         source, captures, kind = self._source, match.captures, match.kind
-        name_node, end = captures["name"][0], last_row(match.node)
+        name_node, end = captures["name"][0], last_row(_last_node(match.node, captures))
         name = source.name(name_node)
         if "owner" in captures:
-            name = f"{source.name(captures['owner'][0])}.{name}"
+            name = f"{source.dotted(captures['owner'])}.{name}"
         if kind not in ("suite", "test", "key"):
             name = name.replace("::", ".")
         first, doc = self._preamble(match.node, end, parent.row if parent else -1)
@@ -120,12 +121,12 @@ class Definitions:
     def _signature(self, match: _Match) -> str:
         parameters = returns = ""
         if nodes := match.captures.get("parameters"):
-            parameters = self._source.without_bodies(nodes[0])
+            parameters = self._source.row_without_bodies(nodes)
             if parameters and not parameters.startswith("("):
                 is_function = match.kind in ("function", "method")
                 parameters = f"({parameters})" if is_function else f" {parameters}"
         if nodes := match.captures.get("returns"):
-            returns = self._source.without_bodies(nodes[0])
+            returns = self._source.row_without_bodies(nodes)
             returns = returns if returns.startswith(":") else f" -> {returns}"
         return (parameters + returns).replace("( ", "(").replace(", )", ")").replace(" )", ")")
 
@@ -137,14 +138,18 @@ def _best(defining: list[tuple[int, Captures]]) -> list[_Match]:
         for label, nodes in captures.items():
             if label.startswith("definition.") and not captures["name"][0].is_missing:
                 start, end = nodes[0].byte_range
-                kind = label.removeprefix("definition.")
-                best[start, -end] = _Match(start, -end, kind, nodes[0], captures)
-    return [best[place] for place in sorted(best)]
+                kind, last = label.removeprefix("definition."), _last_node(nodes[0], captures)
+                best[start, -end] = _Match(start, -last.end_byte, kind, nodes[0], captures)
+    return sorted(best.values(), key=lambda match: match[:2])
+
+
+def _last_node(node: Node, captures: Captures) -> Node:
+    return captures.get("through", [node])[0]
 
 
 def _first_line(comment: str) -> str:
     for line in comment.split("\n"):
-        said = _COMMENT_MARKUP.sub("", line.strip()).strip()
+        said = _COMMENT_MARKUP.sub("", _ENCLOSED.sub(r"\1\2", line.strip())).strip()
         if not (_NO_DOC.match(said) or _DIRECTIVE.match(line)):
             return said
     return ""

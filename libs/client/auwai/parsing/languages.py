@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -13,6 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from auwai.parsing import scope_rules as rules
 from auwai.parsing.scope_rules import Rules
+from auwai.parsing.views import View, as_it_is, components, preprocessor, terraform
 
 if TYPE_CHECKING:
     from tree_sitter import Parser, Query
@@ -25,6 +27,20 @@ class _Language(NamedTuple):
     programs: str = ""  # as a first line names them
     rules: Rules | None = None  # by which its names are resolved. Without, they are only matched.
     most_lines: int | None = None  # for a format of indented keys whose grammar has a limit
+    view: View = as_it_is  # what the grammar is given for a file
+    view_of_uses: View | None = None  # for its scopes, if that is another
+    alias: str = ""  # its name, if its grammar is another language's
+    since: int = 1  # the chunker version that first parsed it
+
+    @property
+    def name(self) -> str:
+        return self.alias or self.grammar
+
+
+def _component(name: str, view_of_uses: View) -> _Language:
+    script = "typescript.language_typescript", "ecmascript typescript"
+    language = _Language(*script, f".{name}", "", rules.TYPESCRIPT, alias=name, since=2)
+    return language._replace(view=components.scripts, view_of_uses=view_of_uses)
 
 
 _LANGUAGES = (
@@ -49,9 +65,16 @@ _LANGUAGES = (
     _Language("java.language", "java", ".java", "", rules.JAVA),
     _Language("kotlin.language", "kotlin", ".kt .kts", "", rules.KOTLIN),
     _Language("c_sharp.language", "csharp", ".cs", "", rules.CSHARP),
-    _Language("c.language", "c", ".c", "", rules.C),
+    _Language("c.language", "c", ".c", "", rules.C, view=preprocessor.readable),
     # A header does not say which of the two it is in, and C++'s grammar reads both.
-    _Language("cpp.language", "c cpp", ".cc .cpp .cxx .h .hh .hpp .hxx .ipp .inl", "", rules.CPP),
+    _Language(
+        "cpp.language",
+        "c cpp",
+        ".cc .cpp .cxx .h .hh .hpp .hxx .ipp .inl",
+        "",
+        rules.CPP,
+        view=preprocessor.readable,
+    ),
     _Language(
         "ruby.language", "ruby", ".rb .rake .gemspec .ru gemfile rakefile", "ruby", rules.RUBY
     ),
@@ -59,12 +82,28 @@ _LANGUAGES = (
     _Language(
         "bash.language", "shell", ".sh .bash .zsh .bats", "sh bash dash ksh zsh", rules.SHELL
     ),
+    _component("vue", components.vue_uses),
+    _component("svelte", components.svelte_uses),
+    _Language("swift.language", "swift", ".swift", "", rules.SWIFT, since=2),
+    _Language("scala.language", "scala", ".scala .sc .sbt", "", rules.SCALA, since=2),
+    _Language("dart.language", "dart", ".dart", "", rules.DART, since=2),
+    _Language("lua.language", "lua", ".lua", "lua luajit", rules.LUA, since=2),
+    _Language("elixir.language", "elixir", ".ex .exs", "elixir", rules.ELIXIR, since=2),
+    _Language(
+        "hcl.language",
+        "terraform",
+        ".tf .tofu",
+        "",
+        rules.TERRAFORM,
+        view=terraform.as_used,
+        since=2,
+    ),
     _Language("json.language", "json", ".json .jsonc"),
     _Language("toml.language", "toml", ".toml"),
     # Its scanner counts rows in 16 bits, and takes a longer file for one syntax error.
     _Language("yaml.language", "yaml", ".yaml .yml", most_lines=32_767),
 )
-_BY_GRAMMAR = {each.grammar: each for each in _LANGUAGES}
+_BY_NAME = {each.name: each for each in _LANGUAGES}
 _BY_FILE = {name: each for each in _LANGUAGES for name in each.files.split()}
 _BY_PROGRAM = {name: each for each in _LANGUAGES for name in each.programs.split()}
 
@@ -78,37 +117,53 @@ class Grammar(NamedTuple):
     parser: Parser
     query: Query
     most_lines: int | None
+    view: View
 
 
 def language_of(path: str, first_line: str) -> str | None:
-    """The name of the file's grammar."""
+    return next((each.name for each in _candidates(path, first_line)), None)
+
+
+def _candidates(path: str, first_line: str) -> Iterator[_Language]:
     name = path.rpartition("/")[2].lower()
-    language = _BY_FILE.get(name[max(name.rfind("."), 0) :])
-    if language is None and (program := _FIRST_LINE.match(first_line)):
-        language = _BY_PROGRAM.get(program[1])
-    return language.grammar if language else None
+    if language := _BY_FILE.get(name[max(name.rfind("."), 0) :]):
+        yield language
+    if (program := _FIRST_LINE.match(first_line)) and program[1] in _BY_PROGRAM:
+        yield _BY_PROGRAM[program[1]]
 
 
 def grammar_for(path: str, first_line: str) -> Grammar | None:
-    language = language_of(path, first_line)
-    return _load(language, "queries", _BY_GRAMMAR[language].queries) if language else None
+    language = next(_candidates(path, first_line), None)
+    return _grammar(language, language.view) if language else None
+
+
+def first_grammar_for(path: str, first_line: str) -> Grammar | None:
+    """The one that chunker version 1 had for the file. That version had no views."""
+    language = next((each for each in _candidates(path, first_line) if each.since == 1), None)
+    return _grammar(language, as_it_is) if language else None
 
 
 def rules_of(language: str | None) -> Rules | None:
-    found = _BY_GRAMMAR.get(language or "")
+    found = _BY_NAME.get(language or "")
     return found.rules if found else None
 
 
 def scope_grammar(language: str, of_language: Rules) -> Grammar:
-    return _load(language, "queries/scopes", of_language.queries)
+    found = _BY_NAME[language]
+    loaded = _load(found.grammar, "queries/scopes", of_language.queries)
+    return Grammar(*loaded, found.most_lines, found.view_of_uses or found.view)
+
+
+def _grammar(language: _Language, view: View) -> Grammar:
+    return Grammar(*_load(language.grammar, "queries", language.queries), language.most_lines, view)
 
 
 @cache
-def _load(grammar: str, folder: str, queries: str) -> Grammar:
+def _load(grammar: str, folder: str, queries: str) -> tuple[Parser, Query]:
     from tree_sitter import Language, Parser, Query  # which `refs` needs only for a new file
 
     module, function = grammar.split(".")
     language = Language(getattr(import_module(f"tree_sitter_{module}"), function)())
     files = (Path(__file__).parent / folder / f"{name}.scm" for name in queries.split())
     query = Query(language, "\n".join(file.read_text("utf-8") for file in files))
-    return Grammar(Parser(language), query, _BY_GRAMMAR[grammar].most_lines)
+    return Parser(language), query

@@ -10,6 +10,7 @@ Captures = dict[str, list[Node]]
 
 _LONGEST_TEXT = 2000
 _QUOTED = re.compile(r"""[A-Za-z@]{0,2}#?(["'`]+)(.*?)\1#?|<(.*)>|:(\w+)""")
+_IMPORT = re.compile(r"import ([\w.]+?)(?:\.(?:[{*].*|_|given|\w+ as .*)|,.*)?")
 _MAY_HIDE_CODE = re.compile(r"[#/{]|lambda|[=-]>")
 _LINE_END = re.compile(rb"""["' \t]*\n""")
 
@@ -30,13 +31,16 @@ class Source:
         return self.data[start : min(end, start + _LONGEST_TEXT)].decode(errors="ignore")
 
     def name(self, node: Node) -> str:
-        """On one line, and without quotes."""
+        """On one line, and without quotes. A whole `import a.b.{c, d}` gives `a.b`."""
         text = self.text(node)
         if not text.isidentifier():
             text = " ".join(text.split())
-            if quoted := _QUOTED.fullmatch(text):
+            if quoted := _QUOTED.fullmatch(text) or _IMPORT.fullmatch(text):
                 text = quoted[quoted.lastindex or 0]
         return text[:LONGEST_NAME]
+
+    def dotted(self, nodes: list[Node]) -> str:
+        return ".".join(map(self.name, sorted(nodes, key=lambda node: node.start_byte)))
 
     def starts_line(self, node: Node) -> bool:
         start = node.start_byte
@@ -44,6 +48,19 @@ class Source:
 
     def ends_line(self, node: Node) -> bool:
         return not node.end_point.column or bool(_LINE_END.match(self.data, node.end_byte))
+
+    def row_without_bodies(self, nodes: list[Node]) -> str:
+        """As `without_bodies`, for all from the first to the last of some siblings."""
+        if len(nodes) == 1 or not (parent := nodes[0].parent):
+            return self.without_bodies(nodes[0])
+        text, done = "", min(node.start_byte for node in nodes)
+        end = min(max(node.end_byte for node in nodes), done + _LONGEST_TEXT)
+        for part in parent.children:
+            if done <= part.start_byte < end:
+                between = self.data[done : part.start_byte].decode()
+                text += between + ("" if part.is_extra else self.without_bodies(part))
+                done = part.end_byte
+        return " ".join(text.split())
 
     def without_bodies(self, node: Node) -> str:
         """The text on one line, with no comment and no body of a function given as a default."""

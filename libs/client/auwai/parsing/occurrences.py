@@ -18,7 +18,7 @@ _VERB = re.compile(r"get|post|put|patch|delete|head|options", re.IGNORECASE)
 _VERB_IN_PATH = re.compile(r"([A-Z]+) +(\S*/.*)")  # as Go's "GET /orders"
 _TODO_WORDS = (b"TODO", b"FIXME", b"XXX", b"HACK")
 _TODO = re.compile(r"^[^\w`'\"]*((?:TODO|FIXME|XXX|HACK)\b.*)|\b((?:TODO|FIXME)[:(].*)")
-_STRING = re.compile("string|heredoc|nowdoc|text_block")
+_STRING = re.compile("string|str_text|heredoc|nowdoc|text_block")
 
 
 def occurrences_in(

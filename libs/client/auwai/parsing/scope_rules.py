@@ -10,7 +10,8 @@ class Rules(NamedTuple):
     queries: str  # in `queries/scopes/`
     # What an import names: a dotted path, a file, a folder, a declared package, or, for `nearest`,
     # whichever file that defines the name has the most of the import's words in its path.
-    imports: Literal["dotted", "file", "folder", "package", "nearest"] = "nearest"
+    # With `qualified`, a definition is found by its full name, in whichever file.
+    imports: Literal["dotted", "file", "folder", "package", "nearest", "qualified"] = "nearest"
     # Whose top level a file sees without an import. With `imported`, wildcards and packages decide.
     sees: Literal["file", "folder", "package", "imported", "all"] = "all"
     # Where a member's bare name finds it: nowhere, in the class's own body, or in its methods too.
@@ -21,6 +22,7 @@ class Rules(NamedTuple):
     reopens: bool = False  # types of one name are one type
     builtins: str = ""  # names that come from outside the project, if nothing binds them
     vague: str = ""  # types from outside, of which a value may be anything
+    module_ends: str = ""  # what makes a file's path of a dotted import, if `imports` is `file`
 
 
 PYTHON = Rules(
@@ -59,3 +61,16 @@ CPP = Rules("c", "c cpp", bare_members="methods")
 RUBY = Rules("ruby", "ruby", bare_members="methods", constructor="initialize", reopens=True)
 PHP = Rules("php", "php", constructor="__construct")
 SHELL = Rules("shell", "shell")
+SWIFT = Rules("swift", "swift", bare_members="methods", constructor="init")
+SCALA = KOTLIN._replace(queries="scala")
+DART = Rules("dart", "dart", bare_members="methods")
+LUA = Rules(
+    "lua",
+    "lua",
+    imports="file",
+    sees="file",
+    builtins="coroutine debug io math os package string table utf8",
+    module_ends=".lua /init.lua",
+)
+ELIXIR = Rules("elixir", "elixir", imports="qualified", bare_members="methods")
+TERRAFORM = Rules("terraform", "terraform", imports="qualified", sees="folder")

@@ -21,7 +21,7 @@ _DEEPEST_MATCH = 300
 def parse(grammar: Grammar, lines: Sequence[str], largest_piece: int) -> Outline:
     if grammar.most_lines and len(lines) > grammar.most_lines:
         return prose.keys_by_indent(lines)
-    source = Source("\n".join([*lines, ""]).encode())
+    source = Source(grammar.view("\n".join([*lines, ""]).encode()))
     root = grammar.parser.parse(source.data).root_node
     defining: list[tuple[int, Captures]] = []
     routes: list[Captures] = []

@@ -19,7 +19,7 @@ from auwai.references.uses import Usage, open_usage
 from auwai.workspace import Workspace
 from auwai_protocol import limits
 
-_DASHED = re.compile(r"\w+(?:-\w+)+")  # as shell functions and keys may be
+_DASHED = re.compile(r"(?:\w+\.)*\w+(?:-\w+)+(?:\.[\w-]+)*")  # as in shell, keys and Terraform
 
 
 class Definition(NamedTuple):

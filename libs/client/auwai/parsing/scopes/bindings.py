@@ -58,10 +58,11 @@ class Bindings:
         nesting, (label, node, captures, _) = self._nesting, mark
         name, scope = self._name(mark), nesting.at(node.start_byte)
         if own := self._own_scope(mark):
-            nesting.scopes[own] = nesting.scopes[own]._replace(name=name)
+            written = self._source.name(node) if "dotted" in captures else name
+            nesting.scopes[own] = nesting.scopes[own]._replace(name=written)
             scope = nesting.scopes[own].parent if scope == own else scope
         if "owner" in captures:
-            scope = self._extension(self._source.name(captures["owner"][0]))
+            scope = self._extension(self._source.dotted(captures["owner"]))
             if own:
                 nesting.scopes[own] = nesting.scopes[own]._replace(parent=scope)
         elif label == "export":
@@ -82,7 +83,11 @@ class Bindings:
     def _name(self, mark: Mark) -> str:
         if "signature" in mark.captures:
             return CALL_SIGNATURE
+        if "whole" in mark.captures:
+            return WHOLE_EXPORT
         name = self._source.name(mark.node)
+        if "dotted" in mark.captures:
+            return name.rpartition(".")[2]
         if mark.captures.get("path") == [mark.node]:  # a module is known by the end of its path
             *rest, name = name.split("/")
             name = rest[-1] if rest and _VERSION.fullmatch(name) else name

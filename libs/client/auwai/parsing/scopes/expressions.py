@@ -73,6 +73,8 @@ class Expressions:
     def _marked(self, mark: Mark) -> int:
         label, node, captures, _ = mark
         match label:
+            case "ref" if "dotted" in captures:
+                return self._dotted(node)
             case "ref":
                 return self.named(node)
             case "member":
@@ -107,6 +109,15 @@ class Expressions:
                 last = captures.get("of", [node])[0]
                 return self.add("qualifier", self.named(last), self._source.name(node))
         return UNKNOWN
+
+    def _dotted(self, node: Node) -> int:
+        """One token such as `Shop.Order`, as a name and its members."""
+        first, *members = self._source.name(node).split(".")
+        scope = self._nesting.binder_of(first, node.start_byte, is_called=False)
+        number = self.add("name", scope, first, NOT_CALLED)
+        for name in members:
+            number = self.add("member", number, name, NOT_CALLED)
+        return number
 
     def _each(self, nodes: list[Node]) -> list[int]:
         return [self.of(node) for node in nodes[:_MOST_ITEMS]]

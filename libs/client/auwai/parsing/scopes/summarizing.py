@@ -19,7 +19,7 @@ _FUNCTIONS = ("function", "lambda")
 
 
 def summarize(grammar: Grammar, rules: Rules, text: str) -> Summary:
-    source = Source(text.encode())
+    source = Source(grammar.view(text.encode()))
     marks = Marks(matches_in(grammar.parser.parse(source.data).root_node, grammar.query))
     return _File(source, marks, rules).summary()
 
@@ -125,7 +125,8 @@ class _File:
                 number = found.of(node)
                 number = found.table[number][1] if label == "qualifier" else number
                 expression = found.table[number]
-                if number and not (label == "ref" and self._is_local(*expression[1:3])):
+                is_name = label == "ref" and expression[0] == "name"
+                if number and not (is_name and self._is_local(*expression[1:3])):
                     sites[expression[2]][node.start_point.row + 1, number, False] = None
         for name, site in self._bindings.import_sites:
             sites[name].pop((*site[:2], False), None)

@@ -25,6 +25,10 @@ def module_for(project: Project, user: str, path: str, rules: Rules) -> Value:
     match rules.imports:
         case "dotted":
             found = _python_module(project, user, path)
+        case "file" if rules.module_ends:
+            found = _by_search_path(project, user, path, rules.module_ends.split())
+        case "qualified" if path[:1] == ".":
+            found = f"{_joined(folder_of(user), path)}/"
         case "file":
             found = _script(project, user, path)
         case "folder":
@@ -83,6 +87,12 @@ def _python_module(project: Project, user: str, dotted: str) -> str | None:
     return tail if is_namespace else None
 
 
+def _by_search_path(project: Project, user: str, dotted: str, ends: list[str]) -> str | None:
+    """The search path is set at run time, so the nearest file that fits must do."""
+    paths = [path for end in ends for path in project.ending_in(dotted.replace(".", "/") + end)]
+    return max(paths, key=lambda path: (_shared(path, user), -len(path)), default=None)
+
+
 def _script(project: Project, user: str, path: str) -> str | None:
     bases = [_joined(folder_of(user), path)] if path[:1] == "." else _mapped(project, user, path)
     for base in bases:
@@ -100,7 +110,7 @@ def _mapped(project: Project, user: str, path: str) -> Iterator[str]:
             if project.has_file(config := _joined(folder, name)):
                 yield from _by_config(project.text(config), folder, path)
         if _OWN_ALIAS.match(path):
-            yield _joined(folder, "src", path.partition("/")[2])
+            yield _joined(folder, "src", "lib" * path.startswith("$lib"), path.partition("/")[2])
     for manifest in project.ending_in("package.json"):
         text, folder = project.text(manifest), folder_of(manifest)
         if path.partition("/")[0] in text and (name := _package_name(text)):

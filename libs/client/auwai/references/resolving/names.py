@@ -10,7 +10,7 @@ from auwai.parsing.scopes.summary import (
     TYPE_SCOPES,
     WHOLE_EXPORT,
 )
-from auwai.references.resolving import modules, shared_names
+from auwai.references.resolving import modules, qualified, shared_names
 from auwai.references.resolving.members import Members
 from auwai.references.resolving.values import (
     OUTSIDE,
@@ -59,6 +59,13 @@ class Names(Members):
         return types or [Defined(path, number)]
 
     def _from_other_files(self, path: str, name: str, arity: int, rules: Rules) -> Referents:
+        if rules.imports == "qualified":
+            given = [
+                it for each in self._wildcards(path) for it in self._provided(each, name, arity)
+            ]
+            top = qualified.module_at(self._project, path, 0, rules)
+            is_call = arity != NOT_CALLED  # of what a macro may have brought in
+            return tuple(given) or (UNKNOWN if is_call else self.of_module(top, name))
         if found := tuple(self._top_level(shared_names.beside(self._project, path, name), name)):
             return found
         if rules.imports != "nearest":
@@ -95,6 +102,8 @@ class Names(Members):
         project, style = self._project, module.rules.imports
         if style in ("dotted", "file"):
             return self._exported(module, name)
+        if style == "qualified":
+            return qualified.member(project, module, name)
         paths = shared_names.in_module(project, module, name)
         if found := tuple(self._top_level(paths, name)):
             return found

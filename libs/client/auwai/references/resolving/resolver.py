@@ -5,7 +5,7 @@ from typing import Any
 
 from auwai.parsing.scope_rules import Rules
 from auwai.parsing.scopes.summary import ANY_ITEM, CALL_SIGNATURE, NOT_CALLED, TYPE_SCOPES
-from auwai.references.resolving import generics
+from auwai.references.resolving import generics, qualified
 from auwai.references.resolving.generics import filled_in, without_placeholders
 from auwai.references.resolving.memo import Memo
 from auwai.references.resolving.modules import module_for
@@ -83,6 +83,9 @@ class Resolver:
             case Defined():
                 if found := self.names.of_type(owner, name, arity, rules):
                     return tuple(found)
+                if rules.imports == "qualified":
+                    module = qualified.module_at(self._project, *owner[:2], rules)
+                    return self.names.of_module(module, name)
                 bases = (it for it in self.names.ancestors(owner) if isinstance(it, Outside))
                 items = next((it.items for it in bases if it.items), ())
                 return (Outside(name, items),) if rules.typed else ()
