@@ -123,6 +123,22 @@ def test_prune_keeps_what_is_in_use_and_all_knowledge(checkout, replica, variabl
     assert stored == [("c1",), ("c3",)]
 
 
+@on_each_store
+def test_prune_keeps_the_former_chunks_of_the_files_that_stay(checkout, replica, variables):
+    api = replica().new_repo()
+    for new, old in (("n1", "o1"), ("n2", "o2")):
+        event = events.snapshot({"a.lua": [new]})
+        (file,) = event["data"]["files"]
+        file["former_chunks"] = [file["chunks"][0] | {"chunk_id": old, "content_id": old}]
+        api.sync(event)
+    checkout.run("admin", "prune", "--older-than", 0, env=variables)
+    for table, left in (("other_cuts", ["o2"]), ("chunk_overlaps", ["n2", "o2"])):
+        stored = sql(variables["AUWAI_DATABASE"], f"SELECT chunk_id FROM {table} ORDER BY 1")
+        assert [chunk_id for (chunk_id,) in stored] == left
+    api.sync(events.read("o2"))
+    assert api.get("/v1/coverage")["complete_chunks"] == 1
+
+
 @pytest.mark.parametrize("pair", each(["sqlite+db"]))
 def test_prune_spares_the_files_of_an_upload_in_progress(checkout, replica, variables):
     api = replica().new_repo()

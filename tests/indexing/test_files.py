@@ -27,7 +27,7 @@ def test_a_known_tree_has_its_pinned_ids(new_checkout):
     checkout = new_checkout(files=SAMPLE | {"big.py": functions(40, 30), "guide.md": prose})
     plan = checkout.json("fullread", "plan", "--context-window", 9000, env={"AUWAI_REPO_ID": "r"})
     assert (plan["chunker_version"], plan["snapshot"], plan["plan_id"]) == (
-        1,
+        2,
         "62232c3bd51fda365d96759e96be0b4b",
         "9e3510fbdd9c6f8d9ba598fdbd318010",
     )

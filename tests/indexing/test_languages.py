@@ -33,3 +33,30 @@ def test_a_script_without_a_suffix_is_known_by_its_first_line(new_checkout):
     checkout = new_checkout(files=files, git=False)
     checkout.run("facts", "build")
     assert {fact["text"] for fact in checkout.facts("from")} == {"from_python()", "from_shell"}
+
+
+def test_a_file_as_windows_saves_it_has_the_same_facts(new_checkout):
+    suffixes = (".vue", ".svelte", ".swift", ".scala", ".dart", ".lua", ".ex", ".tf", ".cpp")
+    sources = [it.with_suffix("") for it in SAMPLES if it.with_suffix("").suffix in suffixes]
+    files = {
+        it.name.upper(): "\ufeff" + it.read_text("utf-8").replace("\n", "\r\n") for it in sources
+    }
+    found = new_checkout(files=files, git=False).facts("", "--limit", 999)
+    assert sorted("{start_line}\t{kind}\t{text}".format(**fact) for fact in found) == sorted(
+        row for it in sources for row in Path(f"{it}.facts").read_text("utf-8").splitlines()
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "defining", "opening"),
+    [
+        ("a.vue", "<script>function save() {}</script>", '<script a="\n{{ {\n<a :b=\n'),
+        ("a.svelte", "<script>function save() {}</script>", "{ <style \n"),
+        ("a.h", "void save() {}", "#if A\n#else\n"),
+    ],
+)
+def test_what_is_opened_many_times_and_never_closed_hides_nothing_above_it(
+    new_checkout, name, defining, opening
+):
+    checkout = new_checkout(files={name: f"{defining}\n{opening * 3000}"}, git=False)
+    assert [it["start_line"] for it in checkout.json("refs", "save")["definitions"]] == [1]

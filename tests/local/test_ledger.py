@@ -35,7 +35,7 @@ def test_a_new_chunker_version_carries_knowledge_over_by_its_lines(new_checkout)
     before = checkout.chunk_ids()
     recut = (
         "from auwai.indexing import versions\nfrom auwai.parsing import chunker\n"
-        "versions.CHUNKER_VERSION, chunker._TOP_LEVEL_ODDS = 2, 1"
+        "versions.CHUNKER_VERSION, chunker._TOP_LEVEL_ODDS = 99, 1"
     )
     assert "Read:\n  a.py: 15-160\n" in as_a_later_release(checkout, recut, "recap")
     assert checkout.sql("SELECT COUNT(*) FROM chunks WHERE current") == [(20,)] != [(len(before),)]

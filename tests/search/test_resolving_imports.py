@@ -94,7 +94,8 @@ struct View {
         "Store.save",
         {
             "a/Store.scala": """\
-package shop.a
+package shop
+package a
 class Store {
   def save(n: Int): Unit = () // =D
   def flush() = save(1) // =R
@@ -166,6 +167,10 @@ class Web extends Store {
 """,
         },
     ),
+    "dart: a name in a string": (
+        "limit",
+        {"a.dart": "const limit = 1; // =D\nconst a = '$limit'; // =R\nconst b = 'limit';\n"},
+    ),
     "lua": (
         "levy",
         {
@@ -188,10 +193,10 @@ end
 """,
         },
     ),
-    "lua: a local function in the table that a module returns": (
+    "lua: a function from a block, in the table that a module returns": (
         "levy",
         {
-            "tax/init.lua": "local function levy() end -- =D\nreturn { vat = levy } -- =R\n",
+            "tax/init.lua": "if a then\nfunction levy() end -- =D\nend\nreturn {vat=levy} -- =R",
             "a.lua": 'local tax = require("tax")\ntax.vat() -- =R\n',
         },
     ),

@@ -33,6 +33,7 @@ from auwai_protocol.fields import (
     RepoId,
     explain,
 )
+from auwai_protocol.recuts import last_line
 from auwai_protocol.terms import (
     ClaimStatus,
     EventType,
@@ -197,6 +198,15 @@ class ManifestFile(Model):
 
     path: FilePath
     chunks: Items[ManifestChunk]
+    former_chunks: Items[ManifestChunk] = []  # as an earlier chunker version cuts the same text
+
+    @model_validator(mode="after")
+    def _has_one_text(self) -> Self:
+        if self.former_chunks and last_line(self.former_chunks) != (last_line(self.chunks) or -1):
+            raise ValueError(
+                "chunks and former_chunks must each hold the same lines once, in order"
+            )
+        return self
 
 
 class SnapshotLabels(Model):

@@ -101,6 +101,27 @@ class FileChunkRow(NamedTuple):
     tokens: int
 
 
+class OtherCutRow(NamedTuple):
+    """Where a chunk of another chunker version lies in one version of a file."""
+
+    repo_id: str
+    file_id: str
+    chunk_id: str
+    slot: int
+    start_line: int
+
+
+class OverlapRow(NamedTuple):
+    """One source of an `Overlap`."""
+
+    repo_id: str
+    overlap_id: str
+    source_id: str
+    is_inside: int
+    chunk_id: str
+    content_id: str
+
+
 class FactRow(NamedTuple):
     """A fact on a chunk, from one source and owner."""
 
@@ -279,6 +300,8 @@ SNAPSHOT_PARTS = Table("snapshot_parts", SnapshotPartRow, ["repo_id", "upload", 
 SNAPSHOT_SHARDS = Table("snapshot_shards", ShardRow, ["repo_id", "snapshot", "slot"])
 SHARD_FILES = Table("shard_files", ShardFileRow, ["repo_id", "shard_id", "file_id"])
 FILE_CHUNKS = Table("file_chunks", FileChunkRow, ["repo_id", "file_id", "chunk_id"])
+OTHER_CUTS = Table("other_cuts", OtherCutRow, ["repo_id", "chunk_id", "file_id"])
+OVERLAPS = Table("chunk_overlaps", OverlapRow, ["repo_id", "overlap_id", "source_id"])
 FACTS = Table("facts", FactRow, ["repo_id", "serial_no"])
 FACT_WORDS = Table("fact_words", WordRow, WordRow._fields)
 READS = Table("chunk_reads", ReadRow, ["repo_id", "chunk_id", "reader"])
@@ -294,7 +317,7 @@ PLANS = Table("plans", PlanRow, ["repo_id", "plan_id"])
 
 ALL_TABLES: tuple[Table[Any], ...] = (
     *(REPOS, SEEN_EVENTS, CHANGE_FEED, READS, COVERAGE, PLANS),
-    *(SNAPSHOTS, SNAPSHOT_PARTS, SNAPSHOT_SHARDS, SHARD_FILES, FILE_CHUNKS),
+    *(SNAPSHOTS, SNAPSHOT_PARTS, SNAPSHOT_SHARDS, SHARD_FILES, FILE_CHUNKS, OTHER_CUTS, OVERLAPS),
     *(FACTS, FACT_WORDS, FINDINGS, FINDING_WORDS, CLAIMS, CLAIM_CHUNKS),
     *(NOTES, NOTE_WORDS, DISPUTES),
 )

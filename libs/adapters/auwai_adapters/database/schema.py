@@ -224,6 +224,18 @@ _NOTES = (
         author {id} NOT NULL, principal {id} NOT NULL, created_at {int} NOT NULL,
         PRIMARY KEY (repo_id, note_id, objector)
     ) {table}""",
+    """CREATE TABLE other_cuts (
+        repo_id {repo} NOT NULL, file_id {hash} NOT NULL, chunk_id {id} NOT NULL,
+        slot {int} NOT NULL, start_line {int} NOT NULL,
+        PRIMARY KEY (repo_id, chunk_id, file_id)
+    ) {narrow_table}""",
+    "CREATE INDEX other_cuts_by_file ON other_cuts (repo_id, file_id)",
+    """CREATE TABLE chunk_overlaps (
+        repo_id {repo} NOT NULL, overlap_id {hash} NOT NULL, source_id {id} NOT NULL,
+        is_inside {int} NOT NULL, chunk_id {id} NOT NULL, content_id {id} NOT NULL,
+        PRIMARY KEY (repo_id, overlap_id, source_id)
+    ) {narrow_table}""",
+    "CREATE INDEX chunk_overlaps_by_source ON chunk_overlaps (repo_id, source_id)",
     earlier_notes.mark_summaries,
     earlier_notes.derive_notes,
     earlier_notes.index_notes,

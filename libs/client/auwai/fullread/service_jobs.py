@@ -8,8 +8,9 @@ from pydantic import TypeAdapter, ValidationError
 from auwai.advice import Step
 from auwai.errors import AuwaiError, Refused
 from auwai.fullread.job_store import JOB_KIND, Assignment, Job
-from auwai.ledger import outbox
-from auwai.ledger.plans import StoredPlan
+from auwai.indexing.versions import FORMER_CHUNKER_VERSION
+from auwai.ledger import former_chunks, outbox
+from auwai.ledger.plans import Segment, StoredPlan
 from auwai.sync.jobs import change_job, list_jobs
 from auwai.sync.push import push
 from auwai.sync.service import Service
@@ -76,12 +77,19 @@ class ServiceJobs:
         latest = (wanted or [plan for _, plan in planned])[-1:]
         return [job for job, plan in planned if plan in latest]
 
+    def _assignment(self, plan: StoredPlan, segment: Segment) -> Assignment:
+        """It names the oldest chunker version that has its chunks, whose workers may take it."""
+        task = Assignment.of(plan, segment)
+        if former_chunks.were_cut_so(self._workspace.ledger, segment.chunk_ids):
+            return task._replace(chunker_version=FORMER_CHUNKER_VERSION)
+        return task
+
     def offer(self, plan: StoredPlan) -> list[Job]:
         """One job for each segment. Those that exist are kept, and queued again if cancelled."""
         new = [
             wire.NewJob(
                 kind=JOB_KIND,
-                payload=Assignment.of(plan, segment)._asdict(),
+                payload=self._assignment(plan, segment)._asdict(),
                 dedupe_key=f"{plan.plan_id}:{segment.segment}",
             )
             for segment in plan.segments

@@ -14,7 +14,7 @@ from auwai.errors import AuwaiError, BadInput, NotFound
 from auwai.findings.finding import add_finding
 from auwai.fullread.job_store import Job, JobStore
 from auwai.indexing.versions import CHUNKER_VERSION
-from auwai.ledger import Ledger, chunks, deliveries, leases, now, reads
+from auwai.ledger import Ledger, chunks, deliveries, former_chunks, leases, now, reads
 from auwai.ledger.files import Notice
 from auwai.ledger.leases import Lease
 from auwai.notes.authoring import keep_summary
@@ -73,11 +73,12 @@ def claim(
     labels = cache(lambda: git.labels(workspace.root))
     while offer := store.claim(worker, seconds, plan_id, [*unreadable, *skip]):
         job, token = offer
-        reason = _why_unreadable(ledger, job, labels)
+        held = former_chunks.as_cut_now(ledger, job.payload.chunk_ids) if job.payload else None
+        reason = _why_unreadable(job, labels, is_here=held is not None)
         if job.payload and not reason:
             lease = Lease(
                 *(job.job_id, worker, store.remote, token, seconds),
-                *(job.payload.segment, json.dumps(job.payload.chunk_ids), 0, False),
+                *(job.payload.segment, json.dumps(held), 0, False),
                 *(workspace.session.name, workspace.agent_id or worker, now()),
             )
             leases.save(ledger, lease)
@@ -110,16 +111,16 @@ def find_lease(workspace: Workspace, prefix: str, worker: str | None, *, remote:
     return lease
 
 
-def _why_unreadable(ledger: Ledger, job: Job, labels: Callable[[], git.Labels]) -> str:
+def _why_unreadable(job: Job, labels: Callable[[], git.Labels], *, is_here: bool) -> str:
     task = job.payload
     if task is None:
         return "its payload is not a segment of a plan"
-    if task.chunker_version != CHUNKER_VERSION:
+    if task.chunker_version > CHUNKER_VERSION:
         return (
             f"its plan was made with chunker version {task.chunker_version}, and this auwai has "
             f"version {CHUNKER_VERSION}; install the planner's release, or plan again"
         )
-    if len(chunks.by_id(ledger, task.chunk_ids)) == len(set(task.chunk_ids)):
+    if is_here:
         return ""
     if labels().commit == task.commit and not labels().dirty:
         return "its plan was made on changes that were not committed; commit them, and plan again"

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from auwai.indexing import versions
-from auwai.indexing.chunker_upgrade import carry_over
+from auwai.indexing.chunker_upgrade import carry_leases, carry_over
 from auwai.indexing.listing import Listing
 from auwai.indexing.moves import record_moves
 from auwai.indexing.worktrees import borrow_index
@@ -32,10 +32,13 @@ def update(
     for found in _examine(ledger, listing, {} if is_outdated else known, progress):
         replaced = index.store(ledger, found, run)
         same_text = {
-            f.path for f, _ in found if f.path in known and known[f.path].digest == f.digest
+            f.path for f, *_ in found if f.path in known and known[f.path].digest == f.digest
         }
-        carry_over(ledger, [chunk for chunk in replaced if chunk.path in same_text])
+        recut = [chunk for chunk in replaced if chunk.path in same_text]
+        carry_over(ledger, [*recut, *(chunk for each in found for chunk in each.former)], run)
         departed += replaced
+    if is_outdated:
+        carry_leases(ledger)
     record_moves(ledger, listing, departed, run)
     if has_borrowed:
         gc.collect(ledger, 0)  # the other worktree's own chunks were never in this one

@@ -2,7 +2,8 @@
 
 from auwai.ledger import Ledger
 
-CHUNKER_VERSION = 1
+CHUNKER_VERSION = 2
+FORMER_CHUNKER_VERSION = 1  # whose chunks `parsing/former_cut.py` still works out
 INDEX_VERSION = 2  # of the facts, terms, links and notices, which can change without moving a cut
 
 

@@ -19,6 +19,7 @@ _COPIES = {
     " WHERE content_id IN (SELECT content_id FROM chunks WHERE current)",
     f"chunks ({_CHUNK}, since)": f"SELECT {_CHUNK}, 0 FROM chunks WHERE current",
     "links": "SELECT * FROM links",
+    "former_chunks": "SELECT * FROM former_chunks",
     "summaries": "SELECT * FROM summaries",
     "edges": "SELECT * FROM edges",
     "chunk_terms (rowid, path, names, text)": "SELECT rowid, * FROM chunk_terms",

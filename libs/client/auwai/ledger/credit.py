@@ -4,9 +4,10 @@ The rule is `auwai_protocol.coverage.successors`. Evidence, recaps, readers and 
 """
 
 from auwai.checkout.spans import Chunk
-from auwai.ledger import chunks
+from auwai.ledger import chunks, former_chunks
 from auwai.ledger.connection import Ledger
 from auwai_protocol.coverage import COMPLETE, FACT, READ, Credit, successors
+from auwai_protocol.recuts import overlaps
 
 # The indexer gives every chunk a fact.
 _OWN = f"""
@@ -21,7 +22,20 @@ _TEAM = """
 
 def every(ledger: Ledger, *, of_team: bool = False) -> list[Credit]:
     """The team's credit is as it was when last pulled."""
-    return list(map(Credit._make, ledger.run((_TEAM if of_team else _OWN).format(1))))
+    known = list(map(Credit._make, ledger.run((_TEAM if of_team else _OWN).format(1))))
+    return known + _of_former_cuts(ledger, known) if of_team else known
+
+
+def _of_former_cuts(ledger: Ledger, known: list[Credit]) -> list[Credit]:
+    """The service carries these over too, but only once someone has published the files."""
+    flags = {each.chunk_id: each.flags for each in known}
+    return [
+        Credit(each.chunk_id, each.content_id, gain)
+        for path, former in former_chunks.by_path(ledger).items()
+        if any(chunk.chunk_id in flags for chunk in former)
+        for each in overlaps(chunks.of_files(ledger, [path]), former)
+        if (gain := each.carried(flags))
+    ]
 
 
 def sources(ledger: Ledger, chunk: Chunk, *, of_team: bool = False) -> list[str]:

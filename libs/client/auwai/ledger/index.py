@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 from auwai.checkout.spans import Chunk
-from auwai.ledger import chunks
+from auwai.ledger import chunks, former_chunks
 from auwai.ledger.connection import IN_LIST, Ledger, as_list, now
 from auwai.ledger.facts import EXTRACTED_HERE, FactBody
 from auwai.parsing.records import FactRow, File, ParsedChunk, ParsedFile
@@ -59,6 +59,7 @@ def store(ledger: Ledger, found: Sequence[ParsedFile], run: int) -> list[Chunk]:
         "INSERT INTO links VALUES (?, ?, ?)",
         ((serial[it.chunk.chunk_id], *it.links) for it in parsed),
     )
+    former_chunks.replace(ledger, paths, (chunk for each in found for chunk in each.former))
     _store_facts(ledger, paths, parsed, run)
     return departed
 

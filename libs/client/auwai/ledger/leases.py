@@ -33,6 +33,10 @@ def by_job_prefix(ledger: Ledger, prefix: str, worker: str | None) -> list[Lease
     return ledger.select(Lease, clauses, prefix, worker)
 
 
+def unfinished(ledger: Ledger) -> list[Lease]:
+    return ledger.select(Lease, "FROM leases WHERE NOT finished")
+
+
 def save(ledger: Ledger, lease: Lease) -> None:
     with ledger.writing():
         ledger.put("leases", lease)

@@ -99,11 +99,6 @@ def record(
     return without(lines, ranges) if ranges else lines
 
 
-def record_span(ledger: Ledger, reader: Reader, span: Span, *, is_confirmed: bool = False) -> None:
-    for chunk in overlapping(ledger, span):
-        record(ledger, reader, chunk, [in_chunk(chunk, span)], is_confirmed=is_confirmed)
-
-
 def take_back(ledger: Ledger, reader: Reader, chunk: Chunk, lines: Ranges) -> None:
     """Lines that were printed did not arrive. Any that arrived in another way stay."""
     earlier, ranges, confirmed = _held(ledger, reader, chunk)

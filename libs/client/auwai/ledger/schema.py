@@ -135,6 +135,12 @@ _SECOND = (
     "DROP TABLE links",
     "ALTER TABLE new_links RENAME TO links",
     "ALTER TABLE files ADD language TEXT",
+    # The snapshot's files as chunker version 1 cuts them, for those that it cuts otherwise.
+    """CREATE TABLE former_chunks (
+        chunk_id TEXT PRIMARY KEY, content_id TEXT NOT NULL, path TEXT NOT NULL,
+        start_line INTEGER NOT NULL, end_line INTEGER NOT NULL, symbol TEXT, tokens INTEGER NOT NULL
+    ) WITHOUT ROWID""",
+    "CREATE INDEX former_chunks_by_path ON former_chunks (path, start_line)",
     # These two are filled as they are needed. The first holds each file's `Summary`. The second
     # holds, as JSON, the definitions that it uses, and what was consulted to tell.
     "CREATE TABLE summaries (path TEXT PRIMARY KEY, summary TEXT NOT NULL)",

@@ -10,6 +10,7 @@ from auwai.parsing.chunker import LARGEST, chunk_file
 from auwai.parsing.decoding import Skipped, lines_in
 from auwai.parsing.fact_text import words_in
 from auwai.parsing.facts import extract
+from auwai.parsing.former_cut import former_cut
 from auwai.parsing.languages import grammar_for, language_of
 from auwai.parsing.outline import Outline
 from auwai.parsing.records import File, Links, ParsedChunk, ParsedFile, Terms
@@ -34,7 +35,9 @@ def analyse(file: File, data: bytes, with_grammar: bool = True) -> ParsedFile:
     file_id = ids.file_id(file.path, (each.chunk.chunk_id for each in found))
     language = language_of(file.path, lines[0]) if lines and with_grammar else None
     file = file._replace(file_id=file_id, generated=_says_generated(lines), notice=notice)
-    return ParsedFile(file._replace(language=language), found)
+    grammar = grammar_for(file.path, lines[0]) if language else None
+    former = former_cut(file.path, lines, grammar, [it.chunk for it in found]) if grammar else []
+    return ParsedFile(file._replace(language=language), found, former)
 
 
 def _says_generated(lines: Sequence[str]) -> bool:

@@ -1,5 +1,6 @@
 """What is found in a file, in the form in which the ledger stores it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from auwai.checkout.spans import Chunk
@@ -53,3 +54,4 @@ class ParsedFile(NamedTuple):
 
     file: File
     chunks: list[ParsedChunk]
+    former: Sequence[Chunk] = ()  # as chunker version 1 cuts it, if that is not the same

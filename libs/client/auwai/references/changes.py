@@ -54,7 +54,7 @@ def changed_definitions(usage: Usage, diff: Diff) -> ChangedDefinitions:
 
 def _earlier(diff: Diff) -> Iterator[tuple[Defined, list[str]]]:
     """Each definition of the old texts, with all its lines."""
-    for file, parsed in parse_texts(diff.old_texts):
+    for file, parsed, _ in parse_texts(diff.old_texts):
         lines = "".join(each.text for each in parsed).split("\n")
         for chunk, _, _, links, facts, _ in parsed:
             above, longer = chunk.start_line - 1, json.loads(links.extents)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from auwai.checkout import git
 from auwai.checkout.spans import Chunk
 from auwai.indexing.versions import CHUNKER_VERSION
-from auwai.ledger import Ledger, chunks, files, team
+from auwai.ledger import Ledger, chunks, files, former_chunks, team
 from auwai_protocol import ids
 from auwai_protocol.events import (
     ManifestChunk,
@@ -24,6 +24,7 @@ class Difference(NamedTuple):
     base: str | None
     files: dict[str, list[Chunk]]
     removed: list[str]
+    former: dict[str, list[Chunk]]  # of those files that chunker version 1 cuts otherwise
 
 
 def difference(ledger: Ledger, *, in_full: bool) -> Difference:
@@ -31,11 +32,13 @@ def difference(ledger: Ledger, *, in_full: bool) -> Difference:
     with ledger.reading():
         snapshot, base = ledger.meta["snapshot"], ledger.meta["published_snapshot"]
         if not (base or in_full):
-            return Difference(snapshot, snapshot, {}, [])
+            return Difference(snapshot, snapshot, {}, [], {})
         now, then = files.file_ids(ledger), {} if in_full else team.published_files(ledger)
         changed = sorted(path for path in now if now[path] != then.get(path))
         held = {path: chunks.of_files(ledger, [path]) for path in changed}
-    return Difference(snapshot, None if in_full else base, held, sorted(then.keys() - now.keys()))
+        former = former_chunks.by_path(ledger, changed)
+    removed = sorted(then.keys() - now.keys())
+    return Difference(snapshot, None if in_full else base, held, removed, former)
 
 
 def remember_published(ledger: Ledger, sent: Difference) -> None:
@@ -58,7 +61,7 @@ def parts(
     groups: list[list[str]] = [[]]
     load = 0
     for path in (*change.files, *change.removed):
-        load += (size := 1 + len(change.files.get(path, ())))
+        load += (size := 1 + len(change.files.get(path, ())) + len(change.former.get(path, ())))
         if load > weight and groups[-1]:
             groups.append([])
             load = size
@@ -68,7 +71,7 @@ def parts(
         data = SnapshotData(
             chunker_version=CHUNKER_VERSION,
             base=change.base,
-            files=[_file(path, change.files[path]) for path in paths if path in change.files],
+            files=[_file(path, change) for path in paths if path in change.files],
             removed=[path for path in paths if path not in change.files],
             labels=SnapshotLabels(**labels._asdict()),
             upload_id=upload_id,
@@ -80,5 +83,9 @@ def parts(
         )
 
 
-def _file(path: str, held: list[Chunk]) -> ManifestFile:
-    return ManifestFile(path=path, chunks=[ManifestChunk(**chunk._asdict()) for chunk in held])
+def _file(path: str, change: Difference) -> ManifestFile:
+    held, former = (
+        [ManifestChunk(**chunk._asdict()) for chunk in cut.get(path, ())]
+        for cut in (change.files, change.former)
+    )
+    return ManifestFile(path=path, chunks=held, former_chunks=former)

@@ -60,7 +60,7 @@ async def _prune_snapshots(db: Connection, retentions: Sequence[_Retention]) -> 
         expired = {row.snapshot for row in old} - kept
         for table in ("snapshots", "snapshot_shards"):
             await _delete(db, repo_id, table, "snapshot", expired)
-        await _delete_orphans(db, repo_id, "shard_files", "shard_id", owner="snapshot_shards")
+        await _delete_orphans(db, repo_id, "shard_files", "shard_id", "snapshot_shards")
 
         uploads = (
             "SELECT upload, MAX(received_at) FROM snapshot_parts WHERE repo_id = ? GROUP BY upload"
@@ -69,16 +69,22 @@ async def _prune_snapshots(db: Connection, retentions: Sequence[_Retention]) -> 
         abandoned = [upload for upload, last_part in started if last_part < before]
         await _delete(db, repo_id, "snapshot_parts", "upload", abandoned)
         if len(abandoned) == len(started):  # an upload's files are in no shard until it is whole
-            await _delete_orphans(db, repo_id, "file_chunks", "file_id", owner="shard_files")
+            cuts = "file_chunks", "other_cuts"
+            for table in cuts:
+                await _delete_orphans(db, repo_id, table, "file_id", "shard_files")
+            await _delete_orphans(db, repo_id, "chunk_overlaps", "chunk_id", *cuts)
     return [len(expired)]
 
 
-async def _delete_orphans(db: Connection, repo_id: str, table: str, key: str, owner: str) -> None:
+async def _delete_orphans(db: Connection, repo_id: str, table: str, key: str, *owners: str) -> None:
     async def keys_in(name: str) -> set[str]:
         rows = await db.fetch(f"SELECT DISTINCT {key} FROM {name} WHERE repo_id = ?", [repo_id])
         return {row[0] for row in rows}
 
-    await _delete(db, repo_id, table, key, await keys_in(table) - await keys_in(owner))
+    orphans = await keys_in(table)
+    for owner in owners if orphans else ():
+        orphans -= await keys_in(owner)
+    await _delete(db, repo_id, table, key, orphans)
 
 
 async def _delete(db: Connection, repo_id: str, table: str, key: str, keys: Iterable[str]) -> None:

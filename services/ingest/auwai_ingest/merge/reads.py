@@ -15,6 +15,7 @@ async def merge_reads(merge: Merge, sent: list[Sent[ReadEvent]]) -> None:
     for event, principal in sent:
         read = event.data
         reader = digest(principal, event.author, read.session)
+        merge.readers.add(reader)
         origin = read.session, event.snapshot, event.author, principal, merge.now
         row = ReadRow(merge.repo_id, read.chunk_id, reader, int(read.complete), *origin)
         (complete if read.complete else partial)[read.chunk_id, reader] = row

@@ -7,6 +7,7 @@ it holds (see `auwai_protocol.ids`). A new snapshot writes only the shards that 
 import json
 from collections import defaultdict
 
+from auwai_ingest.merge.recuts import store_recuts
 from auwai_ingest.merge.state import Merge
 from auwai_ingest.tables import (
     FILE_CHUNKS,
@@ -54,6 +55,7 @@ async def _store_files(merge: Merge, data: SnapshotData) -> FileChanges:
         changes[file.path], slot = file_id, ids.slot(file.path)
         rows += [FileChunkRow(merge.repo_id, file_id, slot=slot, **vars(c)) for c in file.chunks]
     await FILE_CHUNKS.add(merge.db, rows)
+    await store_recuts(merge, data.files)
     return changes
 
 

@@ -41,6 +41,7 @@ class Merge:
         self.now = now
         self.last_serial = repo.last_serial
         self._changed: dict[tuple[ChangeKind, str], None] = {}
+        self.readers: set[str] = set()  # whose reads it has merged
         self._marks: list[tuple[str, str | None, int, int]] = []
 
     def next_serial(self) -> int:
@@ -65,6 +66,17 @@ class Merge:
     def mark(self, chunk_id: str, content_id: str | None, *, gain: int = 0, lose: int = 0) -> None:
         """Change a chunk's coverage flags."""
         self._marks.append((chunk_id, content_id, gain, lose))
+
+    @property
+    def marked(self) -> set[str]:
+        return {chunk_id for chunk_id, *_ in self._marks}
+
+    def with_marks(self, stored: Mapping[str, int]) -> dict[str, int]:
+        """Chunks' flags as they will be after the commit."""
+        flags = dict(stored)
+        for chunk_id, _, gain, lose in self._marks:
+            flags[chunk_id] = flags.get(chunk_id, 0) & ~lose | gain
+        return flags
 
     async def reindex(
         self, words: Table[WordRow], before: Mapping[int, str], after: Mapping[int, str]

@@ -13,6 +13,7 @@ from auwai_ingest.merge.findings import merge_findings
 from auwai_ingest.merge.notes import merge_notes
 from auwai_ingest.merge.plans import merge_plans
 from auwai_ingest.merge.reads import merge_reads
+from auwai_ingest.merge.recuts import carry_marks
 from auwai_ingest.merge.snapshots import merge_snapshot
 from auwai_ingest.merge.state import Merge, Refusals, Sent, merging
 from auwai_ingest.tables import SEEN_EVENTS, SeenEventRow
@@ -80,7 +81,7 @@ def _sliced(events: list[Event]) -> Iterator[tuple[list[Event], int]]:
             chars = sum(len(part.text) for part in event.data.parts)
             weight += chars // _CHARS_PER_WEIGHT + len(event.data.citations)
         elif event.type == "snapshot":
-            weight += len(event.data.files)
+            weight += sum(1 + len(file.former_chunks) for file in event.data.files)
         if weight >= _SLICE_WEIGHT:
             yield piece, weight
             piece, weight = [], 0
@@ -121,6 +122,7 @@ async def _merge_repo(merge: Merge, pieces: list[tuple[_Slice, _Tally]]) -> None
     for event_type, sent in by_type.items():
         for event_id, message in (await _merge_all(merge, event_type, sent)).items():
             taken.pop(event_id).rejected.append(_invalid(event_id, message))
+    await carry_marks(merge)
     for answer in taken.values():
         answer.accepted += 1
     await SEEN_EVENTS.add(merge.db, [SeenEventRow(merge.repo_id, it, merge.now) for it in taken])

@@ -1,5 +1,6 @@
 """`GET /v1/chunks`: one file of a snapshot, with what is known of each of its chunks."""
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import partial
@@ -8,7 +9,15 @@ from auwai_adapters.database import Connection, Database
 from auwai_ingest.queries.coverage import credits_of, required_snapshot
 from auwai_ingest.queries.scanning import only_repo
 from auwai_ingest.queries.snapshots import lay_out
-from auwai_ingest.tables import FACTS, FILE_CHUNKS, FINDINGS, READS, FileChunkRow, ReadRow
+from auwai_ingest.tables import (
+    FACTS,
+    FILE_CHUNKS,
+    FINDINGS,
+    OTHER_CUTS,
+    READS,
+    FileChunkRow,
+    ReadRow,
+)
 from auwai_protocol import ids
 from auwai_protocol.coverage import COMPLETE, READ, chunk_flags, is_covered, successors
 from auwai_protocol.errors import ApiError
@@ -71,10 +80,7 @@ async def _describe(
     facts = await FACTS.find(db, "chunk_id", contents, repo_id=repo_id, source="extractor")
     facts.sort(key=lambda fact: (fact.end_line - fact.start_line, -fact.serial_no))
     about = {fact.chunk_id: fact.text for fact in facts}
-    findings = await FINDINGS.find(
-        db, "chunk_id", contents, repo_id=repo_id, status="open", kind="finding"
-    )
-    open_findings = Counter(finding.chunk_id for finding in findings)
+    open_findings = await _open_findings(db, repo_id, rows)
     return [
         Chunk(
             **row._asdict(),
@@ -82,11 +88,29 @@ async def _describe(
             complete=bool(flags[row.chunk_id] & COMPLETE),
             covered=is_covered(flags[row.chunk_id]),
             about=about.get(row.chunk_id),
-            open_findings=open_findings[row.chunk_id],
+            open_findings=open_findings[row.start_line],
             readers=_readers(reads[row.chunk_id]),
         )
         for row in rows
     ]
+
+
+async def _open_findings(db: Connection, repo_id: str, rows: list[FileChunkRow]) -> Counter[int]:
+    """How many start in each of a run of chunks, by its first line."""
+    others = await OTHER_CUTS.find(db, "file_id", [rows[0].file_id], repo_id=repo_id)
+    starts = {it.chunk_id: it.start_line for it in rows} | {
+        it.chunk_id: it.start_line for it in others
+    }
+    found = await FINDINGS.find(
+        db, "chunk_id", starts, repo_id=repo_id, status="open", kind="finding"
+    )
+    own, firsts = {row.chunk_id for row in rows}, [row.start_line for row in rows]
+    lines = (
+        starts[it.chunk_id or ""] + (0 if it.chunk_id in own else (it.start_line or 1) - 1)
+        for it in found
+    )
+    inside = (line for line in lines if firsts[0] <= line <= rows[-1].end_line)
+    return Counter(firsts[bisect_right(firsts, line) - 1] for line in inside)
 
 
 def _readers(reads: Iterable[ReadRow]) -> list[Reader]:

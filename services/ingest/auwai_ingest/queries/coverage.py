@@ -2,13 +2,13 @@
 
 import asyncio
 import posixpath
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from functools import partial
 
 from auwai_adapters.database import Connection, Database
 from auwai_ingest.queries.scanning import only_repo
-from auwai_ingest.queries.snapshots import published_snapshot
+from auwai_ingest.queries.snapshots import lay_out, published_snapshot
 from auwai_ingest.tables import COVERAGE, coverage_key
 from auwai_protocol import ids
 from auwai_protocol.coverage import Credit, chunk_flags, tally, weigh
@@ -62,7 +62,9 @@ async def coverage(database: Database, caller: Caller, query: CoverageQuery) -> 
         repo_id=repo_id,
         snapshot=snapshot,
         directories=_by_directory(files, flags) if query.by == "directory" else None,
-        files=await _by_file(database, repo_id, files, flags) if query.by == "file" else None,
+        files=await _by_file(database, repo_id, snapshot, files, flags)
+        if query.by == "file"
+        else None,
         **tally(flags.values())._asdict(),
     )
 
@@ -96,16 +98,20 @@ def _by_directory(files: _Files, flags: Mapping[str, int]) -> list[DirectoryCove
 
 
 async def _by_file(
-    database: Database, repo_id: str, files: _Files, flags: Mapping[str, int]
+    database: Database, repo_id: str, snapshot: str, files: _Files, flags: Mapping[str, int]
 ) -> list[FileCoverage]:
     rows = await database.read(lambda db: db.fetch(_OPEN_FINDINGS, [repo_id]))
-    findings = {row[0]: row[1] for row in rows}
+    layout = await database.read(lambda db: lay_out(db, repo_id, snapshot, (it[0] for it in rows)))
+    findings = Counter[str]()
+    for chunk_id, count in rows:
+        if place := layout.places.get(chunk_id):
+            findings[place.path] += count
     weighed = []
     for paths in slices(sorted(files), _FILES_PER_TURN):
         weighed += [
             FileCoverage(
                 path=path,
-                open_findings=sum(findings.get(chunk_id, 0) for chunk_id in files[path]),
+                open_findings=findings[path],
                 **weigh(
                     (size, flags[chunk_id]) for chunk_id, size in files[path].items()
                 )._asdict(),

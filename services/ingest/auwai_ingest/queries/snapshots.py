@@ -17,7 +17,7 @@ _PLACES = """
             WHERE shard.repo_id = chunk.repo_id AND shard.snapshot = ? AND shard.slot = chunk.slot
         )
     )
-    FROM file_chunks chunk WHERE repo_id = ? AND chunk_id IN ?
+    FROM {table} chunk WHERE repo_id = ? AND chunk_id IN ?
 """
 
 
@@ -78,9 +78,11 @@ async def published_snapshot(db: Connection, repo_id: str, wanted: str | None) -
 async def lay_out(
     db: Connection, repo_id: str, snapshot: str | None, chunk_ids: Iterable[str]
 ) -> Layout:
+    """A chunk of another chunker version has its place too, if the file's text is the same."""
     places: dict[str, Place] = {}
-    if snapshot is not None:
-        for piece in slices(set(chunk_ids), 2000):
-            rows = await db.fetch(_PLACES, [snapshot, repo_id, piece])
+    wanted = set(chunk_ids)
+    for table in ("file_chunks", "other_cuts") if snapshot is not None else ():
+        for piece in slices(wanted - places.keys(), 2000):
+            rows = await db.fetch(_PLACES.format(table=table), [snapshot, repo_id, piece])
             places |= {chunk_id: Place(path, line) for chunk_id, line, path in rows if path}
     return Layout(snapshot, places)

@@ -13,7 +13,7 @@ _EXPRESSIONS = frozenset(
     qualifier""".split()  # noqa: SIM905
 )
 _BINDERS = frozenset({"name", "bind", "field", "alias", "export", "placeholder"})
-_PLAIN = frozenset({"base", "return", "package", "getter", "constructor"})
+_PLAIN = frozenset({"base", "return", "package", "package.part", "getter", "constructor"})
 
 
 class Mark(NamedTuple):

@@ -45,6 +45,7 @@ class _File:
         self._add_returns()
         self._add_parameters()
         package = "".join(map(self._source.name, self._marks.plain["package"][:1]))
+        package = package or self._source.dotted(self._marks.plain["package.part"])
         return Summary(package, scopes, found.table, self._sites(), self._bindings.renamings)
 
     def _heir(self, base: Node) -> int:

@@ -62,7 +62,7 @@ def _joined(data: bytes, of_markup: Callable[[bytes], bytes]) -> bytes:
 
 
 def _statements(markup: bytes, expressions: _Expressions) -> bytes:
-    parts, done = [], 0
+    parts, done = list[bytes](), 0
     for start, end in expressions(markup):
         for name in _NAME.finditer(markup[start:end]):
             if name[1] and name[1].partition(b".")[0] not in _KEYWORDS:

@@ -6,6 +6,7 @@ function, class or block: read one after another, they open more braces than the
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from auwai.parsing.views import blank
 
@@ -69,7 +70,7 @@ def _keep_first_branch(view: bytearray, directives: list[re.Match[bytes]]) -> No
     """Another branch's `if (…) {` stays as an empty statement, so that its calls are still seen."""
     for directive in directives:
         view[directive.start() : directive.end()] = blank(directive[0])
-    for above, below in zip(directives[1:], directives[2:], strict=False):
+    for above, below in pairwise(directives[1:]):
         start, end = above.end(), below.start()
         if statement := _STATEMENT.fullmatch(bytes(view[start:end])):
             view[start + statement.start(1)] = ord(";")

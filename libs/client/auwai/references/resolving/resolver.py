@@ -80,12 +80,12 @@ class Resolver:
 
     def _member(self, owner: Value, name: str, arity: int, rules: Rules) -> Referents:
         match owner:
+            case Defined() if rules.imports == "qualified":
+                module = qualified.module_at(self._project, *owner[:2], rules)
+                return self.names.of_module(module, name)
             case Defined():
                 if found := self.names.of_type(owner, name, arity, rules):
                     return tuple(found)
-                if rules.imports == "qualified":
-                    module = qualified.module_at(self._project, *owner[:2], rules)
-                    return self.names.of_module(module, name)
                 bases = (it for it in self.names.ancestors(owner) if isinstance(it, Outside))
                 items = next((it.items for it in bases if it.items), ())
                 return (Outside(name, items),) if rules.typed else ()

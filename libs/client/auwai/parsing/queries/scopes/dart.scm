@@ -1,7 +1,7 @@
 ; `a.b(c)` is a row of three nodes, of which each takes the one before it. A function's scope is its
 ; body, which is the node after its signature.
 
-[(identifier) (type_identifier)] @ref
+[(identifier) (type_identifier) (identifier_dollar_escaped)] @ref
 [(label (_) @label) (combinator (_) @label) (extension_declaration name: (_) @label)
  (formal_parameter (identifier) @label) (constructor_param (identifier) @label)
  (constructor_signature (identifier) @label) (factory_constructor_signature (identifier) @label)

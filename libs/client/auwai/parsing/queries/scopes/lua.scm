@@ -4,12 +4,15 @@
 
 [(function_declaration) (function_definition)] @scope.function
 (function_declaration name: (identifier) @name) @scope.function
+; Without `local`, a function outlives its block.
+((function_declaration name: (identifier) @name @hoisted) @scope.function (#match? @scope.function "^function"))
 (function_declaration
   name: [(_ table: (identifier) @owner field: (_) @name) (_ table: (identifier) @owner method: (_) @name)]) @scope.function
 (assignment_statement
   (variable_list . [(identifier) @name (_ table: (identifier) @owner field: (identifier) @name)] .)
   (expression_list . (function_definition) @scope.function))
-[(do_statement) (for_statement) (while_statement) (if_statement)] @scope.block
+; A `do` block is no scope, or `function M.f` inside it would not see the block's locals.
+[(for_statement) (while_statement) (if_statement)] @scope.block
 (table_constructor) @scope.object
 (variable_declaration (_ (variable_list . (identifier) @name .) (expression_list . (table_constructor) @scope.object)))
 (chunk (assignment_statement (variable_list . (identifier) @name .) (expression_list . (table_constructor) @scope.object)))

@@ -3,7 +3,7 @@
 (arguments (assignment_expression left: (identifier) @label))
 ((identifier) @self (#eq? @self "this"))
 ((identifier) @super (#eq? @super "super"))
-(package_clause name: (_) @package)
+(package_clause name: (_) @package.part)
 
 [(function_definition name: (_) @name return_type: (_)? @returns)
  (function_declaration name: (_) @name return_type: (_)? @returns)] @scope.function
