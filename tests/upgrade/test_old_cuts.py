@@ -9,8 +9,9 @@ SWIFT = "".join(
     f"func step{n}() {{\n" + "".join(f"    run({n}, {row})\n" for row in range(17)) + "}\n\n"
     for n in range(40)
 )
-TWO_HEADS = "#if WIDE\nint open(long n) {\n#else\nint open(int n) {\n#endif\n  return n;\n}\n"
-CPP = TWO_HEADS + "".join(f"int step{n}() {{ return {n}; }}\n" for n in range(20))
+TWO_IFS = "void open() {\n#if A\n  if (a) {\n#else\n  if (b) {\n#endif\n    run();\n  }\n}\n"
+STEPS = "".join(f"int step{n}() {{ return {n}; }}\n" for n in range(20))
+CPP = f"namespace farm {{\nnamespace pump {{\n{TWO_IFS}{STEPS}}}\n}}\n"
 FILES = {"a.py": functions(20), "pump.cpp": CPP, "steps.swift": SWIFT}
 RECUT = ("pump.cpp", "steps.swift")
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from auwai.anchors.candidates import chunks_with_line, renamed_to
 from auwai.checkout.spans import Chunk, Span, in_chunk
-from auwai.ledger import Ledger, chunks, definitions
+from auwai.ledger import Ledger, chunks, definitions, former_chunks
 from auwai.parsing.fingerprints import OPENING_CHARS, lines_hash, opening
 from auwai_protocol.terms import Freshness
 
@@ -52,7 +52,8 @@ def anchor_at(ledger: Ledger, span: Span) -> Anchor:
 
 
 def locate(ledger: Ledger, anchor: Anchor) -> Location:
-    for chunk in chunks.by_id(ledger, filter(None, [anchor.chunk_id])).values():
+    wanted = [anchor.chunk_id or ""]
+    for chunk in (chunks.by_id(ledger, wanted) or former_chunks.by_id(ledger, wanted)).values():
         span = anchor.span_in(chunk)
         return Location("fresh" if _holds(ledger, anchor, span) else "changed", span)
     return _Search(ledger, anchor).result()

@@ -7,7 +7,6 @@ from auwai.checkout.spans import Chunk
 from auwai.ledger import chunks, former_chunks
 from auwai.ledger.connection import Ledger
 from auwai_protocol.coverage import COMPLETE, FACT, READ, Credit, successors
-from auwai_protocol.recuts import overlaps
 
 # The indexer gives every chunk a fact.
 _OWN = f"""
@@ -28,6 +27,8 @@ def every(ledger: Ledger, *, of_team: bool = False) -> list[Credit]:
 
 def _of_former_cuts(ledger: Ledger, known: list[Credit]) -> list[Credit]:
     """The service carries these over too, but only once someone has published the files."""
+    from auwai_protocol.recuts import overlaps  # which no local command needs
+
     flags = {each.chunk_id: each.flags for each in known}
     return [
         Credit(each.chunk_id, each.content_id, gain)

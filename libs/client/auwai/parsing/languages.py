@@ -14,10 +14,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from auwai.parsing import scope_rules as rules
 from auwai.parsing.scope_rules import Rules
-from auwai.parsing.views import View, as_it_is, components, preprocessor, terraform
 
 if TYPE_CHECKING:
     from tree_sitter import Parser, Query
+
+    from auwai.parsing.views import View
 
 
 class _Language(NamedTuple):
@@ -27,8 +28,8 @@ class _Language(NamedTuple):
     programs: str = ""  # as a first line names them
     rules: Rules | None = None  # by which its names are resolved. Without, they are only matched.
     most_lines: int | None = None  # for a format of indented keys whose grammar has a limit
-    view: View = as_it_is  # what the grammar is given for a file
-    view_of_uses: View | None = None  # for its scopes, if that is another
+    view: str = ""  # the function in `views/` that gives the grammar its text
+    view_of_uses: str = ""  # for its scopes, if that is another
     alias: str = ""  # its name, if its grammar is another language's
     since: int = 1  # the chunker version that first parsed it
 
@@ -37,10 +38,10 @@ class _Language(NamedTuple):
         return self.alias or self.grammar
 
 
-def _component(name: str, view_of_uses: View) -> _Language:
+def _component(name: str) -> _Language:
     script = "typescript.language_typescript", "ecmascript typescript"
     language = _Language(*script, f".{name}", "", rules.TYPESCRIPT, alias=name, since=2)
-    return language._replace(view=components.scripts, view_of_uses=view_of_uses)
+    return language._replace(view="components.scripts", view_of_uses=f"components.{name}_uses")
 
 
 _LANGUAGES = (
@@ -65,7 +66,7 @@ _LANGUAGES = (
     _Language("java.language", "java", ".java", "", rules.JAVA),
     _Language("kotlin.language", "kotlin", ".kt .kts", "", rules.KOTLIN),
     _Language("c_sharp.language", "csharp", ".cs", "", rules.CSHARP),
-    _Language("c.language", "c", ".c", "", rules.C, view=preprocessor.readable),
+    _Language("c.language", "c", ".c", "", rules.C, view="preprocessor.readable"),
     # A header does not say which of the two it is in, and C++'s grammar reads both.
     _Language(
         "cpp.language",
@@ -73,7 +74,7 @@ _LANGUAGES = (
         ".cc .cpp .cxx .h .hh .hpp .hxx .ipp .inl",
         "",
         rules.CPP,
-        view=preprocessor.readable,
+        view="preprocessor.readable",
     ),
     _Language(
         "ruby.language", "ruby", ".rb .rake .gemspec .ru gemfile rakefile", "ruby", rules.RUBY
@@ -82,8 +83,8 @@ _LANGUAGES = (
     _Language(
         "bash.language", "shell", ".sh .bash .zsh .bats", "sh bash dash ksh zsh", rules.SHELL
     ),
-    _component("vue", components.vue_uses),
-    _component("svelte", components.svelte_uses),
+    _component("vue"),
+    _component("svelte"),
     _Language("swift.language", "swift", ".swift", "", rules.SWIFT, since=2),
     _Language("scala.language", "scala", ".scala .sc .sbt", "", rules.SCALA, since=2),
     _Language("dart.language", "dart", ".dart", "", rules.DART, since=2),
@@ -95,7 +96,7 @@ _LANGUAGES = (
         ".tf .tofu",
         "",
         rules.TERRAFORM,
-        view=terraform.as_used,
+        view="terraform.as_used",
         since=2,
     ),
     _Language("json.language", "json", ".json .jsonc"),
@@ -140,7 +141,7 @@ def grammar_for(path: str, first_line: str) -> Grammar | None:
 def first_grammar_for(path: str, first_line: str) -> Grammar | None:
     """The one that chunker version 1 had for the file. That version had no views."""
     language = next((each for each in _candidates(path, first_line) if each.since == 1), None)
-    return _grammar(language, as_it_is) if language else None
+    return _grammar(language, "") if language else None
 
 
 def rules_of(language: str | None) -> Rules | None:
@@ -151,11 +152,21 @@ def rules_of(language: str | None) -> Rules | None:
 def scope_grammar(language: str, of_language: Rules) -> Grammar:
     found = _BY_NAME[language]
     loaded = _load(found.grammar, "queries/scopes", of_language.queries)
-    return Grammar(*loaded, found.most_lines, found.view_of_uses or found.view)
+    return Grammar(*loaded, found.most_lines, _view(found.view_of_uses or found.view))
 
 
-def _grammar(language: _Language, view: View) -> Grammar:
-    return Grammar(*_load(language.grammar, "queries", language.queries), language.most_lines, view)
+def _grammar(language: _Language, view: str) -> Grammar:
+    loaded = _load(language.grammar, "queries", language.queries)
+    return Grammar(*loaded, language.most_lines, _view(view))
+
+
+def _view(name: str) -> View:
+    """It is loaded only for a file that needs it, as a grammar is."""
+    if not name:
+        return bytes
+    module, function = name.split(".")
+    view: View = getattr(import_module(f"auwai.parsing.views.{module}"), function)
+    return view
 
 
 @cache

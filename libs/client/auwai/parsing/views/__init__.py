@@ -10,9 +10,5 @@ View = Callable[[bytes], bytes]
 _SPACES = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
-def as_it_is(data: bytes) -> bytes:
-    return data
-
-
 def blank(data: bytes) -> bytes:
     return data.translate(_SPACES)

@@ -12,7 +12,8 @@ from auwai.parsing.views import blank
 
 _CLASS_MACROS = re.compile(
     rb"\b((?:class|struct)\s+)((?:[A-Z_][A-Z0-9_]{2,}(?:\([^()\n]*\))?\s+){1,4})"
-    rb"(?=(?!final\b)[A-Z]\w*(?:\s+final)?\s*(?:\{|:(?!:))|[a-z]\w*(?:\s+final)?\s*(?:\{\s*\n|:\s*p))"
+    rb"(?!final\b)"
+    rb"(?=[A-Z]\w*(?:\s+final)?\s*(?:\{|:(?!:))|[a-z]\w*(?:\s+final)?\s*(?:\{\s*\n|:\s*p))"
 )
 _TOKEN = re.compile(
     rb"""(?ms)^[ \t]*\#[ \t]*(\w*)(?:\\\n|[^\n])*|//[^\n]*|/\*.*?(?:\*/|\Z)"""
