@@ -11,7 +11,6 @@
   (#any-of? @owner "var" "output")
   (#eq? @_key "description")) @definition.variable
 (block . (identifier) @owner (body (attribute . (identifier) @name) @definition.variable) (#eq? @owner "local"))
-(block . (identifier) @_runner . (string_lit) @name . (block_start) (#eq? @_runner "run")) @definition.test
 
 (comment) @comment
 (block
