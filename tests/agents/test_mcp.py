@@ -19,7 +19,10 @@ CAP = 26_000
 async def test_there_are_few_tools_and_they_take_few_words(checkout):
     async with served(checkout) as call:
         tools = (await call.client.list_tools()).tools
-    wanted = "recall search map refs impact read notes facts findings verify recap coverage fullread more"
+    wanted = (
+        "recall search map refs impact read notes facts findings verify recap coverage review"
+        " fullread more"
+    )
     assert [tool.name for tool in tools] == wanted.split()
     assert max(len(tool.description) for tool in tools) < 150
     assert sum(len(json.dumps(tool.input_schema)) for tool in tools) < 5200

@@ -59,6 +59,16 @@ def test_an_old_client_works_among_notes_summaries_and_relayed_claims(old_member
     assert old.json("doctor")["ok"]
 
 
+def test_an_old_clients_reads_count_for_a_review_if_they_are_of_whole_chunks(old_member, member):
+    old, job = old_member("old"), member("job", token="reader")
+    for checkout in (old, job):
+        checkout.edit("src/store.py", "user.name", "user.email")
+    for lines, status in (("src/store.py:5", 1), ("src/store.py", 0)):
+        old.run("read", lines)
+        old.run("sync")
+        job.run("review", "main", "--remote", "--by", "old", status=status)
+
+
 @pytest.mark.parametrize("planner_is_old", [False, True], ids=["old reads", "old plans"])
 def test_one_release_plans_a_full_read_and_the_other_reads(old_member, member, planner_is_old):
     old, new = old_member("old", files=CODE), member("new", files=CODE)

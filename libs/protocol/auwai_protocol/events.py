@@ -82,6 +82,16 @@ class ReadData(Model):
     complete: bool
     content_id: Id | None = None
     session: Id = "default"
+    # This author's own lines. Without them, it has had all if the read is complete, and else none.
+    lines: Annotated[Items[Pair[Line, Line]], Field(max_length=limits.RANGES_PER_READ)] | None = (
+        None
+    )
+
+    @model_validator(mode="after")
+    def _runs_forward(self) -> Self:
+        if self.lines and any(last < first for first, last in self.lines):
+            raise ValueError("lines: a range must not end before it starts")
+        return self
 
 
 class FindingData(Model):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Generic, Literal, TypeVar
 
-from auwai_protocol import changes, events, jobs, knowledge, overview
+from auwai_protocol import changes, events, jobs, knowledge, overview, reads
 from auwai_protocol.errors import ApiError, ErrorCode
 from auwai_protocol.fields import Model
 from auwai_protocol.paging import PageQuery
@@ -101,6 +101,8 @@ PLANS = Route("GET", "/v1/plans", knowledge.OrderedQuery, knowledge.Plans, _READ
 SUMMARY = Route("GET", "/v1/summary", overview.SummaryQuery, overview.Summary, _READ)
 CHUNKS = Route("GET", "/v1/chunks", overview.ChunksQuery, overview.Chunks, _READ)
 ANSWERS = Route("GET", "/v1/answers", overview.AnswersQuery, overview.Answers, _READ)
+# A POST, since a change may have more chunks than a URL can name.
+READS = Route("POST", "/v1/reads/lookup", reads.ReadsQuery, reads.Reads, _READ)
 SET_FINDING_STATUS = Route(
     "POST", "/v1/findings/status", knowledge.SetFindingStatus, knowledge.FindingState, ("write",)
 )
@@ -118,7 +120,7 @@ CANCEL_JOB = Route("POST", "/v1/jobs/{job_id}/cancel", jobs.NamedJob, jobs.OneJo
 
 INGEST_ROUTES = (
     *(SYNC, FACTS, FINDINGS, NOTES, CLAIMS, COVERAGE, CHANGES, REPOS, SNAPSHOTS, PLANS),
-    *(SUMMARY, CHUNKS, ANSWERS, SET_FINDING_STATUS),
+    *(SUMMARY, CHUNKS, ANSWERS, READS, SET_FINDING_STATUS),
 )
 JOB_ROUTES = (
     *(LIST_JOBS, COUNT_JOBS, GET_JOB, CREATE_JOBS, CLAIM_JOB),

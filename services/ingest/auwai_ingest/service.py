@@ -11,6 +11,7 @@ from auwai_ingest.queries.changes import changes
 from auwai_ingest.queries.chunks import chunks
 from auwai_ingest.queries.coverage import coverage
 from auwai_ingest.queries.notes import notes
+from auwai_ingest.queries.reads import reads
 from auwai_ingest.queries.summary import answers, summary
 from auwai_protocol import routes
 from auwai_protocol.routes import Caller, Nothing, PartHealth
@@ -37,6 +38,7 @@ def ingest_part(database: Database) -> LocalPart:
     part.add(routes.SUMMARY, partial(summary, database))
     part.add(routes.CHUNKS, partial(chunks, database))
     part.add(routes.ANSWERS, partial(answers, database))
+    part.add(routes.READS, partial(reads, database))
     part.add(routes.SET_FINDING_STATUS, partial(set_status, database))
     part.add(routes.PART_HEALTH, health)
     return part

@@ -1,9 +1,11 @@
 """The rows that ingest reads and writes. `auwai_adapters.database.schema` creates their tables."""
 
+import json
 from typing import Any, Literal, NamedTuple
 
 from auwai_adapters.database import Table
 from auwai_protocol import ids
+from auwai_protocol.ranges import Ranges
 from auwai_protocol.terms import (
     ChangeKind,
     ClaimStatus,
@@ -169,6 +171,14 @@ class ReadRow(NamedTuple):
     author: str
     principal: str
     read_at: int
+    line_ranges: str | None = None  # JSON, if its events gave lines
+
+    @property
+    def lines(self) -> Ranges | None:
+        """None stands for the whole chunk."""
+        if self.line_ranges is None:
+            return None if self.complete else []
+        return [(first, last) for first, last in json.loads(self.line_ranges)]
 
 
 class CoverageRow(NamedTuple):

@@ -205,6 +205,7 @@ _NOTES = (
     # in a deadlock with a process of the last release.
     "UPDATE repos SET last_serial = last_serial",
     "ALTER TABLE findings ADD COLUMN kind {hash} NOT NULL DEFAULT 'finding'",
+    "ALTER TABLE chunk_reads ADD COLUMN line_ranges {text}",
     """CREATE TABLE notes (
         repo_id {repo} NOT NULL, note_id {id} NOT NULL, serial_no {int} NOT NULL,
         kind {hash} NOT NULL, version {int} NOT NULL, state {hash} NOT NULL,

@@ -21,6 +21,8 @@ from auwai.text.phrases import count
 from auwai_protocol import limits
 
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
     from auwai.api.fullread import Fullread
     from auwai.api.jobs import Jobs
     from auwai.api.knowledge import Claims, Facts, Findings
@@ -35,11 +37,13 @@ if TYPE_CHECKING:
     from auwai.references.map import Map
     from auwai.references.refs import References
     from auwai.reports.record import RenderedReport
+    from auwai.review.record import Review
     from auwai.search.results import SearchResult
     from auwai.setup.doctor import Diagnosis
     from auwai.setup.init import Initialized
     from auwai.sync.status import SyncReport
     from auwai.verify.verdict import Verdict
+    from auwai.workspace import Workspace
 
 
 class SessionTitle(NamedTuple):
@@ -301,36 +305,85 @@ class Auwai:
         """
         from auwai.coverage.measure import coverage
 
-        ref, frontend, most = _ref(diff), self._context.frontend, arguments.list_limit(limit)
+        ref, most = _ref(diff), arguments.list_limit(limit)
         with self._context.workspace() as work:
             if remote:
                 from auwai.sync.exchange import pull_coverage
 
                 pull_coverage(work)
-                if pending := outbox.pending(work.ledger):
-                    remedy = frontend.wording.hint("; run ", Step.of("sync"))
-                    frontend.remark(
-                        f"The team has yet to hear of {count(pending, 'event')} here{remedy}."
-                    )
+                self._remark_on_outbox(work)
             return coverage(
                 work, within(work, path), ref, of_team=remote, unread=most if unread else 0
             )
 
+    def _remark_on_outbox(self, work: Workspace) -> None:
+        frontend = self._context.frontend
+        if pending := outbox.pending(work.ledger):
+            remedy = frontend.wording.hint("; run ", Step.of("sync"))
+            frontend.remark(f"The team has yet to hear of {count(pending, 'event')} here{remedy}.")
+
+    def review(
+        self,
+        base: str,
+        *,
+        by: str | None = None,
+        remote: bool = False,
+        require: str | Iterable[str] | None = None,
+        read: bool = False,
+        max_bytes: int = arguments.PAGE_BYTES.default,
+    ) -> Review:
+        """List what a reviewer must have read of the change since HEAD left the git ref `base`.
+
+        The reviewer is this session, or the author or principal `by`. `remote` adds the reads at
+        the service. `require` picks among the reasons `changed`, `caller` and `test`. With `read`,
+        the result has a `page` of unread items, which is recorded as read.
+        """
+        from auwai.api import reviewing
+
+        ref, most = _git_ref("base", base), arguments.PAGE_BYTES.checked(max_bytes)
+        asked = ref, reviewing.reviewer_named(by, remote=remote), reviewing.reasons_in(require)
+        with self._context.workspace() as work:
+            if read:
+                return reviewing.review_and_read(work, self._context, *asked, most)
+            found = reviewing.review(work, self._context, *asked)
+            if remote and outbox.holds_any(work.ledger, "read"):
+                self._remark_on_outbox(work)
+            return found
+
     def report(
-        self, format: str = "markdown", *, diff: str | None = None, remote: bool = False
+        self,
+        format: str = "markdown",
+        *,
+        diff: str | None = None,
+        remote: bool = False,
+        by: str | None = None,
     ) -> RenderedReport:
-        """Write findings and coverage as `markdown`, `sarif`, `lcov` or `html`."""
+        """Write findings and coverage as `markdown`, `sarif`, `lcov` or `html`.
+
+        With `diff`, Markdown also has the review of that change, by this session or by `by`.
+        """
+        from auwai.api.reviewing import reasons_in, reviewer_named
         from auwai.reports import FORMATS
         from auwai.reports.build import build_report
         from auwai.reports.record import RenderedReport
+        from auwai.review.check import check
+        from auwai.text.notes import note_size
 
         name, ref = one_of("format", format, FORMATS), _ref(diff)
+        reviewer = reviewer_named(by, remote=remote)
+        if by is not None and ref is None:
+            raise BadInput(Argument("by"), " goes with ", Argument("diff"))
         with self._context.workspace() as work:
             if remote:
                 from auwai.sync.exchange import pull_everything
 
                 pull_everything(work)
-            return RenderedReport(name, FORMATS[name](build_report(work, ref, of_team=remote)))
+            made = build_report(work, ref, of_team=remote)
+            if ref is not None:
+                made = made._replace(
+                    review=lambda: check(work, ref, reviewer, reasons_in(None), note_size).review
+                )
+            return RenderedReport(name, FORMATS[name](made))
 
     def sync(self, *, pull: bool = False, resend: bool = False) -> SyncReport:
         """Send the outbox to the team, or with `resend` the whole ledger. `pull` then fetches."""
@@ -394,6 +447,10 @@ class Auwai:
 
 
 def _ref(diff: str | None) -> str | None:
-    if diff is not None and "\0" in (diff := storable(Argument("diff"), diff)):
-        raise BadInput(Argument("diff"), " must not hold a NUL character")
-    return diff
+    return None if diff is None else _git_ref("diff", diff)
+
+
+def _git_ref(name: str, given: str) -> str:
+    if "\0" in (ref := storable(Argument(name), given)):
+        raise BadInput(Argument(name), " must not hold a NUL character")
+    return ref

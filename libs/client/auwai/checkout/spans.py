@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-BYTES_PER_TOKEN = 3  # on the safe side for code, so that a segment fits its context window
+from auwai_protocol.ranges import Ranges as Ranges
+from auwai_protocol.ranges import merged as merged
 
-Ranges = list[tuple[int, int]]  # first and last lines, in order, with gaps between them
+BYTES_PER_TOKEN = 3  # on the safe side for code, so that a segment fits its context window
 
 
 class Span(NamedTuple):
@@ -52,16 +53,6 @@ class Chunk(NamedTuple):
 def lies_in(path: str, file_or_folder: str) -> bool:
     """The root is called `.`. The ledger has the same test in SQL."""
     return file_or_folder == "." or f"{path}/".startswith(f"{file_or_folder}/")
-
-
-def merged(ranges: Iterable[tuple[int, int]]) -> Ranges:
-    result: Ranges = []
-    for first, last in sorted(ranges):
-        if result and first <= result[-1][1] + 1:
-            result[-1] = result[-1][0], max(last, result[-1][1])
-        else:
-            result.append((first, last))
-    return result
 
 
 def without(ranges: Ranges, removed: Ranges) -> Ranges:

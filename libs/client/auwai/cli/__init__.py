@@ -30,6 +30,7 @@ _SECTIONS = {
         **dict.fromkeys(["verify", "claims"], "claims"),
         "recap": "read",
         "coverage": "coverage",
+        "review": "review",
         "report": "report",
     },
     "Set up a checkout and its agents": {

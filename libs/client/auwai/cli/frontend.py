@@ -108,7 +108,8 @@ class _Terminal(Frontend):
 
 
 def _page_keys(handout: Handout) -> dict[str, object]:
-    page, rest, results = handout
+    page, rest, results, margin = handout
     keys: dict[str, object] = {} if results is None else {"results": results}
+    keys |= {"ok": not margin.left, **margin._asdict()} if margin else {}
     keys |= {"chunks": page.chunks, "next": rest}
     return keys | {name: value for name in ("notices", "notes") if (value := getattr(page, name))}

@@ -8,6 +8,7 @@ from auwai.cli.options import (
     Command,
 )
 from auwai.cli.output import show
+from auwai.cli.review import by_option
 from auwai.reports import FORMATS
 
 
@@ -25,17 +26,19 @@ from auwai.reports import FORMATS
     "ref",
     type=TEXT,
     metavar="REF",
-    help="Only the chunks that have changed since HEAD left REF, and the findings in their files.",
+    help="Only the chunks that have changed since HEAD left REF, the findings in their files, "
+    "and the review.",
 )
 @click.option(
     "--remote", is_flag=True, help="Pull the team's coverage and findings, and use those."
 )
-def report(name: str, ref: str | None, remote: bool) -> None:
+@by_option
+def report(name: str, ref: str | None, remote: bool, by: str | None) -> None:
     """Print findings and read coverage for other tools.
 
     \b
     Example:
       auwai report --format markdown --diff origin/main
     """
-    made = repo().report(name, diff=ref, remote=remote)
+    made = repo().report(name, diff=ref, remote=remote, by=by)
     show(made, [made.content.removesuffix("\n")] if made.content else [])

@@ -15,5 +15,6 @@ class Changes(NamedTuple):
 
 
 def changes_since(root: Path, ledger: Ledger, ref: str) -> Changes:
-    base, spans, _, _ = diff_since(root, ledger, ref)
-    return Changes(base, {c.chunk_id for span in spans for c in chunks.overlapping(ledger, span)})
+    diff = diff_since(root, ledger, ref)
+    held = (chunk for span in diff.changed for chunk in chunks.overlapping(ledger, span))
+    return Changes(diff.base, {chunk.chunk_id for chunk in held})

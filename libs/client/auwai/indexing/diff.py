@@ -18,17 +18,40 @@ from auwai.ledger import Ledger, chunks, files
 from auwai.parsing.decoding import Skipped, lines_in
 
 _HEADING = re.compile(
-    rb"^(?:\+\+\+ new/(?P<file>\d+)$|@@ -\S+ \+(?P<first>\d+)(?:,(?P<count>\d+))? @@)", re.MULTILINE
+    r"^(?:\+\+\+ new/(?P<file>\d+)$|rename from old/(?P<renamed>\d+)$"
+    r"|@@ -\S+ \+(?P<first>\d+)(?:,(?P<count>\d+))? @@.*\n(?P<removed>(?:-.*\n)*))",
+    re.MULTILINE,
 )
+
+
+class Hunk(NamedTuple):
+    """Some lines that were added, in place of some that were removed. It may lack either."""
+
+    path: str
+    start_line: int  # of the added lines, or else of the line that now follows the removed ones
+    added: int
+    removed: list[str]
+
+    @property
+    def span(self) -> Span:
+        """A deletion leaves no line of its own, so the lines on both sides of it stand for it."""
+        first = self.start_line - (not self.added)
+        return Span(self.path, first, self.start_line + max(self.added - 1, 0))
 
 
 class Diff(NamedTuple):
     """How the index differs from a commit."""
 
     base: str  # the commit
-    changed: list[Span]
+    hunks: list[Hunk]
     old_texts: dict[str, bytes]  # of the commit's files that have changed or gone, or may have
     new_paths: list[str]  # of the files that have changed or come, or may have
+    deleted: list[str]
+    skipped: list[str]  # the tracked files that have changed or come, and are not indexed
+
+    @property
+    def changed(self) -> list[Span]:
+        return [hunk.span for hunk in self.hunks]
 
 
 def diff_since(root: Path, ledger: Ledger, ref: str) -> Diff:
@@ -50,20 +73,33 @@ def diff_since(root: Path, ledger: Ledger, ref: str) -> Diff:
                 _write(before / names[path], lines_in(path, data).lines)
         for path in new:
             (after / names[path]).write_bytes(chunks.text_of(ledger, path).encode())
-        patch = git.compare(Path(folder), before.name, after.name)
-    return Diff(base, list(_changed_spans(patch, paths)), old_texts, new)
+        patch = git.compare(Path(folder), before.name, after.name).decode(errors="replace")
+    headings = list(_HEADING.finditer(patch))
+    unindexed = touched.intersection(file.path for file in files.skipped(ledger))
+    renamed = {paths[int(each["renamed"])] for each in headings if each["renamed"]}
+    deleted = sorted(set(old).difference(new, renamed, unindexed))
+    skipped = sorted(it for it in unindexed if not _still_holds(root / it, old_texts.get(it)))
+    return Diff(base, list(_hunks(headings, paths)), old_texts, new, deleted, skipped)
+
+
+def _still_holds(file: Path, old: bytes | None) -> bool:
+    """Git also lists a file of which only the times have changed."""
+    with suppress(OSError):
+        is_alike = old is not None and file.is_file() and file.stat().st_size == len(old)
+        return is_alike and file.read_bytes() == old
+    return False
 
 
 def _write(file: Path, lines: list[str]) -> None:
     file.write_bytes("".join(f"{line}\n" for line in lines).encode())
 
 
-def _changed_spans(patch: bytes, paths: list[str]) -> Iterator[Span]:
-    """A deletion leaves no line of its own, so the lines on both sides of it stand for it."""
+def _hunks(headings: list[re.Match[str]], paths: list[str]) -> Iterator[Hunk]:
     path = ""
-    for heading in _HEADING.finditer(patch):
+    for heading in headings:
         if heading["file"]:
             path = paths[int(heading["file"])]
-        else:
-            first, count = int(heading["first"]), int(heading["count"] or 1)
-            yield Span(path, first, first + count - 1 if count else first + 1)
+        elif heading["first"]:
+            first, added = int(heading["first"]), int(heading["count"] or 1)
+            removed = [line[1:] for line in heading["removed"].split("\n")[:-1]]
+            yield Hunk(path, first + (not added), added, removed)

@@ -78,6 +78,12 @@ def citing(ledger: Ledger, content_ids: Iterable[str], most: int) -> list[str]:
     )
 
 
+def citing_files(ledger: Ledger, paths: Iterable[str]) -> list[str]:
+    """The notes and findings with a citation that was recorded in one of these files."""
+    cited_there = f"SELECT note FROM note_places WHERE path {IN_LIST}"
+    return ledger.column(f"SELECT note_id FROM notes WHERE id IN ({cited_there})", as_list(paths))
+
+
 def perhaps_on(
     ledger: Ledger, span: Span, content_ids: Iterable[str], openings: Iterable[str], most: int
 ) -> list[str]:

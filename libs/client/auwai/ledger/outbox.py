@@ -110,6 +110,10 @@ def holds(ledger: Ledger, event_type: EventType, key: str) -> bool:
     return bool(ledger.column(sql, event_type, key))
 
 
+def holds_any(ledger: Ledger, event_type: EventType) -> bool:
+    return bool(ledger.column("SELECT 1 FROM outbox WHERE type = ? LIMIT 1", event_type))
+
+
 def withdraw(ledger: Ledger, event_type: EventType, *key: str) -> None:
     sql = f"DELETE FROM outbox WHERE type = ? AND subject = json_array({', '.join('?' * len(key))})"
     ledger.run(sql, event_type, *key)

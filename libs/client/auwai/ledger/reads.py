@@ -134,7 +134,7 @@ def _store(
     complete = merged(decoded(others) + ranges) == [(1, chunk.length)]
     read = StoredRead(*key, json.dumps(ranges), complete, snapshot, now(), json.dumps(confirmed))
     ledger.put("reads", read)
-    if not earlier or complete != earlier.complete:
+    if not earlier or (read.ranges, complete) != (earlier.ranges, earlier.complete):
         outbox.post(ledger, "read", *key)
 
 

@@ -15,6 +15,7 @@ from auwai.mcp.frontend import ToolCall
 from auwai.text import claims, coverage, facts, findings, fullread, notes, recap, references, search
 from auwai.text.impact import impact_view
 from auwai.text.phrases import one_over
+from auwai.text.review import review_view
 from auwai.text.view import View
 from auwai_protocol import limits
 from auwai_protocol.fields import WITHOUT_NUL
@@ -242,6 +243,23 @@ class Coverage(Tool):
         given = self._given("path", "remote", "unread")
         found = call.repo.coverage(**given, limit=_listed(self.limit))
         return coverage.coverage_view(found, call.wording, of_team=self.remote)
+
+
+class Review(Tool):
+    """List the changed lines, callers and tests to read in a change since git ref `base`.
+    `read` gives the next page of them."""
+
+    base: str
+    read: bool = False
+    require: str = ""
+    by: str = ""
+    remote: bool = False
+
+    def run(self, call: ToolCall) -> View:
+        found = call.repo.review(self.base, **self._given("read", "require", "by", "remote"))
+        if self.read:
+            return View([])
+        return review_view(found, call.wording, self.base, remote=self.remote)
 
 
 class Fullread(Tool):

@@ -16,6 +16,7 @@ _OPERANDS = {
     "read": "targets",
     "facts": "text",
     "findings": "text",
+    "review": "base",
     "fullread": "job",
 }
 _STAND_INS = {"chunks": "map"}

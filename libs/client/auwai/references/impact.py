@@ -89,7 +89,7 @@ def _impact(
         reach.callers,
         key=lambda it: (it.certainty != "resolved", it.depth, roles[it.path] != "source", *it[:2]),
     ):
-        is_test = roles[each.path] == "test" or (each.path, each.within) in reach.tests
+        is_test = usage.is_in_test(each.path, each.lines[0], roles[each.path])
         (tests if is_test else callers).append(
             each._replace(lines=sorted(each.lines)[:_MOST_LINES])
         )

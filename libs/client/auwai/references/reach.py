@@ -43,7 +43,6 @@ class Reach:
         self._callers: dict[tuple[str, Defined | None, Certainty], Caller] = {}
         self._routes_in: dict[str, list[tuple[int, str]]] = {}
         self.routes: dict[Route, None] = {}
-        self.tests: set[tuple[str, str | None]] = set()  # the path and `within` of those callers
         self.unfollowed = 0
 
     @property
@@ -55,7 +54,7 @@ class Reach:
         self._add_decorating(start)
         for at in range(1, depth + 1):
             most, reached = _MOST_FIRST if at == 1 else _MOST_FURTHER, list[Defined]()
-            symbols = _symbols(each for each in level if each.kind not in _NOT_CALLED)
+            symbols = usable_symbols(level)
             self.unfollowed += len(symbols[most:])
             for symbol in symbols[:most]:
                 uses = (use for use in self._usage.uses(symbol) if not use.is_import)
@@ -81,8 +80,6 @@ class Reach:
             caller = self._callers.setdefault((path, around, certainty), new)
             if caller.depth == depth and line not in caller.lines:
                 caller.lines.append(line)
-            if around and around.kind in ("test", "suite"):
-                self.tests.add((path, label))
             if certainty == "resolved":
                 self._add_route_around(path, line)
                 reached += [around] if around else []
@@ -115,11 +112,12 @@ def _identity(defined: Defined) -> tuple[str, str]:
     return defined.path, label_of(defined)
 
 
-def _symbols(defined: Iterable[Defined]) -> list[list[Defined]]:
-    """Overloads are followed together."""
+def usable_symbols(defined: Iterable[Defined]) -> list[list[Defined]]:
+    """Those that code can use, with overloads together."""
     grouped: dict[tuple[str, str], list[Defined]] = {}
     for each in defined:
-        grouped.setdefault(_identity(each), []).append(each)
+        if each.kind not in _NOT_CALLED:
+            grouped.setdefault(_identity(each), []).append(each)
     return list(grouped.values())
 
 

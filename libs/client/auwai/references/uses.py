@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from auwai.checkout.spans import Span
+from auwai.indexing.roles import Role
 from auwai.ledger import definitions
 from auwai.ledger.definitions import Defined
 from auwai.parsing.fact_text import qualified_name
@@ -101,6 +102,13 @@ class Usage:
     def within(self, path: str, line: int) -> Defined | None:
         """The innermost definition around a line."""
         return next(iter(self.touching(Span(path, line, line))), None)
+
+    def is_in_test(self, path: str, line: int, role: Role) -> bool:
+        """`role` is that of the file. A source file may hold tests too, as in Rust."""
+        if role == "test":
+            return True
+        around = self.touching(Span(path, line, line), innermost=False)
+        return any(each.kind in ("test", "suite") for each in around)
 
     def touching(self, span: Span, *, innermost: bool = True) -> list[Defined]:
         """The definitions that hold one of the lines, other than only through one inside them."""

@@ -5,21 +5,26 @@ what a forge adds afterwards: mentions, issue numbers, bare links, emoji and for
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
+from typing import get_args
 
 from auwai.checkout.spans import Span, merged
 from auwai.findings.finding import Finding
 from auwai.printable import escaped
 from auwai.reports.record import FileCoverage, Report
+from auwai.review.record import Item, Reason, Review
+from auwai_protocol.redaction import redact
 
-_TABLE_BYTES = 28_000  # twice this and the rest fit the 65,536 characters of a comment on GitHub
+# Two tables of the first size, three of the second and the rest fit a GitHub comment's 65,536.
+_TABLE_BYTES, _REVIEW_BYTES = 24_000, 4000
 _MOST_FILES, _MOST_RANGES, _TEXT_CHARS = 25, 6, 600
 _MOST_BACKTICKS = 16  # renderers give up on a long fence, and would then take the text for markup
 
 
 def render(report: Report) -> str:
-    blocks = [*_coverage(report), *_findings(report), *_unread(report), _footer(report)]
+    review = _review(report.review()) if report.review else ()
+    blocks = [*_coverage(report), *review, *_findings(report), *_unread(report), _footer(report)]
     return "\n\n".join(blocks) + "\n"
 
 
@@ -36,6 +41,36 @@ def _coverage(report: Report) -> Iterator[str]:
         ("Chunks covered", "Chunks read", "Chunks read whole", "Lines read"),
         [(*(_share(part, counts.total_chunks) for part in chunks), _share(read, lines))],
     )
+
+
+def _review(review: Review) -> Iterator[str]:
+    if items := review.items:
+        yield f"### Review by {_code(review.reviewer)}"
+        groups = [[item for item in items if item.reason == reason] for reason in get_args(Reason)]
+        shares = (_share(sum(it.read for it in each), len(each)) if each else "" for each in groups)
+        yield _table(("Changed passages read", "Callers read", "Tests read"), [tuple(shares)])
+    if unread := list(map(_item_row, review.due)):
+        yield _table(("Unread", "Where", "Uses"), unread, _MOST_FILES, _REVIEW_BYTES)
+    aside = [
+        (_code(redact(it.name)), f"sampled: {it.listed} of its {it.total:,} {it.reason}s")
+        for it in review.sampled
+    ]
+    aside += ((_code(path), "deleted") for path in review.deleted)
+    aside += ((_code(path), "changed, but not indexed") for path in review.skipped)
+    if aside:
+        yield _table(("Not asked for in full", "Why"), aside, _MOST_FILES, _REVIEW_BYTES)
+    if review.notes:
+        total = len(review.notes) + review.omitted_notes
+        yield f"### Findings and notes that the change touches or outdates: {total:,}"
+        rows = [
+            (it.kind, it.freshness, _code(redact(it.text)), _code(it.author)) for it in review.notes
+        ]
+        yield _table(("Kind", "Its code", "Text", "By"), rows, room=_REVIEW_BYTES)
+
+
+def _item_row(item: Item) -> tuple[str, ...]:
+    uses = _code(redact(", ".join(item.uses))) if item.uses else ""
+    return item.reason, _code(str(item.span)), uses + " (possible)" * (item.certainty == "possible")
 
 
 def _findings(report: Report) -> Iterator[str]:
@@ -91,9 +126,14 @@ def _share(part: int, whole: int) -> str:
     return f"{part * 100 // whole}% ({part:,} of {whole:,})"
 
 
-def _table(headings: tuple[str, ...], rows: list[tuple[str, ...]], most: int | None = None) -> str:
+def _table(
+    headings: tuple[str, ...],
+    rows: Sequence[tuple[str, ...]],
+    most: int | None = None,
+    room: int = _TABLE_BYTES,
+) -> str:
     lines = list(map(_line, rows[:most]))
-    shown = sum(size <= _TABLE_BYTES for size in accumulate(len(it.encode()) + 1 for it in lines))
+    shown = sum(size <= room for size in accumulate(len(it.encode()) + 1 for it in lines))
     more = ["", f"And {len(rows) - shown:,} more."] if shown < len(rows) else []
     return "\n".join([_line(headings), _line("---" for _ in headings), *lines[:shown], *more])
 

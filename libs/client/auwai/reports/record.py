@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from auwai.checkout.spans import Ranges
 from auwai.findings.finding import Finding
+from auwai.review.record import Review
 from auwai_protocol.coverage import COMPLETE, Tally, Weights, weigh
 
 
@@ -81,6 +82,7 @@ class Report(NamedTuple):
     files: list[FileCoverage]  # by path
     findings: list[Finding]  # redacted, of any status: the gravest first, then the oldest
     facts: Callable[[], Mapping[str, list[ChunkFact]]]  # redacted, by chunk id. It is slow.
+    review: Callable[[], Review] | None = None  # of the diff. It is slow too.
 
     @property
     def open_findings(self) -> list[Finding]:

@@ -94,7 +94,12 @@ def _read(ledger: Ledger, event_id: str, *key: str) -> Event | None:
     if (read := reads.get(ledger, *key)) is None:
         return None
     chunk = chunks.last_known(ledger, read.chunk_id)
-    data = events.ReadData(**read._asdict(), content_id=chunk.content_id if chunk else None)
+    lines = reads.decoded([read.ranges])
+    data = events.ReadData(
+        **read._asdict(),
+        content_id=chunk.content_id if chunk else None,
+        lines=None if chunk and lines == [(1, chunk.length)] else lines[: limits.RANGES_PER_READ],
+    )
     return events.ReadEvent(**_envelope(event_id, read), data=data)
 
 

@@ -37,5 +37,9 @@ def pull_coverage(workspace: Workspace) -> None:
     pull(workspace.ledger, Service(workspace), ["coverage"])
 
 
+def pull_notes(workspace: Workspace) -> None:
+    pull(workspace.ledger, Service(workspace), ["findings", "notes"])
+
+
 def pull_everything(workspace: Workspace) -> None:
     pull(workspace.ledger, Service(workspace), get_args(ChangeKind))

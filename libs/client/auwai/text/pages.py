@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from auwai.advice import Step, Wording
 from auwai.reading.pages import Page
 from auwai.text.index import notice_lines
-from auwai.text.phrases import place
+from auwai.text.phrases import numbered, place
 from auwai.text.view import View
 
 if TYPE_CHECKING:
+    from auwai.review.record import Margin
     from auwai.search.results import SearchResult
 
 
@@ -21,6 +22,7 @@ class Handout(NamedTuple):
     page: Page
     rest: Step | None = None
     results: list[SearchResult] | None = None  # of the search that led to it
+    margin: Margin | None = None  # of the review that led to it
 
 
 def page_view(handout: Handout, wording: Wording) -> View:
@@ -29,11 +31,15 @@ def page_view(handout: Handout, wording: Wording) -> View:
 
 
 def _lines(handout: Handout, wording: Wording) -> Iterator[str]:
-    page, rest, results = handout
-    for excerpt in page.chunks:
-        yield f"== {place(*excerpt.span)} [{excerpt.chunk_id[:12]}]"
-        for number, line in enumerate(excerpt.text.split("\n")[:-1], excerpt.start_line):
-            yield f"{number}\t{line}"
+    page, rest, results, margin = handout
+    if margin:
+        from auwai.text.margins import marked_lines
+
+        yield from marked_lines(page, margin)
+    else:
+        for excerpt in page.chunks:
+            yield f"== {place(*excerpt.span)} [{excerpt.chunk_id[:12]}]"
+            yield from (row for _, row in numbered(excerpt.text, excerpt.start_line))
     if page.notes:
         from auwai.text.notes import notes_lines
 

@@ -2,12 +2,14 @@
 
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from auwai.printable import clipped
 
 T = TypeVar("T")
+
+_MOST_NAMES, _WIDEST_NAME = 8, 150
 
 
 def count(number: int, noun: str) -> str:
@@ -34,6 +36,17 @@ def place(path: str | None, start_line: int | None, end_line: int | None) -> str
         return "-"
     end = f"-{end_line}" if end_line != start_line else ""
     return f"{path}:{start_line}{end}".replace("\n", "\\n")
+
+
+def numbered(text: str, first: int) -> Iterator[tuple[int, str]]:
+    """Each line's number, and the line as a page has it."""
+    return ((n, f"{n}\t{line}") for n, line in enumerate(text.split("\n")[:-1], first))
+
+
+def first_names(names: Sequence[str]) -> str:
+    more = len(names) - _MOST_NAMES
+    listed = ", ".join(one_line(name, _WIDEST_NAME) for name in names[:_MOST_NAMES])
+    return listed + f" and {more:,} more" * (more > 0)
 
 
 def signature(author: str, principal: str | None) -> str:

@@ -87,8 +87,8 @@ async def _carry(merge: Merge, found: Collection[Overlap], readers: Collection[s
         if gain := each.carried(flags):
             merge.mark(each.chunk_id, each.content_id, gain=gain)
             carried += _carried_reads(each, (it for key in each.sources for it in reads[key]))
-    await READS.add(merge.db, (read for read in carried if not read.complete))
-    await READS.put(merge.db, {read[:3]: read for read in carried if read.complete}.values())
+    await READS.add(merge.db, (read for read in carried if read.lines is not None))
+    await READS.put(merge.db, {read[:3]: read for read in carried if read.lines is None}.values())
 
 
 async def _reads(
@@ -110,4 +110,9 @@ def _carried_reads(overlap: Overlap, reads: Iterable[ReadRow]) -> Iterable[ReadR
     for own in by_reader.values():
         if gain := overlap.carried({it.chunk_id: READ | COMPLETE * it.complete for it in own}):
             latest = max(own, key=lambda read: read.read_at)
-            yield latest._replace(chunk_id=overlap.chunk_id, complete=int(bool(gain & COMPLETE)))
+            yield latest._replace(
+                chunk_id=overlap.chunk_id,
+                complete=int(bool(gain & COMPLETE)),
+                # Lines count from their own chunk's first, so they say nothing of this one.
+                line_ranges="[]" if any(read.line_ranges for read in own) else None,
+            )
