@@ -69,6 +69,55 @@ def test_the_uses_of_a_removed_definition_are_asked_for(checkout):
     assert unread(checkout) == ["changed tax.py:3-3", "caller cart.py:1-1", "caller cart.py:15-15"]
 
 
+def test_a_function_changes_with_its_inner_functions_and_not_with_its_comments(new_checkout):
+    code = """\
+def outer():
+    # Inside.
+    def inner():
+        return 1
+
+    check()
+
+    return inner
+"""
+    checkout = new_checkout(files={"a.py": code, "b.py": "from a import outer\nouter()\n"})
+    for old, new, is_asked in [
+        ("Inside", "Within", False),
+        ("return 1", "return 2", True),
+        ("    check()\n", "", True),
+    ]:
+        checkout.write("a.py", code.replace(old, new))
+        assert ("caller b.py:2-2" in unread(checkout)) == is_asked, old
+
+
+def test_possible_callers_are_asked_for_unless_the_name_is_common(new_checkout):
+    code = """\
+class Rate:
+    def __init__(self):
+        self.share = 1
+
+    def of(self):
+        return 1
+
+    def get(self):
+        return 1
+
+
+class Refusal(Exception):
+    def __init__(self):
+        super().__init__()
+"""
+    uses = "from a import Rate\ndef f(it):\n    it.of()\n" + "    it.get()\n" * 9
+    checkout = new_checkout(files={"a.py": code, "b.py": uses + "Rate.get(it)\n" * 3})
+    checkout.write("a.py", code.replace("1", "2"))
+    assert checkout.run("review", "main", status=1).stdout.splitlines()[4:-1] == [
+        "b.py:3  may use Rate.of",
+        "b.py:4,5  may use Rate.get",
+        "b.py:13,14,15  uses Rate.get",
+        "== sampled: 5 of 12 callers of Rate.get",
+    ]
+
+
 def test_a_caller_that_was_itself_changed_is_asked_for_once(checkout):
     checkout.edit("tests/test_tax.py", "levy(5)", "levy(4)")
     assert unread(checkout) == [ITEMS[0], "changed tests/test_tax.py:5-5", ITEMS[1]]

@@ -88,6 +88,13 @@ def text_of(ledger: Ledger, path: str) -> str:
     return "".join(ledger.column(sql, path))
 
 
+def commented(ledger: Ledger, path: str) -> Iterator[tuple[str, str]]:
+    """The text of each of a file's chunks, and its comments as `Links` has them."""
+    sql = """SELECT text, comments FROM chunks JOIN contents USING (content_id)
+        JOIN links USING (serial) WHERE current AND path = ? ORDER BY start_line"""
+    return ledger.run(sql, path)
+
+
 def texts(ledger: Ledger) -> Iterator[tuple[str, str]]:
     """The id and the text of every chunk of the snapshot."""
     sql = "SELECT chunk_id, text FROM chunks JOIN contents USING (content_id) WHERE current"

@@ -1,7 +1,8 @@
 """From changed lines to the definitions that they touch, and those that were removed."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from auwai.checkout.spans import Span, joined
@@ -13,6 +14,7 @@ from auwai.references.symbols import is_code, label_of
 from auwai.references.uses import Usage
 
 _NEVER_USED = ("test", "suite")
+_FUNCTIONS = ("function", "method")
 
 
 class ChangedDefinitions(NamedTuple):
@@ -23,7 +25,10 @@ class ChangedDefinitions(NamedTuple):
 
 
 def changed_definitions(usage: Usage, diff: Diff) -> ChangedDefinitions:
-    """A line belongs to the innermost definition around it. A blank line belongs to none."""
+    """A line belongs to each function around it and, unless blank, to the innermost definition.
+
+    A definition has not changed if only its comments and blank lines have.
+    """
     ledger = usage.codebase.ledger
     written = joined(
         Span(span.path, line, line)
@@ -33,11 +38,20 @@ def changed_definitions(usage: Usage, diff: Diff) -> ChangedDefinitions:
     )
     earlier = list(_earlier(diff))
     old_texts = {(each.path, *lines) for each, lines in earlier}
-    near = dict.fromkeys(each for span in written for each in usage.touching(span))
+    around = (each for span in diff.changed for each in usage.touching(span, innermost=False))
+    near = {each for span in written for each in usage.touching(span)}
+    near.update(each for each in around if each.kind in _FUNCTIONS)
+
+    @cache
+    def code_now(path: str) -> list[str]:
+        return _code(chunks.commented(ledger, path))
+
+    def text_now(defined: Defined) -> tuple[str, ...]:
+        path, first, last = usage.extent(defined)
+        return path, *filter(None, code_now(path)[first - 1 : last])
+
     # One may only lie beside a deletion, or have moved within its file.
-    touched = [
-        it for it in near if (it.path, *chunks.lines_at(ledger, usage.extent(it))) not in old_texts
-    ]
+    touched = [each for each in sorted(near) if text_now(each) not in old_texts]
     now = [each for path in diff.new_paths for each in definitions.under(ledger, path)]
     kept, anywhere = {(it.path, label_of(it)) for it in now}, {label_of(it) for it in now}
 
@@ -53,13 +67,24 @@ def changed_definitions(usage: Usage, diff: Diff) -> ChangedDefinitions:
 
 
 def _earlier(diff: Diff) -> Iterator[tuple[Defined, list[str]]]:
-    """Each definition of the old texts, with all its lines."""
+    """Each definition of the old texts, with its lines of code."""
     for file, parsed, _ in parse_texts(diff.old_texts):
-        lines = "".join(each.text for each in parsed).split("\n")
+        lines = _code((each.text, each.links.comments) for each in parsed)
         for chunk, _, _, links, facts, _ in parsed:
             above, longer = chunk.start_line - 1, json.loads(links.extents)
             for _, kind, text, first, last, name in facts:
                 defined = Defined(file.path, above + first, above + last, kind, text, "", name)
                 if name and is_code(defined):
                     start, end = longer.get(str(first), (first, last))
-                    yield defined, lines[above + start - 1 : above + end]
+                    yield defined, list(filter(None, lines[above + start - 1 : above + end]))
+
+
+def _code(commented: Iterable[tuple[str, str]]) -> list[str]:
+    """A file's lines, from each chunk's text and comments. One that holds no code is empty."""
+    lines = []
+    for text, comments in commented:
+        columns = dict(json.loads(comments))
+        for row, line in enumerate(text.split("\n")[:-1]):
+            before, after = line[: columns.get(row)], line.partition("*/")[2]
+            lines.append(line if before.strip() or after.strip() else "")
+    return lines

@@ -19,7 +19,7 @@ from auwai.workspace import Workspace
 from auwai_protocol import ids
 
 _MOST_USES = 25  # of one definition, for one reason
-_MOST_POSSIBLE = 5  # among them, since many are uses of something else
+_FEW = 5  # more possible uses than this suggest a common name, and most are then of namesakes
 _LONGEST_CALL = 8  # lines
 
 
@@ -53,7 +53,7 @@ def checklist(work: Workspace, usage: Usage, diff: Diff) -> Checklist:
     for defined, uses, is_removed in found:
         unchanged, name = [use for use in uses if use[:2] not in written], label_of(defined)
         for reason, group in _by_reason(usage, unchanged, roles):
-            chosen = _sample(group, roles, _MOST_USES if is_removed else _MOST_POSSIBLE)
+            chosen = _sample(group, roles, is_removed)
             if len(chosen) < len(group):
                 sampled.append(Sampled(name, defined.path, reason, len(group), len(chosen)))
             for use in chosen:
@@ -82,7 +82,7 @@ def _by_reason(
     yield "test", [use for use in uses if use in tests]
 
 
-def _sample(uses: Sequence[Use], roles: Mapping[str, Role], most_possible: int) -> list[Use]:
+def _sample(uses: Sequence[Use], roles: Mapping[str, Role], is_removed: bool) -> list[Use]:
     """Files take turns. It rests on the tree alone, so a reviewer and a CI job get the same."""
     turns, ranked = Counter[tuple[str, str]](), []
     for use in uses:
@@ -92,7 +92,9 @@ def _sample(uses: Sequence[Use], roles: Mapping[str, Role], most_possible: int) 
     ordered = [use for *_, use in sorted(ranked)]
     resolved = [use for use in ordered if use.certainty == "resolved"]
     possible = [use for use in ordered if use.certainty != "resolved"]
-    return [*resolved, *possible[:most_possible]][:_MOST_USES]
+    if len(possible) > _FEW and not is_removed:  # no use of a removed one can be resolved
+        del possible[max(_FEW - len(resolved), 0) :]
+    return [*resolved, *possible][:_MOST_USES]
 
 
 def _call(ledger: Ledger, use: Use) -> Span:

@@ -69,6 +69,8 @@ class Judge:
         if expression[0] == "name":
             return bool(self._top_level)
         owner = table[expression[1]]
+        if owner[0] == "super" and expression[2] == rules.constructor:
+            return False  # that of a base from outside, or every constructor would be meant
         if owner[0] == "import" or self._is_lost_import(path, owner):
             return bool(self._top_level)
         stems = {stem_of(it.path) for it in self._top_level}
