@@ -67,6 +67,22 @@ class View:
 """,
         },
     ),
+    "python: `Self` in a union, and a property that a function makes": (
+        "Store.save",
+        {
+            "a.py": """\
+import typing as t
+def made() -> property: ...
+class Store:
+    other = made()
+    def save(self): ...  # =D
+    @classmethod
+    def find(cls) -> t.Self | None: ...
+Store.find().save()  # =R
+Store().other.save()  # =P
+""",
+        },
+    ),
     "python: a call through the base may reach an override": (
         "Disk.save",
         {

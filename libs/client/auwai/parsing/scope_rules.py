@@ -35,7 +35,8 @@ PYTHON = Rules(
     builtins="""abs all any bool bytearray bytes callable compile dict dir enumerate filter float
         format frozenset getattr hash id input int isinstance iter len list map max min next open
         print property range repr reversed round set slice sorted str sum tuple type vars zip""",
-    vague="Any object TypeVar NewType Callable Mock MagicMock AsyncMock ContextVar SimpleNamespace",
+    vague="""Any object TypeVar NewType Callable Mock MagicMock AsyncMock ContextVar SimpleNamespace
+        property""",
 )
 JAVASCRIPT = Rules(
     "ecmascript",

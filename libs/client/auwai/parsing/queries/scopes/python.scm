@@ -27,6 +27,7 @@
 (generic_type (identifier) @_wrapper (type_parameter (_) @option)
   (#match? @_wrapper "^(Optional|Union|[Tt]ype|ClassVar|Final|Annotated|Awaitable)$")) @either
 (type [(identifier) (attribute)] @_type (#match? @_type "(^|\\.)Self$")) @self
+(binary_operator [(identifier) (attribute)] @self (#match? @self "(^|\\.)Self$"))
 [(boolean_operator (_) @option) (union_type (_) @option)] @either
 (binary_operator left: (_) @option "|" right: (_) @option) @either
 (conditional_expression . (_) @option) @either
