@@ -109,7 +109,7 @@ class Refusal(Exception):
 """
     uses = "from a import Rate\ndef f(it):\n    it.of()\n" + "    it.get()\n" * 9
     checkout = new_checkout(files={"a.py": code, "b.py": uses + "Rate.get(it)\n" * 3})
-    checkout.write("a.py", code.replace("1", "2"))
+    checkout.write("a.py", code.replace("1", "2") + "\n    def get(self):\n        pass\n")
     assert checkout.run("review", "main", status=1).stdout.splitlines()[4:-1] == [
         "b.py:3  may use Rate.of",
         "b.py:4,5  may use Rate.get",

@@ -22,6 +22,7 @@ class ChangedDefinitions(NamedTuple):
 
     touched: list[Defined]  # new ones too
     removed: list[Defined]  # with the lines that they had
+    added: set[Defined]  # those of `touched` whose name no changed file had
 
 
 def changed_definitions(usage: Usage, diff: Diff) -> ChangedDefinitions:
@@ -63,7 +64,9 @@ def changed_definitions(usage: Usage, diff: Diff) -> ChangedDefinitions:
 
     gone = {(it.path, label_of(it)): it for it, _ in earlier}
     removed = (it for key, it in gone.items() if key not in kept and it.kind not in _NEVER_USED)
-    return ChangedDefinitions(touched, list(filter(is_missed, removed)))
+    old_labels = {label for _, label in gone}
+    added = {each for each in touched if label_of(each) not in old_labels}
+    return ChangedDefinitions(touched, list(filter(is_missed, removed)), added)
 
 
 def _earlier(diff: Diff) -> Iterator[tuple[Defined, list[str]]]:

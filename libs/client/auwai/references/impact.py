@@ -74,7 +74,7 @@ def impact_of_diff(work: Workspace, ref: str, budget: Budget) -> Impact:
 
     with open_usage(work) as usage:
         changed = changed_definitions(usage, diff_since(work.root, work.ledger, ref))
-        return _impact(work, usage, *changed, budget)
+        return _impact(work, usage, changed.touched, changed.removed, budget)
 
 
 def _impact(

@@ -40,11 +40,8 @@ class _Used(NamedTuple):
 def checklist(work: Workspace, usage: Usage, diff: Diff) -> Checklist:
     changed = joined(filter(None, (within_file(work.ledger, span) for span in diff.changed)))
     written = {(it.path, it.start_line + n) for it in diff.hunks for n in range(it.added)}
-    touched, removed = changed_definitions(usage, diff)
-    found = [
-        _Used(symbol[0], [use for use in usage.uses(symbol) if not use.is_import], False)
-        for symbol in usable_symbols(touched)
-    ]
+    touched, removed, added = changed_definitions(usage, diff)
+    found = [_used(usage, it, is_new=it[0] in added) for it in usable_symbols(touched)]
     found += (_Used(each, usage.stray_uses(each), True) for each in removed)
     roles = roles_of(work.root, work.ledger, {use.path for it in found for use in it.uses})
 
@@ -72,6 +69,12 @@ def within_file(ledger: Ledger, span: Span) -> Span | None:
     if not held:
         return None
     return Span(span.path, max(span.start_line, 1), min(span.end_line, held[-1].end_line))
+
+
+def _used(usage: Usage, symbol: list[Defined], *, is_new: bool) -> _Used:
+    """Old code that only may use a new definition nearly always means a namesake."""
+    uses = (use for use in usage.uses(symbol) if not use.is_import)
+    return _Used(symbol[0], [it for it in uses if it.certainty == "resolved" or not is_new], False)
 
 
 def _by_reason(
