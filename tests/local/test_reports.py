@@ -186,7 +186,8 @@ def test_a_diff_keeps_the_changed_chunks_and_the_findings_in_their_files(new_che
     checkout.edit("a.py", "value * 20 + 1", "value * 20 - 1")
     checkout.run("read", "a.py:1", "a.py:203")
     (chunk,) = checkout.json("coverage", *diff, "--unread")["unread"]
-    figures, findings, left = tables(checkout.run("report", *diff).stdout)
+    figures, review, findings, left = tables(checkout.run("report", *diff).stdout)
+    assert review == [["100% (1 of 1)", "", ""]]
     assert figures[0][:3] == ["100% (1 of 1)", "100% (1 of 1)", "0% (0 of 1)"]
     assert [row[1] for row in findings] == ["a.py:1"]
     assert [row[3] for row in left] == [f"{chunk['start_line']}-{chunk['end_line']}"]

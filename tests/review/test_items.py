@@ -69,6 +69,23 @@ def test_the_uses_of_a_removed_definition_are_asked_for(checkout):
     assert unread(checkout) == ["changed tax.py:3-3", "caller cart.py:1-1", "caller cart.py:15-15"]
 
 
+def test_a_removed_definition_is_not_confused_with_a_module_or_seen_beyond_its_scope(new_checkout):
+    code = "def jobs(): ...\ndef outer():\n    def close(): ...\n    close()\n"
+    uses = "from lib import jobs\ndef f(it):\n    it.close(jobs.FIRST)\n"
+    checkout = new_checkout(
+        files={"a.py": code, "b.py": uses, "lib/__init__.py": "", "lib/jobs.py": "FIRST = 1\n"}
+    )
+    checkout.write("a.py", "def outer():\n    pass\n")
+    assert unread(checkout) == ["changed a.py:1-2"]
+
+
+def test_a_field_that_becomes_a_property_keeps_its_possible_callers(new_checkout):
+    files = {"a.py": "class Rate:\n    share: int\n", "b.py": "def f(it):\n    return it.share\n"}
+    checkout = new_checkout(files=files)
+    checkout.edit("a.py", "share: int", "@property\n    def share(self): ...")
+    assert "caller b.py:2-2" in unread(checkout)
+
+
 def test_a_function_changes_with_its_inner_functions_and_not_with_its_comments(new_checkout):
     code = """\
 def outer():
@@ -107,13 +124,13 @@ class Refusal(Exception):
     def __init__(self):
         super().__init__()
 """
-    uses = "from a import Rate\ndef f(it):\n    it.of()\n" + "    it.get()\n" * 9
+    uses = "from a import Rate\ndef f(it):\n    it.pop()\n    it.of()\n" + "    it.get()\n" * 9
     checkout = new_checkout(files={"a.py": code, "b.py": uses + "Rate.get(it)\n" * 3})
-    checkout.write("a.py", code.replace("1", "2") + "\n    def get(self):\n        pass\n")
+    checkout.write("a.py", code.replace("1", "2") + "\n    def pop(self):\n        pass\n")
     assert checkout.run("review", "main", status=1).stdout.splitlines()[4:-1] == [
-        "b.py:3  may use Rate.of",
-        "b.py:4,5  may use Rate.get",
-        "b.py:13,14,15  uses Rate.get",
+        "b.py:4  may use Rate.of",
+        "b.py:5,6  may use Rate.get",
+        "b.py:14,15,16  uses Rate.get",
         "== sampled: 5 of 12 callers of Rate.get",
     ]
 

@@ -1,6 +1,7 @@
 """From changed lines to the definitions that they touch, and those that were removed."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
@@ -22,7 +23,7 @@ class ChangedDefinitions(NamedTuple):
 
     touched: list[Defined]  # new ones too
     removed: list[Defined]  # with the lines that they had
-    added: set[Defined]  # those of `touched` whose name no changed file had
+    added: set[Defined]  # those of `touched` that were not there, even as a field
 
 
 def changed_definitions(usage: Usage, diff: Diff) -> ChangedDefinitions:
@@ -55,9 +56,12 @@ def changed_definitions(usage: Usage, diff: Diff) -> ChangedDefinitions:
     touched = [each for each in sorted(near) if text_now(each) not in old_texts]
     now = [each for path in diff.new_paths for each in definitions.under(ledger, path)]
     kept, anywhere = {(it.path, label_of(it)) for it in now}, {label_of(it) for it in now}
+    functions = {(it.path, label_of(it)) for it, _ in earlier if it.kind in _FUNCTIONS}
 
     def is_missed(gone: Defined) -> bool:
-        """One that has moved to another file counts only if an import has been left behind."""
+        """One that was local, or has moved, counts only if a use or an import is left behind."""
+        if (gone.path, label_of(gone).rpartition(".")[0]) in functions and gone.kind != "method":
+            return any(it.path == gone.path for it in usage.stray_uses(gone))
         if label_of(gone) not in anywhere:
             return True
         return label_of(gone) == gone.name and any(it.is_import for it in usage.stray_uses(gone))
@@ -65,7 +69,13 @@ def changed_definitions(usage: Usage, diff: Diff) -> ChangedDefinitions:
     gone = {(it.path, label_of(it)): it for it, _ in earlier}
     removed = (it for key, it in gone.items() if key not in kept and it.kind not in _NEVER_USED)
     old_labels = {label for _, label in gone}
-    added = {each for each in touched if label_of(each) not in old_labels}
+
+    def is_added(defined: Defined) -> bool:
+        word = rb"(?<!\w)%b(?!\w)" % re.escape(defined.name.encode())
+        old_text = diff.old_texts.get(defined.path, b"")
+        return label_of(defined) not in old_labels and not re.search(word, old_text)
+
+    added = set(filter(is_added, touched))
     return ChangedDefinitions(touched, list(filter(is_missed, removed)), added)
 
 

@@ -139,6 +139,8 @@ def is_stray(project: Project, resolver: Resolver, site: tuple[str, int], home: 
     referents, rules = resolver.referents(*site), project.rules(site[0])
     if not rules or any(isinstance(each, Declaration) for each in referents):
         return Unknown() in referents
+    if rules.imports == "dotted" and any(isinstance(each, Module) for each in referents):
+        return False
     operator, *operands = project.summary(site[0]).expressions[site[1]]
     if operator != "member" or Unknown() in referents:
         return bool(operator != "import")
