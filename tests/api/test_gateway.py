@@ -55,7 +55,7 @@ def test_a_scope_opens_its_own_routes_and_no_others(api, scope):
     assert (
         opened
         == {
-            "read": {name for name in every if name.startswith("GET")},
+            "read": {name for name in every if name.startswith("GET")} | {"POST /v1/reads/lookup"},
             "write": {"POST /v1/sync", "POST /v1/findings/status"},
             "jobs": {name for name in every if "/jobs" in name},
         }[scope]

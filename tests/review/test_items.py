@@ -84,6 +84,15 @@ def test_a_field_that_becomes_a_property_keeps_its_possible_callers(new_checkout
     checkout = new_checkout(files=files)
     checkout.edit("a.py", "share: int", "@property\n    def share(self): ...")
     assert "caller b.py:2-2" in unread(checkout)
+    checkout.git("mv", "a.py", "moved.py")
+    assert "caller b.py:2-2" in unread(checkout)
+
+
+def test_a_source_function_that_is_named_like_a_test_has_callers(new_checkout):
+    files = {"a.py": "def test_link():\n    return 1\n", "b.py": "import a\na.test_link()\n"}
+    checkout = new_checkout(files=files)
+    checkout.edit("a.py", "1", "2")
+    assert "caller b.py:2-2" in unread(checkout)
 
 
 def test_a_function_changes_with_its_inner_functions_and_not_with_its_comments(new_checkout):

@@ -11,10 +11,9 @@ from auwai.indexing.diff import Diff
 from auwai.indexing.workers import parse_texts
 from auwai.ledger import chunks, definitions
 from auwai.ledger.definitions import Defined
-from auwai.references.symbols import is_code, label_of
+from auwai.references.symbols import is_code, is_only_run, label_of
 from auwai.references.uses import Usage
 
-_NEVER_USED = ("test", "suite")
 _FUNCTIONS = ("function", "method")
 
 
@@ -67,13 +66,16 @@ def changed_definitions(usage: Usage, diff: Diff) -> ChangedDefinitions:
         return label_of(gone) == gone.name and any(it.is_import for it in usage.stray_uses(gone))
 
     gone = {(it.path, label_of(it)): it for it, _ in earlier}
-    removed = (it for key, it in gone.items() if key not in kept and it.kind not in _NEVER_USED)
-    old_labels = {label for _, label in gone}
+    removed = (it for key, it in gone.items() if key not in kept and not is_only_run(it))
+    old_homes: dict[str, list[str]] = {}
+    for path, label in gone:
+        old_homes.setdefault(label, []).append(path)
 
     def is_added(defined: Defined) -> bool:
         word = rb"(?<!\w)%b(?!\w)" % re.escape(defined.name.encode())
-        old_text = diff.old_texts.get(defined.path, b"")
-        return label_of(defined) not in old_labels and not re.search(word, old_text)
+        homes = [defined.path, *old_homes.get(label_of(defined).rpartition(".")[0], ())]
+        was_there = any(re.search(word, diff.old_texts.get(path, b"")) for path in homes)
+        return label_of(defined) not in old_homes and not was_there
 
     added = set(filter(is_added, touched))
     return ChangedDefinitions(touched, list(filter(is_missed, removed)), added)

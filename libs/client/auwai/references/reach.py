@@ -7,13 +7,12 @@ from auwai.checkout.spans import Span
 from auwai.ledger import chunks, definitions
 from auwai.ledger.definitions import Defined
 from auwai.references.resolving.certainty import Certainty
-from auwai.references.symbols import label_of
+from auwai.references.symbols import is_only_run, label_of
 from auwai.references.tracing import Use
 from auwai.references.uses import Usage
 
 _MOST_FIRST, _MOST_FURTHER = 300, 60  # definitions that are followed at one depth
 _LONGEST_HANDLER = 200  # lines
-_NOT_CALLED = ("test", "suite", "module")
 
 
 class Caller(NamedTuple):
@@ -116,7 +115,7 @@ def usable_symbols(defined: Iterable[Defined]) -> list[list[Defined]]:
     """Those that code can use, with overloads together."""
     grouped: dict[tuple[str, str], list[Defined]] = {}
     for each in defined:
-        if each.kind not in _NOT_CALLED:
+        if each.kind != "module" and not is_only_run(each):
             grouped.setdefault(_identity(each), []).append(each)
     return list(grouped.values())
 

@@ -2,6 +2,7 @@
 
 import re
 
+from auwai.indexing.roles import role_by_path
 from auwai.ledger.definitions import Defined
 from auwai.parsing.fact_text import qualified_name
 
@@ -29,6 +30,12 @@ def is_title(defined: Defined) -> bool:
     rest = defined.text.removeprefix(qualified_name(defined.text))
     has_words = rest.startswith(" ") and not rest.startswith(" — ")
     return defined.kind in ("section", "suite") or (defined.kind == "test" and has_words)
+
+
+def is_only_run(defined: Defined) -> bool:
+    """Whether it is a test, which no code uses. A source file's `test_connection` may be used."""
+    is_test = defined.kind in ("test", "suite")
+    return is_test and (is_title(defined) or role_by_path(defined.path) == "test")
 
 
 def is_code(defined: Defined) -> bool:
