@@ -79,7 +79,15 @@ def measure(origin: Path, scratch: Path) -> Iterator[Figure]:
     log = git(origin, "rev-list", "--first-parent", f"--max-count={_COMMITS + 1}", "HEAD")
     first, *later = commits = log.decode().split()[::-1]
     for name in ("writer", "teammate"):
-        git(scratch, "clone", "--quiet", str(origin.resolve()), name)
+        git(
+            scratch,
+            "-c",
+            "advice.detachedHead=false",
+            "clone",
+            "--quiet",
+            str(origin.resolve()),
+            name,
+        )
     writer, teammate = (Auwai.open(scratch / name, author=name) for name in ("writer", "teammate"))
     git(writer.root, "checkout", "--quiet", first)
     left = _write_notes(writer)

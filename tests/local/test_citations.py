@@ -279,6 +279,7 @@ def test_a_reference_to_a_note_stays_with_its_sentence_and_is_no_chunk_or_quote(
         ("", ". ("),
         ("", "文a"),
         ("", "<code>"),
+        ("", "Nothing else calls `charge`. "),
         ("", "<pre><code "),
         ("", "a ```b\n"),
         ("a", "`"),

@@ -7,7 +7,9 @@ from typing import Literal, get_args
 FactSource = Literal["extractor", "agent"]
 Severity = Literal["info", "low", "medium", "high", "critical"]
 FindingStatus = Literal["open", "dismissed", "resolved"]
-ClaimStatus = Literal["verified", "unread", "stale", "misquoted", "missing", "uncited", "relayed"]
+ClaimStatus = Literal[
+    "verified", "unread", "stale", "misquoted", "missing", "uncited", "relayed", "incomplete"
+]
 FindingKind = Literal["finding", "summary"]
 NoteKind = Literal["answer", "fact", "summary", "finding"]
 PartStatus = Literal["verified", "relayed", "uncited", "stated"]  # `stated` in all but answers

@@ -30,10 +30,10 @@ if TYPE_CHECKING:
     from auwai.api.searching import SearchPage
     from auwai.checkout.spans import Chunk
     from auwai.coverage.measure import Coverage
+    from auwai.impact.results import Impact
     from auwai.reading.pages import Page
     from auwai.reading.recap import Recap
     from auwai.recall.results import Recalled
-    from auwai.references.impact import Impact
     from auwai.references.map import Map
     from auwai.references.refs import References
     from auwai.reports.record import RenderedReport

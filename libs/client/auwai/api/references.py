@@ -12,7 +12,7 @@ from auwai.errors import BadInput
 from auwai.workspace import Workspace
 
 if TYPE_CHECKING:
-    from auwai.references.impact import Impact
+    from auwai.impact.results import Impact
 
 
 def place_of(work: Workspace, at: PathLike | None) -> Span | None:
@@ -32,7 +32,7 @@ def impact(
     limits: tuple[int, int],
 ) -> Impact:
     """`limits` are the depth and the tokens."""
-    from auwai.references.impact import Budget, impact_of_diff, impact_of_name
+    from auwai.impact.results import Budget, impact_of_diff, impact_of_name
     from auwai.text.impact import impact_view
 
     budget = Budget(*limits, lambda it: frontend.size_of(it, impact_view(it)), frontend.note_size)

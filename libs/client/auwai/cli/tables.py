@@ -25,6 +25,7 @@ _STATE_STYLES = {
     **dict.fromkeys(["ok", "done", "verified", "resolved"], "green"),
     **dict.fromkeys(["medium", "changed", "stale", "unread", "leased", "warning"], "yellow"),
     **dict.fromkeys(["critical", "high", "gone", "missing", "misquoted", "failed"], "red"),
+    "incomplete": "red",
     **dict.fromkeys(["dismissed", "cancelled", "uncited"], "dim"),
 }
 

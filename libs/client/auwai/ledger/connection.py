@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -64,14 +64,11 @@ class Ledger:
         self.path = path
         self.meta = Meta(link)
         self._link = link
+        self._put_off: list[Callable[[], None]] = []
 
     @property
     def default_author(self) -> str:
         return f"agent-{self.meta['ledger_id'][:6]}"
-
-    @property
-    def in_transaction(self) -> bool:
-        return self._link.in_transaction
 
     def run(self, sql: str, *values: object) -> sqlite3.Cursor:
         return self._link.execute(sql, values)
@@ -118,6 +115,7 @@ class Ledger:
         with locked(self.path.with_name("write.lock")), self._link:
             self.run("BEGIN IMMEDIATE")
             yield
+        self._catch_up()
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -128,3 +126,14 @@ class Ledger:
         with self._link:
             self.run("BEGIN")
             yield
+        self._catch_up()
+
+    def afterwards(self, work: Callable[[], None]) -> None:
+        """Do some work as soon as no transaction is open."""
+        self._put_off.append(work)
+        if not self._link.in_transaction:
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        while self._put_off:
+            self._put_off.pop(0)()

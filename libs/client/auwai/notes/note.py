@@ -13,6 +13,8 @@ from auwai.ledger.disputes import Dispute
 from auwai.ledger.notes import Part, StoredNote
 from auwai.notes.citations import NoteCitation, anchor_of, freshness_of, judge
 from auwai.notes.naming import notes_named_in
+from auwai.references.absence import Replayer
+from auwai.references.absence_claims import EARLIER_SENTENCES, Sentence
 from auwai_protocol import limits
 from auwai_protocol.note_text import joined
 from auwai_protocol.terms import Freshness, NoteKind, PartStatus, Severity
@@ -55,7 +57,8 @@ class LocatedNote:
             for prefix in notes_named_in(" ".join(relayed))
             if not _still_holds(ledger, prefix, holding)
         }
-        if self._lapsed and self.holds:
+        self._new_uses = self._uses_left_out() if self.holds else {}
+        if (self._lapsed or self._new_uses) and self.holds:
             self.freshness = "changed"
         self.disputes = disputes.of_note(ledger, stored.note_id)
 
@@ -73,7 +76,7 @@ class LocatedNote:
             text = CitedText(self._ledger, [it.span if it.holds else None for it in self.citations])
             parts = [part._replace(text=text.restored(part)) for part in parts]
         if self.stored.kind == "answer":
-            return [part._replace(text=self._up_to_date(part)) for part in parts]
+            return [it._replace(text=self._up_to_date(at, it)) for at, it in enumerate(parts)]
         from auwai.notes.sentences import sentences
 
         return [part._replace(text=each) for part in parts for each in sentences(part.text)]
@@ -108,7 +111,21 @@ class LocatedNote:
             changed=max(round(1 - same / lines, 2), 0.01) if same < lines else 0.0,
         )
 
-    def _up_to_date(self, part: Part) -> str:
+    def _uses_left_out(self) -> dict[int, Span]:
+        """By its place, for each part that claims an absence which is no longer so, one use."""
+        parts = self.stored.parts if self.stored.kind in ("answer", "fact") else []
+        found, replayer = dict[int, Span](), Replayer(self._ledger)
+        for at, part in enumerate(parts):
+            places = part.citations if self.stored.kind == "answer" else range(len(self.citations))
+            sentence = Sentence(part.text, [self.citations[place].span for place in places])
+            uses = [use for each in replayer.oversights(sentence) for use in each.resolved]
+            # The lines of a relayed part are not this note's, so it may have given any use.
+            near = parts[max(at - EARLIER_SENTENCES, 0) : at + 1]
+            if uses and not any(each.status == "relayed" for each in near):
+                found[at] = uses[0]
+        return found
+
+    def _up_to_date(self, at: int, part: Part) -> str:
         now = [self.citations[place] for place in part.citations]
         then = [anchor_of(self.stored.citations[place]).recorded for place in part.citations]
         moves = {old: new.span for old, new in zip(then, now, strict=True) if old != new.span}
@@ -119,6 +136,8 @@ class LocatedNote:
             text = renumbered(text, then, moves)
         if not all(each.holds for each in now):
             return f"[its code has changed: {text}]"
+        if use := self._new_uses.get(at):
+            return f"[there is now a use at {use}: {text}]"
         has_lapsed = part.status == "relayed" and self._lapsed.intersection(notes_named_in(text))
         return f"[its note no longer holds: {text}]" if has_lapsed else text
 

@@ -138,16 +138,20 @@ def _end_of(path: str) -> str:
 
 @contextmanager
 def open_codebase(ledger: Ledger, progress: Progress | None = None) -> Iterator[Codebase]:
-    """One state of the index. What is worked out is kept, unless the caller has a transaction."""
-    with ledger.reading():
-        run, codebase = ledger.meta["index_runs"], Codebase(ledger, progress)
-        yield codebase
-    if (codebase.new_summaries or codebase.new_edges is not None) and not ledger.in_transaction:
+    """One state of the index. What is worked out in it is kept for the next time."""
+
+    def keep() -> None:
         with ledger.writing():
             if ledger.meta["index_runs"] == run:
                 summaries.save(ledger, codebase.new_summaries)
                 if codebase.new_edges is not None:
                     summaries.save_edges(ledger, codebase.new_edges)
+
+    with ledger.reading():
+        run, codebase = ledger.meta["index_runs"], Codebase(ledger, progress)
+        yield codebase
+    if codebase.new_summaries or codebase.new_edges is not None:
+        ledger.afterwards(keep)
 
 
 def _summarized(sources: list[_Source]) -> dict[str, str]:

@@ -150,7 +150,7 @@ class Usage:
 
 @contextmanager
 def open_usage(work: Workspace) -> Iterator[Usage]:
-    """The block is a read transaction. Open it outside any other, or its work is not kept."""
+    """The block is a read transaction."""
     with open_codebase(work.ledger, work.caller.progress) as codebase:
         yield Usage(codebase)
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from auwai.checkout.spans import Span, joined
+from auwai.impact.changes import changed_definitions
+from auwai.impact.reach import usable_symbols
 from auwai.indexing.diff import Diff
 from auwai.indexing.roles import Role, roles_of
 from auwai.ledger import Ledger, chunks
 from auwai.ledger.definitions import Defined
-from auwai.references.changes import changed_definitions
-from auwai.references.reach import usable_symbols
 from auwai.references.symbols import label_of
 from auwai.references.tracing import Use
 from auwai.references.uses import Usage

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from auwai.references.impact import Impact, Subject
-from auwai.references.reach import Caller
+from auwai.impact.reach import Caller
+from auwai.impact.results import Impact, Subject
 from auwai.text.notes import notes_lines
 from auwai.text.phrases import count, one_line, place
 from auwai.text.view import View

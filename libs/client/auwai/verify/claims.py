@@ -9,6 +9,8 @@ from auwai.anchors.anchor import Anchor
 from auwai.checkout.spans import Span
 from auwai.ledger import Ledger, chunks, claims
 from auwai.ledger.claims import StoredClaim
+from auwai.references.absence_claims import Oversight
+from auwai.verify.absences import Absences
 from auwai.verify.evidence import Evidence, examine_again
 from auwai.verify.relays import Relays
 from auwai.verify.seen_lines import SeenLines
@@ -19,6 +21,7 @@ _WORST_FIRST: tuple[ClaimStatus, ...] = (
     "stale",
     "unread",
     "misquoted",
+    "incomplete",
     "relayed",
     "verified",
 )
@@ -55,7 +58,10 @@ def evidence_of(claim: StoredClaim) -> list[Evidence]:
 
 
 def status_of(
-    evidence: list[Evidence], misquotes: list[str], of_notes: Collection[ClaimStatus] = ()
+    evidence: list[Evidence],
+    misquotes: list[str],
+    of_notes: Collection[ClaimStatus],
+    overlooked: list[Oversight],
 ) -> ClaimStatus:
     """`of_notes` has the standing of each note that the claim names."""
     statuses = {each.status for each in evidence}
@@ -63,18 +69,23 @@ def status_of(
         statuses.update(of_notes)
     if misquotes:
         statuses.add("misquoted")
+    if any(each.resolved for each in overlooked):
+        statuses.add("incomplete")
     return next((status for status in _WORST_FIRST if status in statuses), "uncited")
 
 
 def judge_again(ledger: Ledger, session: str | None = None) -> list[StoredClaim]:
     judged, relays, seen_by = [], Relays(ledger), cache(partial(SeenLines, ledger))
+    absences = Absences(ledger)
     with ledger.writing():
         for claim in claims.of_session(ledger, session):
             own, named = claim.session, json.loads(claim.note_ids)
             evidence = [examine_again(ledger, seen_by(own), each) for each in evidence_of(claim)]
             evidence = relays.applied(own, named, evidence)
             of_notes = [relays.standing(own, prefix).status for prefix in named]
-            status = status_of(evidence, json.loads(claim.misquotes), of_notes)
+            relayed = relays.usable(own, named)
+            overlooked = absences.overlooked(claim.answer_id, claim.text, evidence, relayed)
+            status = status_of(evidence, json.loads(claim.misquotes), of_notes, overlooked)
             judged.append(claim._replace(status=status, evidence=json.dumps(evidence)))
             if judged[-1] != claim:
                 claims.save(ledger, judged[-1])

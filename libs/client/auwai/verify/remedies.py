@@ -1,13 +1,14 @@
 """What to do about a claim that has failed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from auwai.advice import Step
 from auwai.checkout.spans import Span
 from auwai.ledger import chunks, files
 from auwai.notes.naming import ID_CHARS
+from auwai.references.absence_claims import Oversight
 from auwai.verify import misquotes, quotes
 from auwai.verify.citations import is_chunk_id
 from auwai.verify.claims import Claim
@@ -43,14 +44,28 @@ def remedies(workspace: Workspace, claim: Claim, names: Names, relays: Relays) -
     yield from map(adviser.for_misquote, claim.misquotes)
 
 
+def for_oversight(workspace: Workspace, oversight: Oversight) -> Remedy:
+    name, uses, _ = oversight
+    advice = f"{name} is also used at {some_places(uses)}; cite that, or drop the claim"
+    return Remedy(advice, _reading(workspace, uses[:_MOST_FILES]))
+
+
+def some_places(spans: list[Span]) -> str:
+    more = len(spans) - _MOST_FILES
+    return ", ".join(map(str, spans[:_MOST_FILES])) + f" and {more:,} more" * (more > 0)
+
+
+def _reading(workspace: Workspace, spans: Iterable[Span]) -> Step:
+    return Step.of("read", *(str(it._replace(path=workspace.as_typed(it.path))) for it in spans))
+
+
 class _Adviser:
     def __init__(self, workspace: Workspace, claim: Claim, names: Names) -> None:
         self._workspace, self._ledger = workspace, workspace.ledger
         self._claim, self._names = claim, names
 
     def reading(self, advice: str, *spans: Span) -> Remedy:
-        typed = (str(span._replace(path=self._workspace.as_typed(span.path))) for span in spans)
-        return Remedy(advice, Step.of("read", *typed))
+        return Remedy(advice, _reading(self._workspace, spans))
 
     def for_chunk(self, prefix: str) -> Remedy:
         old = self._names.chunk(prefix)

@@ -13,7 +13,9 @@ from auwai.ledger.claims import StoredClaim
 from auwai.notes.authoring import keep_answer
 from auwai.notes.naming import notes_named_in
 from auwai.notes.note import LocatedNote
+from auwai.references.absence_claims import Oversight
 from auwai.verify import quotes
+from auwai.verify.absences import Absences
 from auwai.verify.answer_notes import as_note
 from auwai.verify.answers import Fragment, Statement, statements
 from auwai.verify.citations import is_chunk_id
@@ -22,7 +24,7 @@ from auwai.verify.evidence import Evidence, examine
 from auwai.verify.misquotes import QuoteChecker
 from auwai.verify.names import Names
 from auwai.verify.relays import Relays
-from auwai.verify.remedies import Remedy, remedies
+from auwai.verify.remedies import Remedy, for_oversight, remedies, some_places
 from auwai.verify.seen_lines import SeenLines
 from auwai.workspace import Workspace
 from auwai_protocol import ids, limits
@@ -97,6 +99,8 @@ class _Checker:
         self.shared_form = cache(self._without_quote)
         self._quotes = QuoteChecker(workspace.ledger)
         self._relays = Relays(workspace.ledger)
+        self._absences = Absences(workspace.ledger)
+        self._overlooked: dict[str, list[Oversight]] = {}  # by claim id
         self._seen = SeenLines(workspace.ledger, workspace.session.name)
         self._examine = cache(self._evidence)
 
@@ -108,14 +112,17 @@ class _Checker:
         named = notes_named_in(said.wording())[: limits.CITATIONS_PER_CLAIM]
         evidence = self._relays.applied(session, named, list(map(self._examine, spans)))
         of_notes = [self._relays.standing(session, prefix).status for prefix in named]
-        misquotes = self._misquotes(said, evidence, self._relays.usable(session, named))
+        relayed, claim_id = self._relays.usable(session, named), ids.digest(answer_id, position)
+        misquotes = self._misquotes(said, evidence, relayed)
+        overlooked = self._absences.overlooked(answer_id, said.wording(), evidence, relayed)
+        self._overlooked[claim_id] = overlooked
         return StoredClaim(
-            claim_id=ids.digest(answer_id, position),
+            claim_id=claim_id,
             answer_id=answer_id,
             position=position,
             text=said.wording()[: limits.NOTE_CHARS],
             shared_text=said.wording(self.shared_form)[: limits.NOTE_CHARS],
-            status=status_of(evidence, misquotes, of_notes),
+            status=status_of(evidence, misquotes, of_notes, overlooked),
             evidence=json.dumps(evidence),
             misquotes=json.dumps(misquotes),
             snapshot=self._workspace.snapshot,
@@ -133,8 +140,13 @@ class _Checker:
             if standing.status != "relayed" or first_hand:
                 found.append(Remedy(standing.advice, standing.command))
         spans = [Span(*each[:3]) for each in claim.citations if each.chunk_ids]
-        warnings = dict.fromkeys([*said.warnings, *self._quotes.warnings(said, spans)])
-        return CheckedClaim(*claim, found, list(warnings))
+        warnings = [*said.warnings, *self._quotes.warnings(said, spans)]
+        for each in self._overlooked[claim.claim_id]:
+            if each.resolved:
+                found.append(for_oversight(self._workspace, each))
+            else:
+                warnings.append(f"{each.name} may also be used at {some_places(each.possible)}")
+        return CheckedClaim(*claim, found, list(dict.fromkeys(warnings)))
 
     def _misquotes(
         self, said: Statement, evidence: list[Evidence], relayed: list[LocatedNote]

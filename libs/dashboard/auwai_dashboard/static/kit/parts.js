@@ -4,7 +4,7 @@ import { h, update } from "./dom.js";
 import { ago, number } from "./format.js";
 
 const TONES = {
-  bad: ["critical", "high", "failed", "misquoted", "missing", "expired"],
+  bad: ["critical", "high", "failed", "misquoted", "incomplete", "missing", "expired"],
   warn: ["medium", "unread", "stale", "expiring", "partly read"],
   good: ["verified", "done", "resolved", "read in full"],
   busy: ["leased", "low", "relayed"],

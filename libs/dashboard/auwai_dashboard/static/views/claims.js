@@ -14,6 +14,7 @@ const MEANINGS = {
   unread: "The session was not given the cited lines.",
   stale: "The cited lines changed after the session read them.",
   misquoted: "The quoted code is not in the cited lines.",
+  incomplete: "It says that a definition has no other use, and there is one.",
   missing: "There is no such file, or no such lines.",
   uncited: "It cites nothing.",
 };

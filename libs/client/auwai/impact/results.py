@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from auwai.advice import Step
 from auwai.checkout.spans import BYTES_PER_TOKEN, Span
 from auwai.errors import NotFound
+from auwai.impact.reach import Caller, Reach, Route
 from auwai.indexing.roles import roles_of
 from auwai.ledger import notes
 from auwai.ledger.definitions import Defined
-from auwai.references.reach import Caller, Reach, Route
 from auwai.references.refs import definitions_meant, symbol_in
 from auwai.references.symbols import is_code, label_of
 from auwai.references.uses import Usage, open_usage
@@ -69,8 +69,8 @@ def impact_of_name(work: Workspace, typed: str, at: Span | None, budget: Budget)
 
 
 def impact_of_diff(work: Workspace, ref: str, budget: Budget) -> Impact:
+    from auwai.impact.changes import changed_definitions
     from auwai.indexing.diff import diff_since
-    from auwai.references.changes import changed_definitions
 
     with open_usage(work) as usage:
         changed = changed_definitions(usage, diff_since(work.root, work.ledger, ref))
@@ -102,7 +102,7 @@ def _impact(
     whole = Impact(*lists, tests, [], 0, reach.unfollowed)
     room = budget.tokens * BYTES_PER_TOKEN
     if notes.exist(work.ledger):
-        from auwai.references.noted import notes_within
+        from auwai.impact.noted import notes_within
 
         listed = _fitted(whole, room, budget.size)
         spans = [usage.extent(each) for each in (*defined, *overrides)]
