@@ -11,6 +11,7 @@ from auwai.indexing.diff import Diff
 from auwai.indexing.roles import Role, roles_of
 from auwai.ledger import Ledger, chunks
 from auwai.ledger.definitions import Defined
+from auwai.references.resolving.certainty import Certainty
 from auwai.references.symbols import label_of
 from auwai.references.tracing import Use
 from auwai.references.uses import Usage
@@ -56,8 +57,7 @@ def checklist(work: Workspace, usage: Usage, diff: Diff) -> Checklist:
             for use in chosen:
                 key = reason, use.path, use.line
                 item = listed.get(key) or Item(reason, *_call(work.ledger, use), False, [], None)
-                certainty = "resolved" if item.certainty == "resolved" else use.certainty
-                listed[key] = item._replace(uses=sorted({*item.uses, name}), certainty=certainty)
+                listed[key] = _using(item, name, use.certainty)
     items = [Item("changed", *span, False, [], None) for span in changed]
     items += (listed[key] for key in sorted(listed))
     return Checklist(items, sampled, list(map(usage.extent, touched)))
@@ -75,6 +75,13 @@ def _used(usage: Usage, symbol: list[Defined], *, is_new: bool) -> _Used:
     """Old code that only may use a new definition nearly always means a namesake."""
     uses = (use for use in usage.uses(symbol) if not use.is_import)
     return _Used(symbol[0], [it for it in uses if it.certainty == "resolved" or not is_new], False)
+
+
+def _using(item: Item, name: str, certainty: Certainty) -> Item:
+    """A line that surely uses one definition does not name those that it only may use."""
+    if item.certainty == certainty:
+        return item._replace(uses=sorted({*item.uses, name}))
+    return item if item.certainty == "resolved" else item._replace(uses=[name], certainty=certainty)
 
 
 def _by_reason(

@@ -44,7 +44,6 @@ def _removed(edit: Edit | None) -> Iterator[str]:
 
 
 def uses_of(items: Sequence[Item]) -> str:
-    if not (names := sorted({name for item in items for name in item.uses})):
-        return ""
-    is_sure = any(item.certainty == "resolved" for item in items)
-    return f"  {'uses' if is_sure else 'may use'} {first_names(names)}"
+    sure = [item for item in items if item.certainty == "resolved"]
+    names = sorted({name for item in sure or items for name in item.uses})
+    return f"  {'uses' if sure else 'may use'} {first_names(names)}" if names else ""
