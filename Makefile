@@ -18,7 +18,8 @@ test: $(VENV)/.tools
 	$(BIN)/pytest --numprocesses 3 --dist loadgroup $(ARGS)
 
 # ONLY="speed scale" picks some. QUERIES=folder has the labelled queries for `relevance`,
-# and USES=folder the labelled uses for `refs`.
+# USES=folder the labelled uses for `refs`, and ANSWERS=folder the answers for `gate` and `recall`.
+# REPO=path has the history for `replay`.
 bench: $(VENV)/.tools
 	$(BIN)/python -m scripts.bench $(if $(ONLY),--only $(ONLY)) $(if $(QUERIES),--queries "$(QUERIES)") \
 		$(if $(ANSWERS),--answers "$(ANSWERS)") $(if $(REPO),--repo "$(REPO)") $(if $(USES),--uses "$(USES)")
