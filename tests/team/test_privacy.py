@@ -18,7 +18,8 @@ BODIES = {
     "g.go": "package BODY18\n",
 }
 ANSWER = (
-    "`f` runs `BODY05 = call(x)` into `BODY05` (a.py:8). It has `BODY19` (a.py:8).\n\n"
+    "`f` runs `BODY05 = call(x)` into `BODY05` (a.py:8). It has `BODY19` (a.py:8). "
+    "It calls `BODY21(x)` (a.py:8).\n\n"
     "So does this (b.ts:3):\n\n```ts\nn = BODY08;\n```\n\nUncited:\n\n    BODY20 = 1\n"
 )
 

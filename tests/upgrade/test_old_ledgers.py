@@ -104,6 +104,7 @@ def test_a_ledger_keeps_all_that_it_showed_and_its_work_goes_on(old_member, memb
     assert "Not sent yet." not in [finding["text"] for finding in api.rows("findings")]
 
     today = upgraded(old)
+    before["sync --status"]["pending"] += 2  # Ana's fact and the summary are sent as notes too
     assert losses(before, answers(today, *before)) == []
 
     assert "not been read" in str(on_job(today, held, "done --summary Early", status=1))
@@ -118,6 +119,8 @@ def test_a_ledger_keeps_all_that_it_showed_and_its_work_goes_on(old_member, memb
     assert stored == {(row["text"], row["status"]) for row in findings} | {("Eight more.", "open")}
     assert {claim["status"] for claim in api.rows("claims")} == statuses
     assert [fact["author"] for fact in api.rows("facts", query="trusts")] == ["ana"]
+    notes = {(note["kind"], note["text"]) for note in api.rows("notes")}
+    assert notes >= {("fact", "Login trusts the store."), ("summary", "Eight steps.")}
     assert run(today, "coverage --remote")["complete_chunks"] > coverage["complete_chunks"]
 
 
