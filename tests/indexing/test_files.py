@@ -2,13 +2,14 @@
 
 import os
 import signal
+import subprocess
+import sys
 import unicodedata
 
 import pytest
 
 from tests.support.checkout import AUTH, SAMPLE, functions
 from tests.support.secrets import PRIVATE_KEY
-from tests.support.waiting import eventually
 
 either_kind_of_folder = pytest.mark.parametrize("git", [True, False], ids=["git", "no git"])
 
@@ -146,13 +147,21 @@ def test_only_changed_files_count_and_a_dry_run_keeps_nothing(checkout):
     assert (rehearsal["changed_files"], rehearsal["files"]) == (2, before["files"] - 1)
 
 
+KILLED_WITH_ALL_FILES_STORED = """
+import signal
+from auwai import Auwai
+from auwai.api.frontend import Frontend
+
+Frontend.indexing = lambda _, done, total: done == total and signal.raise_signal(signal.SIGKILL)
+Auwai.open().index()
+"""
+
+
 def test_an_indexer_killed_midway_leaves_the_previous_snapshot(checkout):
     before = checkout.json("index")
     checkout.write_all({f"new/m{n}.py": functions(60, 20, f"f{n}") for n in range(150)})
-    journal = checkout.root / ".auwai/auwai.sqlite-wal"
-    with checkout.start("index") as process:
-        eventually(lambda: journal.exists() and journal.stat().st_size)
-        process.kill()
+    command = [sys.executable, "-c", KILLED_WITH_ALL_FILES_STORED]
+    process = subprocess.run(command, cwd=checkout.root, env=checkout.environment, check=False)
     assert process.returncode == -signal.SIGKILL
     assert checkout.sql("SELECT value FROM meta WHERE key = 'snapshot'") == [(before["snapshot"],)]
     assert checkout.sql("SELECT COUNT(*) FROM chunks") == [(before["chunks"],)]

@@ -149,7 +149,8 @@ def test_a_new_worker_reads_all_of_an_old_plan(old_member, member):
 
 
 def test_an_old_worker_takes_the_segments_of_a_new_plan_that_it_has(old_member, member, api):
-    old, new = old_member("old", files=FILES), member("new", files=FILES)
+    files = FILES | {"a.py": functions(60)}  # enough to fill a segment by itself
+    old, new = old_member("old", files=files), member("new", files=files)
     new.run("fullread", "plan", "--jobs", "--context-window", 4000)
     run = "fullread", "run", "--remote", "--exec", "cat >/dev/null; echo Read."
     assert "chunker version 2" in old.run(*run, status=1).stderr
