@@ -13,7 +13,7 @@ HOLDERS = {"read": "reader", "write": "writer", "jobs": "jobs-only"}
 
 
 def call(api, route, job_id="unknown"):
-    path = route.path.format(job_id=job_id)
+    path = route.path.format(job_id=job_id, finding_id="unknown")
     if route.method == "GET":
         return api.try_get(path)
     return api.try_post(path, events=[], kind="k", worker="w", lease_token="t")
@@ -56,7 +56,7 @@ def test_a_scope_opens_its_own_routes_and_no_others(api, scope):
         opened
         == {
             "read": {name for name in every if name.startswith("GET")} | {"POST /v1/reads/lookup"},
-            "write": {"POST /v1/sync", "POST /v1/findings/status"},
+            "write": {"POST /v1/sync"} | {name for name in every if "POST /v1/findings/" in name},
             "jobs": {name for name in every if "/jobs" in name},
         }[scope]
     )

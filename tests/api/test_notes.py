@@ -51,8 +51,11 @@ def test_an_answer_is_listed_with_its_question_and_the_lines_of_the_file(api):
         "severity": None,
         "status": None,
         "citations": [
-            {"path": "src/a.py", "start_line": 12, "end_line": 14, "chunk_id": "c1", "stale": False}
+            {"path": "src/a.py", "start_line": 12, "end_line": 14, "chunk_id": "c1"}
+            | {"chunk_ids": ["c1"], "freshness": "fresh", "stale": False}
         ],
+        "freshness": "fresh",
+        "restored_by": None,
         "stale": False,
         "disputes": [],
     }

@@ -7,7 +7,8 @@ from auwai_adapters.database.sqlite import SqliteConnection, _statement
 from auwai_adapters.queues.db import DatabaseQueue
 from auwai_ingest.service import ingest_part
 from auwai_jobs.service import jobs_part
-from auwai_protocol import routes
+from auwai_protocol import ids, routes
+from auwai_protocol.freshness import Cited
 from auwai_protocol.routes import Caller
 from tests.support import events
 
@@ -25,12 +26,26 @@ LOOK_UPS = [
     (routes.CLAIMS, {"answer_id": "c1@a"}),
     (routes.CHUNKS, {"path": "a.py"}),
     (routes.CHANGES, {"limit": 2}),
+    (routes.CHANGES, {"limit": 2, "kind": "anchors"}),
+    (routes.CHANGES, {"limit": 2, "kind": "findings"}),
+    (routes.FINDING, {"finding_id": "moved-c1@a"}),
+    (routes.SNAPSHOTS, {"limit": 2}),
     (routes.CLAIM_JOB, {"worker": "w"}),
 ]
 
 
 def knowledge_of(chunk_id, text):
+    anchor = {"path": "a.py", "chunk_id": f"old-{chunk_id}", "start_line": 2, "end_line": 4}
+    file_id = ids.file_id("a.py", ["c1@a"]) if "@" in chunk_id else chunk_id
+    placed = {"anchor_id": Cited.of(anchor).anchor_id, "home": file_id, "file_id": file_id}
+    branch = events.snapshot({f"{chunk_id}.py": [chunk_id]}, labels={"branch": chunk_id})
     return [
+        events.finding(f"moved-{chunk_id}", text, **anchor),
+        events.event("placements", {"placements": [anchor | placed | {"freshness": "fresh"}]}),
+        events.event(
+            "history", {"entry_id": chunk_id, "finding_id": chunk_id, "action": "resolved"}
+        ),
+        *([] if "@" in chunk_id else [branch]),
         events.facts(chunk_id, {chunk_id: text}),
         events.read(chunk_id, content_id="text-" + chunk_id.split("@")[0]),
         events.finding(chunk_id, text, chunk_id=chunk_id),
@@ -56,7 +71,7 @@ async def steps_among(others, folder, steps):
         tree = {"a.py": ["c1@a"]} | {f"{n}.py": [f"x{n}"] for n in range(others)}
         rest = [event for n in range(others) for event in knowledge_of(f"x{n}", "common")]
         moved = knowledge_of("c1@old", "moved")
-        await cost(routes.SYNC, {"events": [events.snapshot(tree), *rest, *moved]})
+        await cost(routes.SYNC, {"events": [*rest, *moved, events.snapshot(tree)]})
         await cost(routes.CREATE_JOBS, {"jobs": [{"kind": "review"}] * others})
         sync = {"events": knowledge_of("c1@a", "needle common")}
         return {

@@ -6,7 +6,8 @@ def verdicts(checkout, **options):
 def test_a_sound_checkout_passes_and_no_job_is_taken(member, api):
     api.create()
     found, _ = verdicts(member("a"))
-    assert found == dict.fromkeys(["auwai", "config", "ledger", "outbox", "service", "token"], "ok")
+    names = "auwai", "config", "ledger", "outbox", "service", "agreement", "token"
+    assert found == dict.fromkeys(names, "ok")
     assert api.rows("jobs")[0]["status"] == "queued"
 
 

@@ -7,7 +7,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from auwai_protocol.events import FactData, FindingData, NoteData
+from auwai_protocol.events import (
+    AnchorData,
+    FactData,
+    FindingData,
+    HistoryData,
+    NoteData,
+    PlacementData,
+)
 from auwai_protocol.fields import Count, FilePath, Id, Line, Model, ObjectionText
 from auwai_protocol.paging import PageQuery
 from auwai_protocol.terms import ChangeKind, FactSource
@@ -17,6 +24,7 @@ class ChangesQuery(PageQuery):
     """Asks for the changes after a cursor, of one kind or else of all that release 1.0 has."""
 
     kind: ChangeKind | None = None
+    checkpoint: Id | None = None  # of the last answer that the caller has had
 
 
 class SharedFact(FactData):
@@ -38,6 +46,13 @@ class SharedFinding(FindingData):
     principal: Id
 
 
+class SharedEntry(HistoryData):
+    """An entry of a finding's history, and who it came from."""
+
+    author: Id
+    principal: Id
+
+
 class FactsChange(Model):
     """The present facts of one chunk."""
 
@@ -51,7 +66,9 @@ class FindingChange(Model):
 
     kind: Literal["findings"] = "findings"
     finding_id: Id
-    finding: SharedFinding | None  # None once removed
+    finding: SharedFinding | None  # None once purged
+    history: list[SharedEntry] = []
+    restored_by: Id | None = None
 
 
 class CoverageChange(Model):
@@ -72,7 +89,6 @@ class SharedNote(NoteData):
     snapshot: Id
     author: Id
     principal: Id
-    created_at: int  # Unix milliseconds
 
 
 class SharedDispute(Model):
@@ -90,15 +106,35 @@ class NoteChange(Model):
     note_id: Id
     note: SharedNote | None  # None if no `note` event gave it, as with a finding, or once purged
     disputes: list[SharedDispute]
+    purged: bool = False
+    restored_by: Id | None = None
 
 
-Change = FactsChange | FindingChange | CoverageChange | NoteChange
+class AnchorChange(Model):
+    """Lines that some note or claim rests on, for each ledger to look for in its own tree."""
+
+    kind: Literal["anchors"] = "anchors"
+    anchor_id: Id
+    anchor: AnchorData
+    rulings: list[PlacementData]  # those that stand where ledgers have disagreed
 
 
-class Changes(Model):
+Change = FactsChange | FindingChange | CoverageChange | NoteChange | AnchorChange
+
+
+class FeedPosition(Model):
+    """Where a page of the change feed ends."""
+
+    next_cursor: str  # also at the end of the feed, to resume from later
+    has_more: bool
+    reset: (
+        bool  # the service has lost some of what the caller had, so this page starts the feed anew
+    )
+    checkpoint: str = ""  # release 1.0 gives none
+    principal: str = ""  # the caller's
+
+
+class Changes(FeedPosition):
     """One page of the change feed."""
 
     changes: list[Annotated[Change, Field(discriminator="kind")]]
-    next_cursor: str  # also at the end of the feed, to resume from later
-    has_more: bool
-    reset: bool  # the cursor came from another history, so this page starts the feed anew

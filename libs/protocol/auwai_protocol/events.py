@@ -21,10 +21,12 @@ from auwai_protocol.fields import (
     FactText,
     FilePath,
     Id,
+    IdOrEmpty,
     Items,
     Kind,
     Label,
     Line,
+    Millis,
     Model,
     NoteText,
     ObjectionText,
@@ -38,8 +40,10 @@ from auwai_protocol.terms import (
     ClaimStatus,
     EventType,
     FactSource,
+    FindingAction,
     FindingKind,
     FindingStatus,
+    Freshness,
     PartStatus,
     Severity,
 )
@@ -110,6 +114,7 @@ class FindingData(Model):
     chunk_start: Line = 1
     lines_hash: Id | None = None
     kind: FindingKind = "finding"
+    created_at: Millis | None = None  # when it was recorded
 
 
 class CitationData(_Lines):
@@ -119,6 +124,8 @@ class CitationData(_Lines):
     status: ClaimStatus
     chunk_id: Id | None = None
     chunk_start: Line = 1
+    content_id: Id | None = None
+    lines_hash: Id | None = None
 
 
 class ClaimData(Model):
@@ -132,14 +139,19 @@ class ClaimData(Model):
     citations: Items[CitationData] = Field(default=[], max_length=limits.CITATIONS_PER_CLAIM)
 
 
-class NoteCitationData(_Lines):
-    """Lines that a note rests on. They may run on past the end of their first chunk."""
+class AnchorData(_Lines):
+    """Some lines, and what they are found again by. They may run on past their first chunk."""
 
     path: FilePath
     chunk_id: Id | None = None
     content_id: Id | None = None
     chunk_start: Line = 1
     lines_hash: Id | None = None
+
+
+class NoteCitationData(AnchorData):
+    """Lines that a note rests on."""
+
     # For a summary: the content id and the number of lines of each chunk that was read.
     contents: Items[Pair[Id, Line]] = Field(default=[], max_length=limits.CHUNKS_PER_CITATION)
 
@@ -174,6 +186,7 @@ class NoteData(Model):
     question: QuestionText | None = None
     parts: Items[NotePartData] = Field(default=[], max_length=limits.PARTS_PER_NOTE)
     citations: Items[NoteCitationData] = Field(default=[], max_length=limits.CITATIONS_PER_NOTE)
+    created_at: Millis | None = None
 
     @model_validator(mode="after")
     def _hangs_together(self) -> Self:
@@ -193,6 +206,52 @@ class DisputeData(Model):
 
     note_id: Id
     text: ObjectionText
+
+
+class HistoryData(Model):
+    """One change to a finding, or a comment on it. See `auwai_protocol.history`."""
+
+    entry_id: Id
+    finding_id: Id
+    action: FindingAction
+    step: Count = 1
+    at: Millis | None = None
+    text: NoteText | None = None
+    was: NoteText | None = None
+    severity: Severity | None = None
+    anchor: AnchorData | None = None
+    status_version: Count = 0
+    with_fix: bool = False
+    inferred: bool = False
+
+    @model_validator(mode="after")
+    def _has_its_text(self) -> Self:
+        if self.action == "commented" and not self.text:
+            raise ValueError("text: a comment must have one")
+        return self
+
+
+class PlacementData(_Lines):
+    """Where a ledger found an anchor's lines. These count from the first line of the file."""
+
+    anchor_id: Id
+    home: IdOrEmpty
+    file_id: IdOrEmpty
+    freshness: Freshness
+    path: FilePath
+    had_text: bool = False
+
+
+class PlacementsData(Model):
+    """What a ledger has found of the lines that are not simply where their chunk is."""
+
+    placements: Items[PlacementData] = Field(max_length=limits.PLACEMENTS_PER_EVENT)
+
+
+class PurgeData(Model):
+    """A note that was purged, for a service that has forgotten so."""
+
+    note_id: Id
 
 
 class ManifestChunk(_Lines):
@@ -225,8 +284,15 @@ class SnapshotLabels(Model):
     commit: Id | None = None
     committed_at: Count = 0  # Unix seconds
     branch: Label | None = None
-    dirty: bool = True
-    default_branch: bool = False
+    dirty: bool = True  # the files are not all those of the commit, or not only those
+    default_branch: bool = False  # the commit is, or was, the head of the default branch
+    default_name: Label | None = None  # of that branch, if its remote bears that out
+    ancestors: Items[Id] = Field(default=[], max_length=limits.ANCESTORS)  # the starts of their ids
+    depth: Count | None = None  # its commits along first parents, if the clone has them all
+
+    @property
+    def is_mainline(self) -> bool:
+        return self.default_branch and not self.dirty
 
 
 class SnapshotData(Model):
@@ -264,6 +330,7 @@ class _Event(Model):
     event_id: Id
     snapshot: Id
     author: Id
+    principal: Id | None = None  # in a copy of a teammate's record, which a lost service had
 
 
 class FactsEvent(_Event):
@@ -322,6 +389,27 @@ class DisputeEvent(_Event):
     data: DisputeData
 
 
+class HistoryEvent(_Event):
+    """An event that adds an entry to a finding's history."""
+
+    type: Literal["history"] = "history"
+    data: HistoryData
+
+
+class PlacementsEvent(_Event):
+    """An event that says where the lines of some anchors have gone."""
+
+    type: Literal["placements"] = "placements"
+    data: PlacementsData
+
+
+class PurgeEvent(_Event):
+    """An event that brings back a purge."""
+
+    type: Literal["purge"] = "purge"
+    data: PurgeData
+
+
 Event = (
     FactsEvent
     | ReadEvent
@@ -331,6 +419,9 @@ Event = (
     | PlanEvent
     | NoteEvent
     | DisputeEvent
+    | HistoryEvent
+    | PlacementsEvent
+    | PurgeEvent
 )
 
 
@@ -361,6 +452,8 @@ class SyncRequest(Model):
 
     repo_id: RepoId
     events: Items[Annotated[Event | InvalidEvent, Field(discriminator="type")]]
+    checkpoint: IdOrEmpty | None = None  # of the last answer that the caller has had
+    restoring: Id | None = None  # one that the service has lost, while the caller sends all again
 
     @field_validator("events", mode="wrap")
     @classmethod
@@ -390,3 +483,8 @@ class SyncAnswer(Model):
     duplicates: int
     rejected: list[Rejection]
     history: str = ""  # another value than last time means that what was sent before is not here
+    checkpoint: str = ""  # release 1.0 gives none
+    reset: bool = False  # the service has lost some of what it had at the caller's checkpoint
+    labels_version: int = 0  # when it changes, each checkout should publish its labels again
+    anchors_version: int = 0  # when it changes, the feed has more of the kind `anchors`
+    principal: str = ""  # the caller's

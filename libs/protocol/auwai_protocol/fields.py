@@ -122,8 +122,10 @@ RepoId = Annotated[str, Field(min_length=1, max_length=limits.REPO_ID_CHARS), _N
 Label = Annotated[str, Field(min_length=1, max_length=limits.REPO_ID_CHARS), _NO_NUL]
 Kind = Annotated[str, Field(min_length=1, max_length=limits.KIND_CHARS), _NO_NUL]
 FilePath = Annotated[str, Field(min_length=1, max_length=limits.PATH_CHARS), _NO_NUL]
+IdOrEmpty = Annotated[str, Field(max_length=limits.ID_CHARS), _NO_NUL]
 Line = Annotated[int, Field(ge=1, le=10**9)]
-Count = Annotated[int, Field(ge=0, le=10**12)]
+Count = Annotated[int, Field(ge=0, le=limits.COUNT)]
+Millis = Annotated[int, Field(ge=0, le=10**15)]  # since 1970
 
 FactText = Annotated[
     str, Field(min_length=1, max_length=limits.FACT_CHARS), _cleaned_within(limits.FACT_CHARS)
@@ -140,6 +142,9 @@ ObjectionText = Annotated[
     str,
     Field(min_length=1, max_length=limits.OBJECTION_CHARS),
     _cleaned_within(limits.OBJECTION_CHARS),
+]
+CommentText = Annotated[
+    str, Field(min_length=1, max_length=limits.COMMENT_CHARS), _cleaned_within(limits.COMMENT_CHARS)
 ]
 _SMALL = AfterValidator(_small_json)  # before cleaning, which copies, and after, as masks lengthen
 FreeJson = Annotated[Any, _SMALL, AfterValidator(_clean_json), _SMALL]

@@ -32,6 +32,16 @@ def fact_note_id(chunk_id: str, fact_key: str, author: str) -> str:
     return digest("note", chunk_id, fact_key, author)
 
 
+def anchor_id(chunk_id: str | None, path: str, *lines: object) -> str:
+    """`lines` are the anchor's first and last, its chunk's start, and its hash of their text."""
+    return digest("anchor", chunk_id, path, *lines)
+
+
+def new_use_id(note_id: str, version: int) -> str:
+    """In place of an anchor's id, for the placement of a use that a note says there is none of."""
+    return digest("use", note_id, version)
+
+
 def plan_id(
     repo_id: str, snapshot: str, pack: str, context_window: int, segments: Sequence[Sequence[str]]
 ) -> str:

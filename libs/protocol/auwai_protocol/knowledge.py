@@ -1,11 +1,11 @@
 """Queries of what the team knows, and their answers. Answers give lines of the file."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from auwai_protocol import limits
-from auwai_protocol.fields import FilePath, Id, Kind, Model, RepoId, omitted_if_none
+from auwai_protocol.fields import FilePath, Id, Kind, Label, Model, RepoId, omitted_if_none
 from auwai_protocol.paging import Page, PageQuery
 from auwai_protocol.terms import (
     ClaimStatus,
@@ -13,10 +13,24 @@ from auwai_protocol.terms import (
     FindingKind,
     FindingStatus,
     NoteKind,
+    ServiceFreshness,
     Severity,
 )
 
 _Words = Annotated[str, Field(max_length=limits.QUERY_CHARS)]
+
+
+class AtSnapshot(Model):
+    """Names a snapshot, or a branch for its latest one. With neither, it means the default."""
+
+    snapshot: Id | None = None
+    branch: Label | None = None
+
+    @model_validator(mode="after")
+    def _names_one(self) -> Self:
+        if self.snapshot and self.branch:
+            raise ValueError("branch: give it or a snapshot, not both")
+        return self
 
 
 class OrderedQuery(PageQuery):
@@ -25,10 +39,21 @@ class OrderedQuery(PageQuery):
     order: Literal["oldest", "newest"] = "oldest"
 
 
-class ChunkQuery(PageQuery):
+class SnapshotsQuery(OrderedQuery):
+    """Asks for a page of snapshots."""
+
+    branch: Label | None = None
+
+
+class BranchesQuery(PageQuery):
+    """Asks for a page of branches."""
+
+    query: _Words = ""  # a part of the name
+
+
+class ChunkQuery(PageQuery, AtSnapshot):
     """Asks for a page of a list that a snapshot or a chunk may narrow."""
 
-    snapshot: Id | None = None
     chunk_id: Id | None = None
 
 
@@ -55,7 +80,7 @@ class FindingsQuery(TextQuery, OrderedQuery):
     kind: FindingKind | None = None
 
 
-class NotesQuery(PageQuery):
+class NotesQuery(PageQuery, AtSnapshot):
     """Asks for a page of notes."""
 
     query: _Words = ""
@@ -63,23 +88,6 @@ class NotesQuery(PageQuery):
     author: Id | None = None
     note_id: Id | None = None
     path: FilePath | None = None  # a file that it cites, or a folder above one
-    snapshot: Id | None = None
-
-
-class SetFindingStatus(Model):
-    """Gives a finding another status."""
-
-    repo_id: RepoId
-    finding_id: Id
-    status: FindingStatus
-
-
-class FindingState(Model):
-    """A finding's status, and the version that orders changes to it."""
-
-    finding_id: str
-    status: FindingStatus
-    status_version: int
 
 
 class ClaimsQuery(ChunkQuery):
@@ -89,11 +97,10 @@ class ClaimsQuery(ChunkQuery):
     status: ClaimStatus | None = None
 
 
-class CoverageQuery(Model):
+class CoverageQuery(AtSnapshot):
     """Asks for a snapshot's coverage, in all or also by directory or by file."""
 
     repo_id: RepoId | None = None
-    snapshot: Id | None = None
     by: Literal["directory", "file"] | None = None
 
 
@@ -117,6 +124,7 @@ class Fact(_Authored):
     start_line: int
     end_line: int
     stale: bool
+    freshness: ServiceFreshness | None = None  # of an agent's fact
     first_seen: str
     last_seen: str
 
@@ -129,11 +137,15 @@ class Finding(_Authored):
     text: str
     severity: Severity
     status: FindingStatus
-    chunk_id: str | None
+    fixed_elsewhere: bool  # it is resolved by a change that this snapshot lacks
+    chunk_id: str | None  # the one in which it was recorded
+    chunk_ids: list[str]  # all those that its lines are in now
     path: str | None
     start_line: int | None
     end_line: int | None
+    freshness: ServiceFreshness
     stale: bool
+    restored_by: str | None  # the principal whose copy this is, until its own writer sends it
     created_at: str
 
 
@@ -145,6 +157,8 @@ class Citation(Model):
     end_line: int
     status: ClaimStatus
     chunk_id: str | None
+    chunk_ids: list[str]
+    freshness: ServiceFreshness
     stale: bool
 
 
@@ -157,6 +171,7 @@ class Claim(_Authored):
     status: ClaimStatus
     chunk_ids: list[str]
     citations: list[Citation]
+    freshness: ServiceFreshness
     created_at: str
 
 
@@ -166,7 +181,9 @@ class NoteCitation(Model):
     path: str
     start_line: int | None
     end_line: int | None
-    chunk_id: str | None  # the one in which the lines begin
+    chunk_id: str | None  # the one in which the lines began
+    chunk_ids: list[str]
+    freshness: ServiceFreshness
     stale: bool
 
 
@@ -189,7 +206,9 @@ class Note(_Authored):
     severity: Severity | None  # of a note that is stored as a finding
     status: FindingStatus | None  # the same
     citations: list[NoteCitation]
-    stale: bool  # one of its citations is
+    freshness: ServiceFreshness
+    stale: bool
+    restored_by: str | None
     disputes: list[Dispute]
     created_at: str
 
@@ -215,7 +234,22 @@ class Snapshot(_Authored):
     branch: str | None
     dirty: bool
     default_branch: bool
+    branches: list[str]  # those whose latest snapshot it is
     published_at: str
+
+
+class Branch(Model):
+    """A branch, with its latest snapshot."""
+
+    repo_id: str
+    name: str
+    snapshot: str
+    commit: str | None
+    dirty: bool  # no clean checkout of it has synced
+    is_default: bool
+    author: str
+    principal: str
+    updated_at: str
 
 
 class Repo(Model):
@@ -223,6 +257,7 @@ class Repo(Model):
 
     repo_id: str
     default_snapshot: str | None
+    pinned: bool = False  # an operator has chosen that snapshot
     revision: str  # changes when its knowledge does
 
 
@@ -294,6 +329,12 @@ class Snapshots(Page):
     """One page of snapshots."""
 
     snapshots: list[Snapshot]
+
+
+class Branches(Page):
+    """One page of branches."""
+
+    branches: list[Branch]
 
 
 class Repos(Page):

@@ -1,6 +1,7 @@
 """Queries that sum up a repository, a file or an answer, for those who watch a team."""
 
-from auwai_protocol.fields import FilePath, Id, Model, RepoId
+from auwai_protocol.fields import FilePath, Model, RepoId
+from auwai_protocol.knowledge import AtSnapshot
 from auwai_protocol.paging import Page, PageQuery
 from auwai_protocol.terms import ClaimStatus, FindingStatus, Severity
 
@@ -19,11 +20,10 @@ class Summary(Model):
     claims: dict[ClaimStatus, int]
 
 
-class ChunksQuery(Model):
+class ChunksQuery(AtSnapshot):
     """Asks for the chunks of one file of a snapshot."""
 
     repo_id: RepoId | None = None
-    snapshot: Id | None = None
     path: FilePath
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Generic, Literal, TypeVar
 
-from auwai_protocol import changes, events, jobs, knowledge, overview, reads
+from auwai_protocol import changes, events, jobs, knowledge, overview, reads, triage
 from auwai_protocol.errors import ApiError, ErrorCode
 from auwai_protocol.fields import Model
 from auwai_protocol.paging import PageQuery
@@ -84,11 +84,12 @@ class ErrorAnswer(Model):
 
 
 _READ: tuple[Scope, ...] = ("read",)
+_WRITE: tuple[Scope, ...] = ("write",)
 _JOBS: tuple[Scope, ...] = ("jobs",)
 
 HEALTH = Route("GET", "/health", Nothing, Health)
 
-SYNC = Route("POST", "/v1/sync", events.SyncRequest, events.SyncAnswer, ("write",))
+SYNC = Route("POST", "/v1/sync", events.SyncRequest, events.SyncAnswer, _WRITE)
 FACTS = Route("GET", "/v1/facts", knowledge.FactsQuery, knowledge.Facts, _READ)
 FINDINGS = Route("GET", "/v1/findings", knowledge.FindingsQuery, knowledge.Findings, _READ)
 NOTES = Route("GET", "/v1/notes", knowledge.NotesQuery, knowledge.Notes, _READ)
@@ -96,7 +97,8 @@ CLAIMS = Route("GET", "/v1/claims", knowledge.ClaimsQuery, knowledge.Claims, _RE
 COVERAGE = Route("GET", "/v1/coverage", knowledge.CoverageQuery, knowledge.Coverage, _READ)
 CHANGES = Route("GET", "/v1/changes", changes.ChangesQuery, changes.Changes, _READ)
 REPOS = Route("GET", "/v1/repos", PageQuery, knowledge.Repos, _READ)
-SNAPSHOTS = Route("GET", "/v1/snapshots", knowledge.OrderedQuery, knowledge.Snapshots, _READ)
+SNAPSHOTS = Route("GET", "/v1/snapshots", knowledge.SnapshotsQuery, knowledge.Snapshots, _READ)
+BRANCHES = Route("GET", "/v1/branches", knowledge.BranchesQuery, knowledge.Branches, _READ)
 PLANS = Route("GET", "/v1/plans", knowledge.OrderedQuery, knowledge.Plans, _READ)
 SUMMARY = Route("GET", "/v1/summary", overview.SummaryQuery, overview.Summary, _READ)
 CHUNKS = Route("GET", "/v1/chunks", overview.ChunksQuery, overview.Chunks, _READ)
@@ -104,7 +106,14 @@ ANSWERS = Route("GET", "/v1/answers", overview.AnswersQuery, overview.Answers, _
 # A POST, since a change may have more chunks than a URL can name.
 READS = Route("POST", "/v1/reads/lookup", reads.ReadsQuery, reads.Reads, _READ)
 SET_FINDING_STATUS = Route(
-    "POST", "/v1/findings/status", knowledge.SetFindingStatus, knowledge.FindingState, ("write",)
+    "POST", "/v1/findings/status", triage.SetFindingStatus, triage.FindingState, _WRITE
+)
+EDIT_FINDING = Route("POST", "/v1/findings/edit", triage.EditFinding, triage.FindingState, _WRITE)
+COMMENT_ON_FINDING = Route(
+    "POST", "/v1/findings/comment", triage.CommentOnFinding, triage.FindingState, _WRITE
+)
+FINDING = Route(
+    "GET", "/v1/findings/{finding_id}", triage.FindingQuery, triage.FindingDetail, _READ
 )
 
 LIST_JOBS = Route("GET", "/v1/jobs", jobs.JobsQuery, jobs.Jobs, _JOBS + _READ)
@@ -120,7 +129,8 @@ CANCEL_JOB = Route("POST", "/v1/jobs/{job_id}/cancel", jobs.NamedJob, jobs.OneJo
 
 INGEST_ROUTES = (
     *(SYNC, FACTS, FINDINGS, NOTES, CLAIMS, COVERAGE, CHANGES, REPOS, SNAPSHOTS, PLANS),
-    *(SUMMARY, CHUNKS, ANSWERS, READS, SET_FINDING_STATUS),
+    *(SUMMARY, CHUNKS, ANSWERS, READS, BRANCHES),
+    *(SET_FINDING_STATUS, EDIT_FINDING, COMMENT_ON_FINDING, FINDING),
 )
 JOB_ROUTES = (
     *(LIST_JOBS, COUNT_JOBS, GET_JOB, CREATE_JOBS, CLAIM_JOB),

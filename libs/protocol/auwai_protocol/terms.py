@@ -13,14 +13,18 @@ ClaimStatus = Literal[
 FindingKind = Literal["finding", "summary"]
 NoteKind = Literal["answer", "fact", "summary", "finding"]
 PartStatus = Literal["verified", "relayed", "uncited", "stated"]  # `stated` in all but answers
-Freshness = Literal["fresh", "moved", "changed", "gone"]
+Freshness = Literal["fresh", "moved", "changed", "gone", "not_on_branch"]
+ServiceFreshness = Literal[Freshness, "unjudged"]  # no ledger has looked yet
+FindingAction = Literal["resolved", "dismissed", "reopened", "edited", "commented"]
 JobStatus = Literal["queued", "leased", "done", "failed", "cancelled"]
 Scope = Literal["read", "write", "jobs"]
 
 # What a ledger pushes, and what it pulls. Each place that handles these matches on them all, so
 # after a name is added here, mypy lists the parts that are missing.
-EventType = Literal["snapshot", "facts", "read", "finding", "claim", "plan", "note", "dispute"]
-ChangeKind = Literal["facts", "findings", "coverage", "notes"]
+FirstEventType = Literal["snapshot", "facts", "read", "finding", "claim", "plan"]  # of release 1.0
+EventType = Literal[FirstEventType, "note", "dispute", "history", "placements", "purge"]
+FirstChangeKind = Literal["findings", "facts", "coverage"]
+ChangeKind = Literal[FirstChangeKind, "notes", "anchors"]
 
 
 def status_order(version: int, status: FindingStatus) -> tuple[int, int]:

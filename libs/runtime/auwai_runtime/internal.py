@@ -33,7 +33,7 @@ _TIMEOUT = aiohttp.ClientTimeout(connect=5, sock_read=limits.WAIT_SECONDS + 30)
 
 
 def _path(route: Route[Any, Any]) -> str:
-    return f"/internal/{route.method}{route.path.replace('{job_id}', 'job')}"
+    return f"/internal/{route.method}{route.path.replace('{', '').replace('_id}', '')}"
 
 
 def internal_app(

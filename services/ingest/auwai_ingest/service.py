@@ -5,11 +5,13 @@ from functools import partial
 from auwai_adapters.database import Database
 from auwai_adapters.database.migrations import stored_version
 from auwai_ingest.merge.sync import sync
-from auwai_ingest.merge.triage import set_status
+from auwai_ingest.merge.triage import change_finding
 from auwai_ingest.queries import lists
 from auwai_ingest.queries.changes import changes
 from auwai_ingest.queries.chunks import chunks
 from auwai_ingest.queries.coverage import coverage
+from auwai_ingest.queries.facts import facts
+from auwai_ingest.queries.findings import finding, findings
 from auwai_ingest.queries.notes import notes
 from auwai_ingest.queries.reads import reads
 from auwai_ingest.queries.summary import answers, summary
@@ -26,12 +28,14 @@ def ingest_part(database: Database) -> LocalPart:
     part = LocalPart("ingest")
     database.on_commit.append(part.commit_sizes.observe)
     part.add(routes.SYNC, partial(sync, database))
-    part.add(routes.FACTS, partial(lists.facts, database))
-    part.add(routes.FINDINGS, partial(lists.findings, database))
+    part.add(routes.FACTS, partial(facts, database))
+    part.add(routes.FINDINGS, partial(findings, database))
+    part.add(routes.FINDING, partial(finding, database))
     part.add(routes.NOTES, partial(notes, database))
     part.add(routes.CLAIMS, partial(lists.claims, database))
     part.add(routes.PLANS, partial(lists.plans, database))
     part.add(routes.SNAPSHOTS, partial(lists.snapshots, database))
+    part.add(routes.BRANCHES, partial(lists.branches, database))
     part.add(routes.REPOS, partial(lists.repos, database))
     part.add(routes.COVERAGE, partial(coverage, database))
     part.add(routes.CHANGES, partial(changes, database))
@@ -39,6 +43,8 @@ def ingest_part(database: Database) -> LocalPart:
     part.add(routes.CHUNKS, partial(chunks, database))
     part.add(routes.ANSWERS, partial(answers, database))
     part.add(routes.READS, partial(reads, database))
-    part.add(routes.SET_FINDING_STATUS, partial(set_status, database))
+    part.add(routes.SET_FINDING_STATUS, partial(change_finding, database))
+    part.add(routes.EDIT_FINDING, partial(change_finding, database))
+    part.add(routes.COMMENT_ON_FINDING, partial(change_finding, database))
     part.add(routes.PART_HEALTH, health)
     return part

@@ -5,6 +5,8 @@ from typing import Any, Literal, NamedTuple
 
 from auwai_adapters.database import Table
 from auwai_protocol import ids
+from auwai_protocol.freshness import Cited, Placement
+from auwai_protocol.history import Entry
 from auwai_protocol.ranges import Ranges
 from auwai_protocol.terms import (
     ChangeKind,
@@ -12,11 +14,13 @@ from auwai_protocol.terms import (
     FactSource,
     FindingKind,
     FindingStatus,
+    Freshness,
     NoteKind,
     Severity,
 )
 
 DERIVED = 0  # the version of a note that only a `finding` or a `facts` event has given
+MAINLINE = ""  # the key of the default branch, whose name a local branch may have too
 NoteState = Literal["live", "retracted", "purged"]
 
 
@@ -26,6 +30,30 @@ class RepoRow(NamedTuple):
     repo_id: str
     history: str
     last_serial: int
+    epoch: str = ""  # see `checkpoints.py`
+    secret: str = ""  # which seals its checkpoints
+    began_at: int = 0
+    pinned: str | None = None  # the default snapshot, if an operator has chosen one
+    labels_version: int = 0
+    anchors_version: int = 0
+
+
+class EpochRow(NamedTuple):
+    """An epoch that has ended, and the last serial that it gave."""
+
+    repo_id: str
+    epoch: str
+    last_serial: int
+    ended_at: int
+
+
+class ResentRow(NamedTuple):
+    """How a note or an entry came here, if it may have been at a service that lost it."""
+
+    repo_id: str
+    subject: str
+    standing: int
+    restored_by: str | None
 
 
 class SeenEventRow(NamedTuple):
@@ -60,6 +88,33 @@ class SnapshotRow(NamedTuple):
     author: str
     principal: str
     published_at: int
+
+
+class BranchRow(NamedTuple):
+    """A branch's latest snapshot, and what tells whether another is later."""
+
+    repo_id: str
+    branch_key: str
+    serial_no: int
+    name: str
+    snapshot: str
+    chunker_version: int
+    git_commit: str | None
+    committed_at: int
+    ancestors: str  # with spaces between them
+    depth: int | None
+    dirty: int
+    standing: int
+    author: str
+    principal: str
+    updated_at: int
+
+    def is_hidden_by(self, mainline: "list[BranchRow]") -> bool:
+        return self.branch_key != MAINLINE and any(row.name == self.name for row in mainline)
+
+
+def branch_key(name: str) -> str:
+    return ids.digest("branch", name)
 
 
 class SnapshotPartRow(NamedTuple):
@@ -111,6 +166,7 @@ class OtherCutRow(NamedTuple):
     chunk_id: str
     slot: int
     start_line: int
+    end_line: int
 
 
 class OverlapRow(NamedTuple):
@@ -195,6 +251,55 @@ def coverage_key(repo_id: str, chunk_id: str) -> str:
     return ids.digest(repo_id, chunk_id)
 
 
+class Recorded(NamedTuple):
+    """Some cited lines, and the snapshot that they were seen in."""
+
+    cited: Cited
+    snapshot: str
+
+
+class AnchorRow(NamedTuple):
+    """Lines that a note or a claim rests on."""
+
+    repo_id: str
+    anchor_id: str
+    anchor: str  # JSON: a `Cited`, without contents
+
+
+class PlacementRow(NamedTuple):
+    """A `Placement` that stands."""
+
+    repo_id: str
+    placement_key: str
+    anchor_id: str
+    home: str
+    file_id: str
+    freshness: Freshness
+    path: str
+    start_line: int
+    end_line: int
+    had_text: int
+    is_ruling: int
+    received_at: int
+
+    @property
+    def placement(self) -> Placement:
+        return Placement(*self[2:9], bool(self.had_text))
+
+
+class EntryRow(NamedTuple):
+    """An entry of a finding's history."""
+
+    repo_id: str
+    finding_id: str
+    entry_id: str
+    body: str  # JSON
+
+    @property
+    def entry(self) -> Entry:
+        return Entry.decoded(self.body)
+
+
 class FindingRow(NamedTuple):
     """A finding, with its latest status."""
 
@@ -217,10 +322,24 @@ class FindingRow(NamedTuple):
     principal: str
     created_at: int
     kind: FindingKind = "finding"
+    with_fix: int = 0
+    anchor_id: str | None = None
 
     @property
     def note_id(self) -> str:
         return self.finding_id
+
+    @property
+    def cited(self) -> Cited | None:
+        return Cited.of_finding(self._asdict())
+
+    @property
+    def recorded(self) -> list[Recorded]:
+        return [Recorded(cited, self.snapshot)] if (cited := self.cited) else []
+
+    def takes(self, entry: Entry) -> bool:
+        """Its text stands under its principal's name, so no other may change that."""
+        return not entry.rewords or entry.principal == self.principal
 
 
 class NoteRow(NamedTuple):
@@ -240,6 +359,11 @@ class NoteRow(NamedTuple):
     author: str
     principal: str
     created_at: int
+
+    @property
+    def recorded(self) -> list[Recorded]:
+        stored = map(Cited.of_finding, json.loads(self.citations))
+        return [Recorded(cited, self.snapshot) for cited in stored if cited]
 
     def emptied(self, state: NoteState) -> "NoteRow":
         return self._replace(state=state, text="", question=None, parts="[]", citations="[]")
@@ -275,6 +399,10 @@ class ClaimRow(NamedTuple):
     principal: str
     created_at: int
 
+    @property
+    def recorded(self) -> list[Recorded]:
+        return [Recorded(Cited.of(each), self.snapshot) for each in json.loads(self.citations)]
+
 
 class ClaimChunkRow(NamedTuple):
     """A chunk that the claim with this serial cites."""
@@ -303,9 +431,12 @@ class PlanRow(NamedTuple):
 
 
 REPOS = Table("repos", RepoRow, ["repo_id"])
+EPOCHS = Table("epochs", EpochRow, ["repo_id", "epoch"])
+RESENT = Table("resent", ResentRow, ["repo_id", "subject"])
 SEEN_EVENTS = Table("seen_events", SeenEventRow, ["repo_id", "event_id"])
 CHANGE_FEED = Table("change_feed", ChangeRow, ["repo_id", "kind", "subject"])
 SNAPSHOTS = Table("snapshots", SnapshotRow, ["repo_id", "snapshot"])
+BRANCHES = Table("branches", BranchRow, ["repo_id", "branch_key"])
 SNAPSHOT_PARTS = Table("snapshot_parts", SnapshotPartRow, ["repo_id", "upload", "part"])
 SNAPSHOT_SHARDS = Table("snapshot_shards", ShardRow, ["repo_id", "snapshot", "slot"])
 SHARD_FILES = Table("shard_files", ShardFileRow, ["repo_id", "shard_id", "file_id"])
@@ -316,6 +447,9 @@ FACTS = Table("facts", FactRow, ["repo_id", "serial_no"])
 FACT_WORDS = Table("fact_words", WordRow, WordRow._fields)
 READS = Table("chunk_reads", ReadRow, ["repo_id", "chunk_id", "reader"])
 COVERAGE = Table("coverage", CoverageRow, ["coverage_key"])
+ANCHORS = Table("anchors", AnchorRow, ["repo_id", "anchor_id"])
+PLACEMENTS = Table("placements", PlacementRow, ["repo_id", "placement_key"])
+HISTORY = Table("finding_history", EntryRow, ["repo_id", "finding_id", "entry_id"])
 FINDINGS = Table("findings", FindingRow, ["repo_id", "finding_id"])
 FINDING_WORDS = Table("finding_words", WordRow, WordRow._fields)
 NOTES = Table("notes", NoteRow, ["repo_id", "note_id"])
@@ -329,5 +463,5 @@ ALL_TABLES: tuple[Table[Any], ...] = (
     *(REPOS, SEEN_EVENTS, CHANGE_FEED, READS, COVERAGE, PLANS),
     *(SNAPSHOTS, SNAPSHOT_PARTS, SNAPSHOT_SHARDS, SHARD_FILES, FILE_CHUNKS, OTHER_CUTS, OVERLAPS),
     *(FACTS, FACT_WORDS, FINDINGS, FINDING_WORDS, CLAIMS, CLAIM_CHUNKS),
-    *(NOTES, NOTE_WORDS, DISPUTES),
+    *(NOTES, NOTE_WORDS, DISPUTES, HISTORY, ANCHORS, PLACEMENTS, BRANCHES, EPOCHS, RESENT),
 )

@@ -10,7 +10,7 @@ from auwai_adapters.archive import ArchiveWriter, archive_version, read_archive
 from auwai_adapters.database import Connection, Database, Driver, migrations, open_database
 from auwai_adapters.queues import JobFilter, JobQueue, QueueAddress, open_queue
 from auwai_adapters.queues.db import JOBS
-from auwai_ingest.admin import pruning, purging
+from auwai_ingest.admin import pinning, pruning, purging
 from auwai_ingest.tables import ALL_TABLES, REPOS
 from auwai_jobs.admin import pages, prune_jobs, purge_jobs
 from auwai_protocol.errors import NotStored, SetupError
@@ -98,6 +98,13 @@ async def prune(settings: Settings, days: float) -> dict[str, int]:
         jobs, open_plans = await prune_jobs(stores.queue, before)
         pruned = await pruning.prune(stores.database, before, open_plans)
         return {**pruned._asdict(), "jobs": jobs}
+
+
+async def set_default(
+    settings: Settings, repo_id: str, pin: str | None, *, reset: bool
+) -> pinning.DefaultSnapshot:
+    async with _stores(settings) as stores:
+        return await pinning.set_default(stores.database, repo_id, pin, reset=reset)
 
 
 async def purge(settings: Settings, repo_id: str, note_id: str | None) -> None:

@@ -44,6 +44,10 @@ class Server:
         """Delete old snapshots, event ids and ended jobs, and return how many of each."""
         return _run(admin.prune(self._settings, days))
 
+    def set_default(self, repo_id: str, pin: str | None, *, reset: bool) -> dict[str, Any]:
+        """Pin or reset a repository's default snapshot, or neither, and tell which it is."""
+        return _run(admin.set_default(self._settings, repo_id, pin, reset=reset))._asdict()
+
     def purge(self, repo_id: str, note_id: str | None) -> None:
         """Delete one finding or other note, or the whole repository if none is named."""
         _run(admin.purge(self._settings, repo_id, note_id))

@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable
 from itertools import groupby
 from typing import NamedTuple
 
-from auwai_adapters.database import earlier_notes
+from auwai_adapters.database import earlier_notes, earlier_trees
 from auwai_adapters.database.connection import Connection
 from auwai_protocol import ids
 from auwai_protocol.words import index_words
@@ -227,7 +227,7 @@ _NOTES = (
     ) {table}""",
     """CREATE TABLE other_cuts (
         repo_id {repo} NOT NULL, file_id {hash} NOT NULL, chunk_id {id} NOT NULL,
-        slot {int} NOT NULL, start_line {int} NOT NULL,
+        slot {int} NOT NULL, start_line {int} NOT NULL, end_line {int} NOT NULL,
         PRIMARY KEY (repo_id, chunk_id, file_id)
     ) {narrow_table}""",
     "CREATE INDEX other_cuts_by_file ON other_cuts (repo_id, file_id)",
@@ -237,9 +237,58 @@ _NOTES = (
         PRIMARY KEY (repo_id, overlap_id, source_id)
     ) {narrow_table}""",
     "CREATE INDEX chunk_overlaps_by_source ON chunk_overlaps (repo_id, source_id)",
+    "ALTER TABLE repos ADD COLUMN epoch {hash} NOT NULL DEFAULT ''",
+    "ALTER TABLE repos ADD COLUMN secret {hash} NOT NULL DEFAULT ''",
+    "ALTER TABLE repos ADD COLUMN began_at {int} NOT NULL DEFAULT 0",
+    "ALTER TABLE repos ADD COLUMN pinned {id}",
+    "ALTER TABLE repos ADD COLUMN labels_version {int} NOT NULL DEFAULT 0",
+    "ALTER TABLE repos ADD COLUMN anchors_version {int} NOT NULL DEFAULT 0",
+    """CREATE TABLE epochs (
+        repo_id {repo} NOT NULL, epoch {hash} NOT NULL, last_serial {int} NOT NULL,
+        ended_at {int} NOT NULL,
+        PRIMARY KEY (repo_id, epoch)
+    ) {narrow_table}""",
+    """CREATE TABLE resent (
+        repo_id {repo} NOT NULL, subject {id} NOT NULL, standing {int} NOT NULL, restored_by {id},
+        PRIMARY KEY (repo_id, subject)
+    ) {narrow_table}""",
+    """CREATE TABLE branches (
+        repo_id {repo} NOT NULL, branch_key {hash} NOT NULL, serial_no {int} NOT NULL,
+        name {text} NOT NULL, snapshot {id} NOT NULL, chunker_version {int} NOT NULL,
+        git_commit {id}, committed_at {int} NOT NULL, ancestors {text} NOT NULL, depth {int},
+        dirty {int} NOT NULL, standing {int} NOT NULL,
+        author {id} NOT NULL, principal {id} NOT NULL, updated_at {int} NOT NULL,
+        PRIMARY KEY (repo_id, branch_key)
+    ) {table}""",
+    "CREATE INDEX branches_in_order ON branches (repo_id, serial_no)",
+    "CREATE INDEX branches_by_snapshot ON branches (repo_id, snapshot)",
+    "ALTER TABLE findings ADD COLUMN with_fix {int} NOT NULL DEFAULT 0",
+    "ALTER TABLE findings ADD COLUMN anchor_id {hash}",
+    "CREATE INDEX findings_by_anchor ON findings (repo_id, anchor_id)",
+    """CREATE TABLE finding_history (
+        repo_id {repo} NOT NULL, finding_id {id} NOT NULL, entry_id {id} NOT NULL,
+        body {text} NOT NULL,
+        PRIMARY KEY (repo_id, finding_id, entry_id)
+    ) {table}""",
+    """CREATE TABLE anchors (
+        repo_id {repo} NOT NULL, anchor_id {hash} NOT NULL, anchor {text} NOT NULL,
+        PRIMARY KEY (repo_id, anchor_id)
+    ) {table}""",
+    """CREATE TABLE placements (
+        repo_id {repo} NOT NULL, placement_key {hash} NOT NULL, anchor_id {id} NOT NULL,
+        home {id} NOT NULL, file_id {id} NOT NULL, freshness {hash} NOT NULL, path {text} NOT NULL,
+        start_line {int} NOT NULL, end_line {int} NOT NULL, had_text {int} NOT NULL,
+        is_ruling {int} NOT NULL, received_at {int} NOT NULL,
+        PRIMARY KEY (repo_id, placement_key)
+    ) {table}""",
+    "CREATE INDEX placements_by_anchor ON placements (repo_id, anchor_id, home)",
+    "CREATE INDEX placements_by_file ON placements (repo_id, file_id, anchor_id)",
+    earlier_notes.lower_status_versions,
     earlier_notes.mark_summaries,
     earlier_notes.derive_notes,
     earlier_notes.index_notes,
+    earlier_trees.list_anchors,
+    earlier_trees.list_branches,
 )
 
 MIGRATIONS = (

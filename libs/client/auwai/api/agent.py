@@ -52,6 +52,8 @@ class AgentCalls:
     def notes_for(self, prompt: str, is_listening: Callable[[], bool]) -> list[Note]:
         """The notes that are likely to help with a prompt."""
         with self._context.workspace(refresh=False) as work:
+            if work.snapshot:
+                self._context.catch_up(work)
             if not notes.exist(work.ledger):
                 return []
             from auwai.notes.offering import hand_over

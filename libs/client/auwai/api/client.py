@@ -23,9 +23,10 @@ from auwai_protocol import limits
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from auwai.api.findings import Findings
     from auwai.api.fullread import Fullread
     from auwai.api.jobs import Jobs
-    from auwai.api.knowledge import Claims, Facts, Findings
+    from auwai.api.knowledge import Claims, Facts
     from auwai.api.notes import Notes
     from auwai.api.searching import SearchPage
     from auwai.checkout.spans import Chunk
@@ -109,7 +110,7 @@ class Auwai:
 
     @property
     def findings(self) -> Findings:
-        from auwai.api.knowledge import Findings
+        from auwai.api.findings import Findings
 
         return Findings(self._context)
 
@@ -142,7 +143,7 @@ class Auwai:
         from auwai.api.searching import search
 
         limit = arguments.SEARCH_LIMIT.checked(limit)
-        with self._context.workspace() as work:
+        with self._context.workspace(notes=True) as work:
             return search(work, self._context.frontend, query, limit, within(work, path))
 
     def search_and_read(
@@ -158,7 +159,7 @@ class Auwai:
 
         limit = arguments.SEARCH_LIMIT.checked(limit)
         tokens = arguments.SEARCH_TOKENS.checked(tokens)
-        with self._context.workspace() as work:
+        with self._context.workspace(notes=True) as work:
             return search_and_read(work, self._context, query, limit, within(work, path), tokens)
 
     def recall(
@@ -178,7 +179,7 @@ class Auwai:
         room = arguments.RECALL_TOKENS.checked(tokens) * BYTES_PER_TOKEN - FRAME_BYTES
         size = self._context.frontend.note_size
         budget = Budget(arguments.RECALL_LIMIT.checked(limit), room, size)
-        with self._context.workspace() as work:
+        with self._context.workspace(notes=True) as work:
             found = recall(work, query, within(work, path), budget)
             hand_over(work, found.notes)
             return found
@@ -220,7 +221,7 @@ class Auwai:
         from auwai.api.references import impact
 
         most = arguments.IMPACT_DEPTH.checked(depth), arguments.IMPACT_TOKENS.checked(tokens)
-        with self._context.workspace() as work:
+        with self._context.workspace(notes=True) as work:
             return impact(work, self._context.frontend, symbol, at, _ref(diff), most)
 
     def map(
@@ -256,6 +257,7 @@ class Auwai:
         pager = Pager(self._context, max_bytes)
         with self._context.workspace(refresh=False) as work:
             refresh_for(work, typed)
+            self._context.catch_up(work)
             with work.ledger.reading():
                 spans, unread = lines_to_read(work, typed)
                 delivery = first_page(work, spans, pager.budget, unread)
@@ -310,7 +312,7 @@ class Auwai:
             if remote:
                 from auwai.sync.exchange import pull_coverage
 
-                pull_coverage(work)
+                self._context.warn_of_skipped(pull_coverage(work))
                 self._remark_on_outbox(work)
             return coverage(
                 work, within(work, path), ref, of_team=remote, unread=most if unread else 0
@@ -342,7 +344,7 @@ class Auwai:
 
         ref, most = _git_ref("base", base), arguments.PAGE_BYTES.checked(max_bytes)
         asked = ref, reviewing.reviewer_named(by, remote=remote), reviewing.reasons_in(require)
-        with self._context.workspace() as work:
+        with self._context.workspace(notes=not remote) as work:
             if read:
                 return reviewing.review_and_read(work, self._context, *asked, most)
             found = reviewing.review(work, self._context, *asked)
@@ -373,11 +375,11 @@ class Auwai:
         reviewer = reviewer_named(by, remote=remote)
         if by is not None and ref is None:
             raise BadInput(Argument("by"), " goes with ", Argument("diff"))
-        with self._context.workspace() as work:
+        with self._context.workspace(notes=not remote) as work:
             if remote:
                 from auwai.sync.exchange import pull_everything
 
-                pull_everything(work)
+                self._context.warn_of_skipped(pull_everything(work))
             made = build_report(work, ref, of_team=remote)
             if ref is not None:
                 made = made._replace(
@@ -388,13 +390,20 @@ class Auwai:
     def sync(self, *, pull: bool = False, resend: bool = False) -> SyncReport:
         """Send the outbox to the team, or with `resend` the whole ledger. `pull` then fetches."""
         from auwai.sync.exchange import exchange
+        from auwai.sync.status import is_held_news
 
-        status = self._context.frontend.status
+        frontend = self._context.frontend
+        status = frontend.status
         with self._context.workspace() as work:
             try:
-                return exchange(work, and_pull=pull, resend=resend, progress=status)
+                report = exchange(work, and_pull=pull, resend=resend, progress=status)
             finally:
                 status("")
+            self._context.warn_of_skipped(report.skipped)
+            if report.held and frontend.is_heard and is_held_news(work.ledger):
+                held = count(report.held, "event")
+                frontend.warn(f"The service is too old for {held}, kept until it is upgraded.")
+            return report
 
     def sync_status(self) -> SyncReport:
         """Tell what waits in the outbox or was set aside, and send nothing."""

@@ -35,8 +35,11 @@ class CallContext:
             yield
 
     @contextmanager
-    def workspace(self, *, refresh: bool = True) -> Iterator[Workspace]:
-        """A call goes without the refresh only if no file bears on its result."""
+    def workspace(self, *, refresh: bool = True, notes: bool = False) -> Iterator[Workspace]:
+        """A call goes without the refresh only if no file bears on its result.
+
+        `notes` is for one that shows the team's findings or notes.
+        """
         with self.call(), open_workspace(self.root, self.caller) as work:
             if refresh:
                 work.refresh()
@@ -44,7 +47,22 @@ class CallContext:
                     from auwai.reading.settling import settle_transcript
 
                     settle_transcript(work)
+            if notes:
+                self.catch_up(work)
             yield work
+
+    def catch_up(self, work: Workspace) -> None:
+        if work.config.is_team:
+            from auwai.sync.lag import catch_up
+
+            for warning in catch_up(work):
+                self.frontend.warn(warning)
+
+    def warn_of_skipped(self, skipped: int) -> None:
+        from auwai.sync.lag import skipped_warnings
+
+        for warning in skipped_warnings(skipped):
+            self.frontend.warn(warning)
 
 
 @contextmanager

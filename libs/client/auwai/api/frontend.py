@@ -21,6 +21,7 @@ class Frontend:
 
     wording = Wording()
     folder: Path | None = None  # where a relative path starts, before the root is tried
+    is_heard = True  # somebody sees its warnings
     origin: Origin | None = None  # by which a hook will know the call
 
     def page_size(self, handout: Handout) -> int:
@@ -56,6 +57,12 @@ class Frontend:
 
     def remark(self, message: str) -> None:
         """Something that is worth a line, and is no part of the result."""
+
+    def warn(self, message: str) -> None:
+        """Something that makes the result less than it seems. Python has it logged."""
+        import logging
+
+        logging.getLogger("auwai").warning(message)
 
     def confirm(self, question: str) -> bool:
         return False

@@ -35,7 +35,7 @@ class Notes:
         kind, most = optional_choice("kind", kind, NoteKind), list_limit(limit)
         freshness = optional_choice("freshness", freshness, Freshness)
         author = None if author is None else storable(Argument("author"), author)
-        with self._context.workspace() as work:
+        with self._context.workspace(notes=True) as work:
             matching = matching_notes(work.ledger, kind, author, within(work, path), freshness)
             found = [note.whole() for note in islice(matching, most)]
             notes.give(work.ledger, work.session.name, (note.note_id for note in found))
@@ -43,7 +43,7 @@ class Notes:
 
     def show(self, note_id: str) -> Note:
         """Get a whole note. The session may then cite it."""
-        with self._context.workspace() as work:
+        with self._context.workspace(notes=True) as work:
             note = LocatedNote(work.ledger, note_named(work.ledger, note_id)).whole()
             hand_over(work, [note])
             return note
@@ -55,5 +55,5 @@ class Notes:
 
     def dispute(self, note_id: str, reason: str) -> Note:
         """Object to a note. It then shows the reason, and is no longer offered unasked."""
-        with self._context.workspace() as work:
+        with self._context.workspace(notes=True) as work:
             return authoring.dispute(work, note_id, reason)

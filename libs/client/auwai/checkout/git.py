@@ -4,7 +4,7 @@ import io
 import os
 from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from auwai.errors import AuwaiError, NotFound
 
@@ -20,16 +20,6 @@ _BARE_PATCH = """
 """
 
 
-class Labels(NamedTuple):
-    """What git says of the working tree, by which a snapshot is labelled."""
-
-    commit: str | None = None
-    committed_at: int = 0
-    branch: str | None = None
-    dirty: bool = True
-    default_branch: bool = False
-
-
 def _run(folder: Path, *arguments: str, given: bytes = b"") -> "CompletedProcess[bytes]":
     import subprocess  # slow to load, and a read of an unchanged file asks git nothing
 
@@ -43,7 +33,7 @@ def _run(folder: Path, *arguments: str, given: bytes = b"") -> "CompletedProcess
         return subprocess.CompletedProcess(command, 127, b"", b"git is not installed")
 
 
-def _ask(folder: Path, *arguments: str) -> str | None:
+def ask(folder: Path, *arguments: str) -> str | None:
     result = _run(folder, *arguments)
     return os.fsdecode(result.stdout).rstrip("\n") if result.returncode == 0 else None
 
@@ -62,7 +52,7 @@ def files(root: Path) -> list[str] | None:
 
 def tracks(path: Path) -> bool:
     real = path.resolve()
-    return _ask(real.parent, "ls-files", "--error-unmatch", "--", real.name) is not None
+    return ask(real.parent, "ls-files", "--error-unmatch", "--", real.name) is not None
 
 
 def main_worktree(root: Path) -> Path | None:
@@ -75,18 +65,18 @@ def superproject(root: Path) -> Path | None:
     """The checkout that `root` is a submodule of."""
     if not any((folder / ".gitmodules").is_file() for folder in root.parents):
         return None
-    above = _ask(root, "rev-parse", "--show-superproject-working-tree")
+    above = ask(root, "rev-parse", "--show-superproject-working-tree")
     return Path(above).resolve() if above else None
 
 
 def common_folder(root: Path) -> Path | None:
     """What all the worktrees of a repository share, if `root` is the top of one."""
-    common = _ask(root, "rev-parse", "--git-common-dir") if (root / ".git").exists() else None
+    common = ask(root, "rev-parse", "--git-common-dir") if (root / ".git").exists() else None
     return (root / common).resolve() if common else None
 
 
 def worktrees(root: Path) -> list[Path]:
-    listed = _ask(root, "worktree", "list", "--porcelain") if (root / ".git").exists() else None
+    listed = ask(root, "worktree", "list", "--porcelain") if (root / ".git").exists() else None
     lines = (listed or "").split("\n")
     return [Path(line.removeprefix("worktree ")) for line in lines if line.startswith("worktree ")]
 
@@ -104,39 +94,30 @@ def attributes(
             yield path, name, value not in ("unset", "false")
 
 
+def remote_name(root: Path) -> str | None:
+    remotes = (ask(root, "remote") or "").split()
+    return "origin" if "origin" in remotes else next(iter(remotes), None)
+
+
 def remote_url(root: Path) -> str | None:
-    remotes = (_ask(root, "remote") or "").split()
-    if not remotes:
-        return None
-    return _ask(root, "remote", "get-url", "--", "origin" if "origin" in remotes else remotes[0])
+    remote = remote_name(root)
+    return ask(root, "remote", "get-url", "--", remote) if remote else None
 
 
 def first_commit(root: Path) -> str | None:
-    return min((_ask(root, "rev-list", "--max-parents=0", "HEAD") or "").split(), default=None)
-
-
-def labels(root: Path) -> Labels:
-    head = _ask(root, "log", "-1", "--no-show-signature", "--format=%H %ct")
-    if not head:
-        return Labels()
-    commit, committed_at = head.split()
-    branch = _ask(root, "symbolic-ref", "-q", "--short", "HEAD")
-    origin_head = _ask(root, "symbolic-ref", "-q", "--short", "refs/remotes/origin/HEAD")
-    defaults = [origin_head.removeprefix("origin/")] if origin_head else ["main", "master"]
-    changes = _ask(root, "status", "--porcelain", "--untracked-files=normal", "--", ".")
-    return Labels(commit, int(committed_at), branch, changes != "", branch in defaults)
+    return min((ask(root, "rev-list", "--max-parents=0", "HEAD") or "").split(), default=None)
 
 
 def merge_base(root: Path, ref: str) -> str:
     """The commit at which HEAD left `ref`."""
-    shallow = _ask(root, "rev-parse", "--is-shallow-repository")
+    shallow = ask(root, "rev-parse", "--is-shallow-repository")
     if shallow is None:
         raise NotFound(f"{root} is not a git checkout, so it has no {ref} to compare with")
-    named = None if ref.startswith("-") else _ask(root, "rev-parse", "-q", "--verify", ref)
-    commit = named and _ask(root, "rev-parse", "-q", "--verify", f"{named}^{{commit}}")
+    named = None if ref.startswith("-") else ask(root, "rev-parse", "-q", "--verify", ref)
+    commit = named and ask(root, "rev-parse", "-q", "--verify", f"{named}^{{commit}}")
     if not (commit and commit.isalnum()):
         raise NotFound(f"git knows no commit called {ref!r}; check the name, or fetch it first")
-    if base := _ask(root, "merge-base", commit, "HEAD"):
+    if base := ask(root, "merge-base", commit, "HEAD"):
         return base
     if shallow == "true":
         raise NotFound(

@@ -13,7 +13,7 @@ from auwai.arguments import bounded
 from auwai.cli.options import TEXT, Group
 from auwai.cli.output import note, show
 from auwai.cli.serve import server_from, store_options
-from auwai.text.phrases import count
+from auwai.text.phrases import count, one_line
 from auwai_protocol import ids, limits
 from auwai_protocol.terms import Scope
 
@@ -122,6 +122,28 @@ def prune(older_than: int, **options: Any) -> None:
     deleted = server_from(options).prune(older_than)
     counts = (count(n, name.replace("_", " ").removesuffix("s")) for name, n in deleted.items())
     show(deleted, [f"Deleted {', '.join(counts)}."])
+
+
+@admin.command()
+@click.argument("repo_id", type=TEXT)
+@click.option(
+    "--pin", type=TEXT, metavar="NAME", help="Keep it at this snapshot, commit or branch."
+)
+@click.option("--reset", is_flag=True, help="Unpin it, and follow the default branch afresh.")
+@store_options
+def default(repo_id: str, pin: str | None, reset: bool, **options: Any) -> None:
+    """Show, pin or reset the snapshot that the team sees by default.
+
+    \b
+    Example:
+      auwai admin default github.com/acme/telemetry --pin release-2
+    """
+    if reset and pin is not None:
+        raise click.UsageError("--pin and --reset do not go together")
+    chosen = server_from(options).set_default(repo_id, pin, reset=reset)
+    line = f"The default snapshot is {one_line(chosen['snapshot'] or 'yet to be published')}"
+    line += f", of commit {one_line(chosen['commit'])[:12]}" if chosen["commit"] else ""
+    show(chosen, [f"{line}.{' It is pinned.' * chosen['pinned']}"])
 
 
 @admin.command()

@@ -1,4 +1,4 @@
-"""`findings add`, `list`, `resolve` and `dismiss`."""
+"""`findings`."""
 
 from typing import Any
 
@@ -17,9 +17,15 @@ from auwai.cli.options import (
 )
 from auwai.cli.output import show
 from auwai.findings.finding import Finding
-from auwai.text.findings import finding_view, findings_view
+from auwai.text.findings import detail_view, finding_view, findings_view
 from auwai.text.phrases import one_over
 from auwai_protocol.terms import FindingKind, FindingStatus, Freshness, Severity
+
+_id_argument = click.argument("finding_id", metavar="ID", type=TEXT)
+_note_option = click.option("--note", type=TEXT, help="Why, for the finding's history.")
+_at_option = click.option(
+    "--at", "target", type=PATH, metavar="PATH:A-B", help="The lines that it is about."
+)
 
 
 @click.group(cls=Group)
@@ -34,7 +40,7 @@ def findings() -> None:
 
 @findings.command()
 @click.argument("text", type=TEXT)
-@click.option("--at", "target", type=PATH, metavar="PATH:A-B", help="The lines that it is about.")
+@_at_option
 @choice_option("--severity", Severity, "How grave it is.", default="info")
 def add(text: str, target: str | None, severity: Severity) -> None:
     """Record a finding.
@@ -65,28 +71,84 @@ def list_all(limit: int | None, **wanted: Any) -> None:
     show({"findings": found[:limit]}, findings_view(found, limit))
 
 
+@findings.command("show")
+@_id_argument
+def show_one(finding_id: str) -> None:
+    """Show a finding with its lines then and now, and its history.
+
+    \b
+    Example:
+      auwai findings show 3f2a9c
+    """
+    detail = repo().findings.show(finding_id)
+    show(detail, detail_view(detail))
+
+
 @findings.command()
-@click.argument("finding_id", metavar="ID", type=TEXT)
-def resolve(finding_id: str) -> None:
+@_id_argument
+@_note_option
+def resolve(finding_id: str, note: str | None) -> None:
     """Mark a finding as dealt with.
 
     \b
     Example:
-      auwai findings resolve 3f2a9c
+      auwai findings resolve 3f2a9c --note "Throttled in login"
     """
-    _show(repo().findings.resolve(finding_id))
+    _show(repo().findings.resolve(finding_id, note=note))
 
 
 @findings.command()
-@click.argument("finding_id", metavar="ID", type=TEXT)
-def dismiss(finding_id: str) -> None:
+@_id_argument
+@_note_option
+def dismiss(finding_id: str, note: str | None) -> None:
     """Mark a finding as needing nothing.
 
     \b
     Example:
       auwai findings dismiss 3f2a9c
     """
-    _show(repo().findings.dismiss(finding_id))
+    _show(repo().findings.dismiss(finding_id, note=note))
+
+
+@findings.command()
+@_id_argument
+@_note_option
+def reopen(finding_id: str, note: str | None) -> None:
+    """Open a finding again.
+
+    \b
+    Example:
+      auwai findings reopen 3f2a9c --note "The API has no limit either"
+    """
+    _show(repo().findings.reopen(finding_id, note=note))
+
+
+@findings.command()
+@_id_argument
+@click.option("--text", type=TEXT, help="What it is to say.")
+@choice_option("--severity", Severity, "How grave it is.")
+@_at_option
+def edit(finding_id: str, text: str | None, severity: Severity | None, target: str | None) -> None:
+    """Give a finding another text, severity or lines.
+
+    \b
+    Example:
+      auwai findings edit 3f2a9c --severity critical
+    """
+    _show(repo().findings.edit(finding_id, text=text, severity=severity, at=target))
+
+
+@findings.command()
+@_id_argument
+@click.argument("text", type=TEXT)
+def comment(finding_id: str, text: str) -> None:
+    """Add a comment to a finding's history.
+
+    \b
+    Example:
+      auwai findings comment 3f2a9c "The proxy limits this already"
+    """
+    _show(repo().findings.comment(finding_id, text))
 
 
 def _show(finding: Finding) -> None:

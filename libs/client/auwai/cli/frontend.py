@@ -81,6 +81,8 @@ class _Terminal(Frontend):
     def remark(self, message: str) -> None:
         note(message)
 
+    warn = remark
+
     def confirm(self, question: str) -> bool:
         is_attended = sys.stdin.isatty() and sys.stderr.isatty() and not given("json")
         return is_attended and click.confirm(question, err=True)

@@ -3,15 +3,16 @@
 from typing import NamedTuple
 
 from auwai.advice import Argument
-from auwai.anchors.anchor import Anchor, anchor_at, locate
+from auwai.anchors.locating import locate
+from auwai.anchors.location import Anchor, anchor_at
 from auwai.arguments import bounded
 from auwai.checkout.spans import Span, in_chunk
 from auwai.errors import BadInput
 from auwai.ledger import Ledger, chunks, facts, notes
 from auwai.ledger.facts import FactBody, StoredFact
-from auwai.ledger.notes import Cited
 from auwai.workspace import Workspace
 from auwai_protocol import ids, limits
+from auwai_protocol.freshness import Cited
 from auwai_protocol.terms import FactSource
 
 
@@ -39,7 +40,7 @@ def placed(ledger: Ledger, fact: StoredFact, chunk_start: int | None) -> Fact:
     fields |= {"start_line": above + fact.start_line, "end_line": above + fact.end_line}
     note = notes.get(ledger, fact.note_id) if fact.source == "agent" else None
     if note and note.citations:  # it follows its lines, whatever becomes of their chunk
-        freshness, span = locate(ledger, Anchor(*note.citations[0][:-1]))
+        freshness, span = locate(ledger, Anchor.of(note.citations[0]))
         if freshness in ("fresh", "moved"):
             fields |= span._asdict() | {"chunk_id": chunks.overlapping(ledger, span)[0].chunk_id}
             return Fact(**fields, stale=False)

@@ -1,18 +1,20 @@
-"""Recording findings, changing their status, and judging them against the checkout."""
+"""Recording findings, and judging them against the checkout."""
 
 import os
 from itertools import islice
 from typing import NamedTuple
 
 from auwai.advice import Step
-from auwai.anchors.anchor import Anchor, anchor_at, locate
+from auwai.anchors.locating import for_showing, locate
+from auwai.anchors.location import Anchor, anchor_at
 from auwai.arguments import bounded, by_prefix
 from auwai.checkout.spans import Chunk, Span, lies_in
 from auwai.errors import NotFound
-from auwai.ledger import Ledger, findings, now
+from auwai.ledger import Ledger, chunks, findings, now
 from auwai.ledger.findings import StoredFinding
 from auwai.workspace import Workspace
 from auwai_protocol import limits
+from auwai_protocol.history import is_fixed_elsewhere
 from auwai_protocol.terms import FindingKind, FindingStatus, Freshness, Severity
 
 
@@ -30,6 +32,13 @@ class Finding(NamedTuple):
     author: str
     principal: str | None
     kind: FindingKind = "finding"
+    fixed_elsewhere: bool = False  # it is resolved by a change that this checkout lacks
+    repeats: str | None = None  # from `add`: the id of an open one that says much the same there
+
+    @property
+    def is_open(self) -> bool:
+        """What is fixed elsewhere is still open here."""
+        return self.status == "open" or self.fixed_elsewhere
 
     def touches(self, lines: Span | Chunk) -> bool:
         first, last = self.start_line or 0, self.end_line or 0
@@ -70,6 +79,7 @@ def add_finding(
     with ledger.writing():
         if span:
             finding = finding._replace(**anchor_at(ledger, span)._asdict())
+            findings.keep_lines(ledger, finding.finding_id, chunks.lines_at(ledger, span))
         if earlier := findings.get(ledger, finding.finding_id):
             finding = earlier._replace(text=finding.text)
         findings.save(ledger, finding)
@@ -80,28 +90,30 @@ def list_findings(
     ledger: Ledger, wanted: Filter, within: str = ".", most: int | None = None
 ) -> list[Finding]:
     """Only those that pass the other tests are judged, since that takes a look at the code."""
-    plain = {name: v for name, v in wanted._asdict().items() if v and name != "freshness"}
+    plain = {name: v for name in ("severity", "kind", "author") if (v := getattr(wanted, name))}
     stored = findings.matching(ledger, wanted.status, wanted.session)
     found = (judged(ledger, it) for it in stored if plain.items() <= it._asdict().items())
     there = (it for it in found if lies_in(it.path or "", within))
-    return list(islice((it for it in there if wanted.freshness in (None, it.freshness)), most))
+    standing = (it for it in there if wanted.status != "open" or it.is_open)
+    return list(islice((it for it in standing if wanted.freshness in (None, it.freshness)), most))
 
 
-def set_status(ledger: Ledger, prefix: str, status: FindingStatus) -> Finding:
+def finding_named(ledger: Ledger, prefix: str) -> StoredFinding:
     prefix = bounded("the finding's id", prefix, limits.ID_CHARS)
-    with ledger.writing():
-        finding = by_prefix("finding", prefix, findings.by_id_prefix(ledger, prefix))
-        if finding is None:
-            raise NotFound(f"no finding is called {prefix}; see ", Step.of("findings list"))
-        if finding.status != status:
-            finding = finding._replace(status=status, status_version=finding.status_version + 1)
-            findings.save(ledger, finding)
-    return judged(ledger, finding)
+    if finding := by_prefix("finding", prefix, findings.by_id_prefix(ledger, prefix)):
+        return finding
+    raise NotFound(f"no finding is called {prefix}; see ", Step.of("findings list"))
 
 
-def judged(ledger: Ledger, finding: StoredFinding) -> Finding:
-    fields = {name: value for name, value in finding._asdict().items() if name in Finding._fields}
+def judged(ledger: Ledger, finding: StoredFinding, *, is_shown: bool = True) -> Finding:
+    """One that is not shown is spared the look at git's history that `not_on_branch` takes."""
+    stored = finding._asdict()
+    fields = {name: value for name, value in stored.items() if name in Finding._fields}
     if finding.cited is None:
         return Finding(**fields, freshness="fresh")
-    freshness, span = locate(ledger, Anchor(*finding.cited[:-1]))
-    return Finding(**fields | (span._asdict() if span.path else {}), freshness=freshness)
+    found = locate(ledger, anchor := Anchor.of(finding.cited))
+    freshness, span = for_showing(ledger, anchor, found) if is_shown else found
+    fields |= span._asdict() if span.path else {}
+    return Finding(
+        **fields, freshness=freshness, fixed_elsewhere=is_fixed_elsewhere(stored, freshness)
+    )

@@ -5,6 +5,7 @@ from auwai.findings.finding import Finding, judged
 from auwai.ledger import Ledger, chunks, findings
 from auwai.ledger.findings import StoredFinding
 from auwai.parsing.fingerprints import OPENING_CHARS, opening
+from auwai_protocol.freshness import LOST
 from auwai_protocol.terms import gravest_first
 
 
@@ -22,8 +23,16 @@ def open_findings_near(ledger: Ledger, near: list[Chunk]) -> list[Finding]:
         is_alike = has_first_line or _name(finding.path or "") in names
         return is_alike and not chunks.by_id(ledger, [finding.chunk_id or ""])
 
-    found = (judged(ledger, each) for each in filter(may_be_near, findings.open_on_code(ledger)))
-    live = (finding for finding in found if finding.freshness != "gone" and finding.path in paths)
+    found = (
+        judged(ledger, it, is_shown=False)
+        for it in findings.open_on_code(ledger)
+        if may_be_near(it)
+    )
+    live = (
+        finding
+        for finding in found
+        if finding.is_open and finding.freshness not in LOST and finding.path in paths
+    )
     return sorted(live, key=lambda finding: gravest_first(finding.severity))
 
 

@@ -47,6 +47,13 @@ class Job(NamedTuple):
         said = self.result.get("error") if isinstance(self.result, dict) else None
         return str(said) if said and self.status == "failed" else None
 
+    @property
+    def failure_id(self) -> str | None:
+        """The finding that its last failure left. A job that is queued again keeps its result."""
+        result = self.result if isinstance(self.result, dict) else {}
+        named = result.get("finding_id") if "error" in result else None
+        return named if isinstance(named, str) and named.isalnum() and len(named) == 32 else None
+
 
 class JobStore(Protocol):
     """The jobs of plans, and the leases on them."""

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from auwai.advice import Argument
-from auwai.checkout import git
+from auwai.checkout.labels import head
 from auwai.coverage.measure import measure
 from auwai.errors import BadInput
 from auwai.facts.sharing import share_all_facts
@@ -67,7 +67,7 @@ def make_plan(
     ]
     lists = [segment.chunk_ids for segment in segments]
     plan_id = ids.plan_id(workspace.repo_id, snapshot, pack, context_window, lists)
-    origin = CHUNKER_VERSION, git.labels(workspace.root).commit, workspace.author
+    origin = CHUNKER_VERSION, head(workspace.root), workspace.author
     plan = StoredPlan(plan_id, snapshot, pack, context_window, *origin, segments)
     with ledger.writing():
         plans.save(ledger, plan)

@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from auwai.advice import Argument, Step
 from auwai.arguments import bounded, by_prefix
-from auwai.checkout import git
+from auwai.checkout.labels import Labels
+from auwai.checkout.labels import labels as labels_of
 from auwai.checkout.spans import Chunk, Ranges, Span, without
 from auwai.errors import AuwaiError, BadInput, NotFound
+from auwai.findings.changing import resolve_unseen
 from auwai.findings.finding import add_finding
 from auwai.fullread.job_store import Job, JobStore
 from auwai.indexing.versions import CHUNKER_VERSION
@@ -70,7 +72,7 @@ def claim(
     worker = bounded(Argument("worker"), worker, limits.ID_CHARS)
     unreadable = leases.unreadable_jobs(ledger, snapshot)
     reasons: list[str] = []
-    labels = cache(lambda: git.labels(workspace.root))
+    labels = cache(lambda: labels_of(workspace.root))
     while offer := store.claim(worker, seconds, plan_id, [*unreadable, *skip]):
         job, token = offer
         held = former_chunks.as_cut_now(ledger, job.payload.chunk_ids) if job.payload else None
@@ -80,6 +82,7 @@ def claim(
                 *(job.job_id, worker, store.remote, token, seconds),
                 *(job.payload.segment, json.dumps(held), 0, False),
                 *(workspace.session.name, workspace.agent_id or worker, now()),
+                earlier_failure=job.failure_id,
             )
             leases.save(ledger, lease)
             return Claimed(job, list(dict.fromkeys(reasons)), step_for("read", lease))
@@ -111,7 +114,7 @@ def find_lease(workspace: Workspace, prefix: str, worker: str | None, *, remote:
     return lease
 
 
-def _why_unreadable(job: Job, labels: Callable[[], git.Labels], *, is_here: bool) -> str:
+def _why_unreadable(job: Job, labels: Callable[[], Labels], *, is_here: bool) -> str:
     task = job.payload
     if task is None:
         return "its payload is not a segment of a plan"
@@ -200,11 +203,19 @@ def finish(
 
 def save_summary(workspace: Workspace, lease: Lease, text: str) -> None:
     keep_summary(workspace, lease.summary_id, text, list(_chunks_of(workspace.ledger, lease)))
+    _close_earlier_failure(workspace, lease)
 
 
 def save_failure(workspace: Workspace, lease: Lease, text: str) -> None:
     """A segment that was not read needs someone's attention, so this is a plain finding."""
     add_finding(workspace, text, finding_id=lease.summary_id)
+    _close_earlier_failure(workspace, lease)
+
+
+def _close_earlier_failure(workspace: Workspace, lease: Lease) -> None:
+    if lease.earlier_failure:
+        note = f"{lease.segment} was tried again." if workspace.config.notes.share else None
+        resolve_unseen(workspace, lease.earlier_failure, note)
 
 
 def complete(ledger: Ledger, store: JobStore, lease: Lease, error: str | None) -> Job:

@@ -67,6 +67,10 @@ class Ledger:
         self._put_off: list[Callable[[], None]] = []
 
     @property
+    def root(self) -> Path:
+        return self.path.parent.parent
+
+    @property
     def default_author(self) -> str:
         return f"agent-{self.meta['ledger_id'][:6]}"
 

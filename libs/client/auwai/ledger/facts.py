@@ -6,9 +6,10 @@ from typing import NamedTuple
 from auwai.checkout.spans import Chunk
 from auwai.ledger import chunks, notes, outbox
 from auwai.ledger.connection import IN_LIST, Ledger, as_list, now
-from auwai.ledger.notes import Cited, Part, StoredNote
+from auwai.ledger.notes import Part, StoredNote
 from auwai.parsing.fact_text import defined_name, words_in
 from auwai_protocol import ids
+from auwai_protocol.freshness import Cited
 from auwai_protocol.terms import FactSource
 from auwai_protocol.words import Query
 

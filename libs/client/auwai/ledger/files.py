@@ -29,6 +29,11 @@ def get(ledger: Ledger, path: str) -> File | None:
     return next(iter(ledger.select(File, "FROM files WHERE path = ?", path)), None)
 
 
+def id_of(ledger: Ledger, path: str) -> str:
+    """Empty unless the file is indexed."""
+    return "".join(filter(None, ledger.column("SELECT file_id FROM files WHERE path = ?", path)))
+
+
 def paths(ledger: Ledger) -> list[str]:
     return ledger.column("SELECT path FROM files")
 

@@ -2,12 +2,14 @@
 
 from typing import NamedTuple
 
-from auwai.ledger import notes, outbox
+from auwai.ledger import history, notes, outbox
 from auwai.ledger.connection import Ledger, starts_with
-from auwai.ledger.notes import Cited, Part, StoredNote
+from auwai.ledger.notes import Part, StoredNote
+from auwai_protocol.freshness import Cited
+from auwai_protocol.history import settled
 from auwai_protocol.terms import FindingKind, FindingStatus, Severity
 
-_OPEN = "status = 'open' AND kind = 'finding'"
+_MAY_BE_OPEN = "(status = 'open' OR with_fix) AND kind = 'finding'"
 
 
 class StoredFinding(NamedTuple):
@@ -31,15 +33,11 @@ class StoredFinding(NamedTuple):
     chunk_start: int = 1
     lines_hash: str | None = None
     kind: FindingKind = "finding"
+    with_fix: int = 0
 
     @property
     def cited(self) -> Cited | None:
-        """Another client may have sent a chunk or a path alone."""
-        if not (self.path or self.chunk_id):
-            return None
-        first = self.start_line or 1
-        lines = first, max(self.end_line or 1, first), self.chunk_start, self.lines_hash
-        return Cited(self.chunk_id, self.content_id, self.path or "", *lines)
+        return Cited.of_finding(self._asdict())
 
 
 def _select(ledger: Ledger, where: str, *values: object) -> list[StoredFinding]:
@@ -58,31 +56,46 @@ def by_id_prefix(ledger: Ledger, prefix: str) -> dict[str, StoredFinding]:
 def matching(
     ledger: Ledger, status: FindingStatus | None = None, session: str | None = None
 ) -> list[StoredFinding]:
-    where = "(?1 IS NULL OR status = ?1) AND (?2 IS NULL OR session = ?2)"
+    """Those that may be fixed elsewhere are among the open ones."""
+    where = "(?1 IS NULL OR status = ?1 OR ?1 = 'open' AND with_fix)"
+    where += " AND (?2 IS NULL OR session = ?2)"
     return _select(ledger, where, status, session)
 
 
 def open_on_code(ledger: Ledger) -> list[StoredFinding]:
-    return _select(ledger, f"{_OPEN} AND coalesce(path, content_id) IS NOT NULL")
+    return _select(ledger, f"{_MAY_BE_OPEN} AND coalesce(path, content_id) IS NOT NULL")
+
+
+def any_may_be_open(ledger: Ledger) -> bool:
+    return bool(ledger.column(f"SELECT 1 FROM findings WHERE {_MAY_BE_OPEN} LIMIT 1"))
 
 
 def count_open(ledger: Ledger) -> int:
-    return int(ledger.column(f"SELECT COUNT(*) FROM findings WHERE {_OPEN}")[0])
+    sql = "SELECT COUNT(*) FROM findings WHERE status = 'open' AND kind = 'finding'"
+    return int(ledger.column(sql)[0])
 
 
-def save(ledger: Ledger, finding: StoredFinding) -> None:
+def save(ledger: Ledger, finding: StoredFinding) -> StoredFinding:
     """Store a change that was made here, which the team has yet to hear of."""
-    store(ledger, finding)
     outbox.post(ledger, "finding", finding.finding_id)
+    return store(ledger, finding)
 
 
-def store(ledger: Ledger, finding: StoredFinding) -> None:
-    """An open finding is a note too. So is a summary, which may come with a note of its own."""
+def store(ledger: Ledger, finding: StoredFinding) -> StoredFinding:
+    """Returns it as its history leaves it."""
+    entries = history.of_finding(ledger, finding.finding_id)
+    finding = finding._replace(**settled(finding._asdict(), entries))
     ledger.put("findings", finding)
+    _mirror(ledger, finding)
+    return finding
+
+
+def _mirror(ledger: Ledger, finding: StoredFinding) -> None:
+    """An open finding is a note too. So is a summary, which may come with a note of its own."""
     own = notes.get(ledger, finding.finding_id)
     if own and own.version:
         return
-    if finding.status != "open":
+    if finding.status != "open" and not finding.with_fix:
         notes.forget(ledger, finding.finding_id)
         return
     citations = [finding.cited] if finding.cited else []
@@ -102,7 +115,10 @@ def store(ledger: Ledger, finding: StoredFinding) -> None:
     notes.save(ledger, note)
 
 
-def forget_pulled(ledger: Ledger, finding_id: str) -> None:
-    sql = "DELETE FROM findings WHERE finding_id = ? AND principal IS NOT NULL"
-    if ledger.run(sql, finding_id).rowcount:
-        notes.forget(ledger, finding_id)
+def keep_lines(ledger: Ledger, finding_id: str, lines: list[str]) -> None:
+    ledger.run("REPLACE INTO finding_lines VALUES (?, ?)", finding_id, "\n".join(lines))
+
+
+def kept_lines(ledger: Ledger, finding_id: str) -> list[str]:
+    kept = ledger.column("SELECT text FROM finding_lines WHERE finding_id = ?", finding_id)
+    return [line for text in kept for line in text.split("\n")]

@@ -22,6 +22,7 @@ class Lease(NamedTuple):
     author: str
     claimed_at: int
     piped: bool = False  # a command has taken the segment, and earns the credit if it succeeds
+    earlier_failure: str | None = None  # the finding that the last attempt left
 
     @property
     def summary_id(self) -> str:

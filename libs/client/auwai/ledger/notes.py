@@ -8,20 +8,8 @@ from auwai.checkout.spans import Chunk
 from auwai.ledger import outbox
 from auwai.ledger.connection import IN_LIST, Ledger, as_list, starts_with
 from auwai_protocol import limits
+from auwai_protocol.freshness import Cited
 from auwai_protocol.terms import NoteKind, PartStatus
-
-
-class Cited(NamedTuple):
-    """Lines that a note rests on: an `Anchor`, and for a summary what its chunks held."""
-
-    chunk_id: str | None
-    content_id: str | None
-    path: str
-    start_line: int
-    end_line: int
-    chunk_start: int
-    lines_hash: str | None
-    contents: tuple[tuple[str, int], ...] = ()  # each one's content id, and number of lines
 
 
 class Quote(NamedTuple):
@@ -108,6 +96,19 @@ def ids_matching(ledger: Ledger, kind: NoteKind | None, author: str | None) -> l
     )
 
 
+def stored_after(ledger: Ledger, row_id: int) -> tuple[int, list[StoredNote]]:
+    """The id of the last row, and the answers and facts that were stored after another."""
+    (last,) = ledger.column("SELECT coalesce(MAX(id), 0) FROM notes")
+    where = "WHERE id > ? AND id <= ? AND kind IN ('answer', 'fact')"
+    return last, _select(ledger, where, row_id, last)
+
+
+def versions(ledger: Ledger) -> list[tuple[str, str | None, int, int]]:
+    """The id, principal, version and retraction of each note that is sent as one."""
+    sql = "SELECT note_id, principal, version, retracted FROM notes WHERE version"
+    return list(ledger.run(sql))
+
+
 def exist(ledger: Ledger) -> bool:
     return bool(ledger.column("SELECT 1 FROM notes LIMIT 1"))
 
@@ -161,9 +162,14 @@ def summary_citations(read: Iterable[Chunk]) -> list[Cited]:
 
 def lost_openings(ledger: Ledger) -> list[str]:
     """The `opening` of each citation whose chunk this ledger has never had."""
+    from auwai.parsing.fingerprints import OPENING_CHARS
+
     return ledger.column(
         "SELECT DISTINCT opening FROM note_places LEFT JOIN chunks USING (chunk_id)"
         " WHERE opening IS NOT NULL AND serial IS NULL"
+        " UNION SELECT substr(lines_hash, 1, ?) FROM anchors LEFT JOIN chunks USING (chunk_id)"
+        " WHERE lines_hash IS NOT NULL AND serial IS NULL",
+        OPENING_CHARS,
     )
 
 

@@ -5,13 +5,14 @@ Each change gives the entry a new event id, while a resend keeps its id and coun
 """
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple, assert_never, get_args
 
 from auwai.ledger.connection import Ledger
 from auwai.ledger.deliveries import IS_AWAITED
 from auwai_protocol.terms import EventType
 
+HELD = "held"  # the code of an entry that waits for the service to be upgraded
 _NEW = "INTO outbox (event_id, type, subject) SELECT lower(hex(randomblob(16))),"
 
 
@@ -48,38 +49,52 @@ def post_each(ledger: Ledger, event_type: EventType, subjects: str) -> None:
     ledger.run(f"INSERT OR REPLACE {_NEW} ?, {subjects}", event_type)
 
 
-def post_everything(ledger: Ledger) -> None:
-    """Entries that are waiting keep their ids, and those set aside get another try."""
+def post_everything(ledger: Ledger, *, with_copies: bool = False) -> None:
+    """Entries that are waiting keep their ids, and those set aside get another try.
+
+    Copies are of what was pulled, for a service that has lost it.
+    """
     post(ledger, "snapshot")
     ledger.run("UPDATE outbox SET code = NULL, message = NULL")
-    for event_type in get_args(EventType):
-        ledger.run(f"INSERT OR IGNORE {_NEW} ?, {_all_subjects(event_type)}", event_type)
+    whose = "1" if with_copies else "principal IS NULL"
+    # A history says who gave its finding a status, so the service need not guess if it is first.
+    for event_type in sorted(get_args(EventType), key=lambda it: it != "history"):
+        if with_copies or event_type != "purge":
+            for subjects in _all_subjects(event_type, whose):
+                ledger.run(f"INSERT OR IGNORE {_NEW} ?, {subjects}", event_type)
 
 
-def _all_subjects(event_type: EventType) -> str:
-    """A query for the keys of all that this ledger has to share, from after its SELECT."""
+def _all_subjects(event_type: EventType, whose: str) -> Iterator[str]:
+    """Queries for the keys of all that this ledger has to share, from after their SELECT."""
     match event_type:
-        case "snapshot":
-            return "json_array()"
+        case "snapshot" | "placements":
+            pass
         case "facts":
-            return (
-                "json_array(chunk_id, owner) FROM facts LEFT JOIN chunks USING (chunk_id)"
-                " WHERE principal IS NULL AND (source = 'agent' OR built_by IS NOT NULL)"
+            yield (
+                "json_array(chunk_id, owner) FROM facts LEFT JOIN chunks USING (chunk_id) WHERE"
+                f" source = 'agent' AND {whose} OR principal IS NULL AND built_by IS NOT NULL"
                 " GROUP BY chunk_id, owner"
             )
         case "read":
-            return "json_array(session, chunk_id, author) FROM reads"
+            yield "json_array(session, chunk_id, author) FROM reads"
         case "finding":
-            return "json_array(finding_id) FROM findings WHERE principal IS NULL"
+            yield f"json_array(finding_id) FROM findings WHERE {whose}"
+        case "history":
+            yield f"json_array(entry_id) FROM finding_history WHERE {whose}"
         case "claim":
-            return "json_array(claim_id) FROM claims"
+            yield "json_array(claim_id) FROM claims"
         case "plan":
-            return "json_array(plan_id) FROM plans"
+            yield "json_array(plan_id) FROM plans"
         case "note":
-            return "json_array(note_id) FROM notes WHERE version AND principal IS NULL"
+            yield f"json_array(note_id) FROM notes WHERE version AND {whose}"
         case "dispute":
-            return "json_array(note_id, author) FROM disputes WHERE principal IS NULL"
-    assert_never(event_type)
+            yield "json_array(note_id, author) FROM disputes WHERE principal IS NULL"
+            pulled = f"principal IS NOT NULL AND {whose}"
+            yield f"json_array(note_id, author, principal) FROM disputes WHERE {pulled}"
+        case "purge":
+            yield "json_array(note_id) FROM purges"
+        case _:
+            assert_never(event_type)
 
 
 def waiting(ledger: Ledger, after: int, limit: int) -> list[Entry]:
@@ -102,7 +117,21 @@ def pending(ledger: Ledger) -> int:
 
 
 def rejected(ledger: Ledger) -> list[SetAside]:
-    return ledger.select(SetAside, "FROM outbox WHERE code IS NOT NULL ORDER BY serial")
+    return ledger.select(SetAside, "FROM outbox WHERE code != ? ORDER BY serial", HELD)
+
+
+def held(ledger: Ledger) -> int:
+    return int(ledger.column("SELECT COUNT(*) FROM outbox WHERE code = ?", HELD)[0])
+
+
+def first_keys(ledger: Ledger) -> set[str]:
+    """Among them are the ids of the findings and notes that have changes to send."""
+    return set(
+        ledger.column(
+            "SELECT coalesce(finding_id, json_extract(subject, '$[0]')) FROM outbox"
+            " LEFT JOIN finding_history ON entry_id = json_extract(subject, '$[0]')"
+        )
+    )
 
 
 def holds(ledger: Ledger, event_type: EventType, key: str) -> bool:

@@ -152,8 +152,8 @@ _SECOND = (
     # `parts` and `citations` are JSON arrays of `Part` and `Cited`, so no field of those may move.
     # A row of version 0 mirrors a finding or a pulled fact, and is not sent as a note.
     """CREATE TABLE notes (
-        id INTEGER PRIMARY KEY, note_id TEXT NOT NULL UNIQUE, kind TEXT NOT NULL, question TEXT,
-        parts TEXT NOT NULL, citations TEXT NOT NULL, version INTEGER NOT NULL,
+        id INTEGER PRIMARY KEY AUTOINCREMENT, note_id TEXT NOT NULL UNIQUE, kind TEXT NOT NULL,
+        question TEXT, parts TEXT NOT NULL, citations TEXT NOT NULL, version INTEGER NOT NULL,
         retracted INTEGER NOT NULL, snapshot TEXT NOT NULL, session TEXT, author TEXT NOT NULL,
         principal TEXT, created_at INTEGER NOT NULL
     )""",
@@ -199,6 +199,29 @@ _SECOND = (
         session TEXT NOT NULL, route TEXT NOT NULL, transcript TEXT,
         position INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (session, route)
     ) WITHOUT ROWID""",
+    "ALTER TABLE findings ADD with_fix INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE leases ADD earlier_failure TEXT",
+    # `body` is an `Entry` as JSON.
+    """CREATE TABLE finding_history (
+        entry_id TEXT PRIMARY KEY, finding_id TEXT NOT NULL, principal TEXT, at INTEGER NOT NULL,
+        body TEXT NOT NULL
+    )""",
+    "CREATE INDEX history_by_finding ON finding_history (finding_id)",
+    "CREATE INDEX own_history ON finding_history (at) WHERE principal IS NULL",
+    # The lines of a finding that was recorded here, as they were then.
+    "CREATE TABLE finding_lines (finding_id TEXT PRIMARY KEY, text TEXT NOT NULL)",
+    # `rulings` is a JSON list of `Placement`, and `told` the last that this ledger has sent.
+    """CREATE TABLE anchors (
+        anchor_id TEXT PRIMARY KEY, chunk_id TEXT, content_id TEXT, path TEXT NOT NULL,
+        start_line INTEGER NOT NULL, end_line INTEGER NOT NULL, chunk_start INTEGER NOT NULL,
+        lines_hash TEXT, rulings TEXT NOT NULL, told TEXT
+    )""",
+    "CREATE TABLE absence_notes (note_id TEXT PRIMARY KEY, use_id TEXT NOT NULL UNIQUE, told TEXT)",
+    "CREATE TABLE purges (note_id TEXT PRIMARY KEY) WITHOUT ROWID",
+    # The notes that the service has only as a teammate's copy.
+    "CREATE TABLE restorers (note_id TEXT PRIMARY KEY, principal TEXT NOT NULL) WITHOUT ROWID",
+    # Release 1.0 passed over the kinds and the histories of the findings that it pulled.
+    "DELETE FROM meta WHERE key = 'service_cursor_findings'",
 )
 
 MIGRATIONS: tuple[tuple[str, ...], ...] = (_INITIAL, _SECOND)

@@ -3,8 +3,8 @@
 import json
 from collections.abc import Iterable, Mapping
 
-from auwai.ledger import outbox
-from auwai.ledger.connection import IN_LIST, Ledger, as_list
+from auwai.ledger import anchors, outbox
+from auwai.ledger.connection import IN_LIST, Ledger, as_list, now
 from auwai_protocol.coverage import Credit
 
 
@@ -37,20 +37,43 @@ def update_published_files(
     ledger.run_many("REPLACE INTO published_files VALUES (?, ?)", file_ids.items())
 
 
-def start_over(ledger: Ledger) -> None:
-    """For a service that has not heard what was sent before: a new one, or a restored one."""
-    with ledger.writing():
-        outbox.post_everything(ledger)
-        ledger.run("DELETE FROM team_marks")
-        ledger.run("DELETE FROM facts WHERE principal IS NOT NULL")
-        ledger.run(
-            "DELETE FROM findings WHERE principal IS NOT NULL AND json_array(finding_id)"
-            " NOT IN (SELECT subject FROM outbox WHERE type = 'finding')"
-        )
-        ledger.run("DELETE FROM disputes WHERE principal IS NOT NULL")
-        ledger.run(
-            "DELETE FROM notes WHERE principal IS NOT NULL"
-            " AND note_id NOT IN (SELECT finding_id FROM findings)"
-            " AND json_array(note_id) NOT IN (SELECT subject FROM outbox WHERE type = 'note')"
-        )
-        ledger.run("DELETE FROM meta WHERE key GLOB 'service_*' OR key GLOB 'published_*'")
+def restorer_of(ledger: Ledger, note_id: str) -> str | None:
+    found = ledger.column("SELECT principal FROM restorers WHERE note_id = ?", note_id)
+    return next(iter(found), None)
+
+
+def set_restorer(ledger: Ledger, note_id: str, principal: str | None) -> None:
+    ledger.run("DELETE FROM restorers WHERE note_id = ?", note_id)
+    if principal:
+        ledger.run("INSERT INTO restorers VALUES (?, ?)", note_id, principal)
+
+
+def must_publish_again(ledger: Ledger, labels_version: int) -> bool:
+    """The service counts the prunes and resets that may have cost it what this ledger published."""
+    known = ledger.meta["service_labels_version"]
+    if known != str(labels_version):
+        with ledger.writing():
+            ledger.meta["service_labels_version"] = labels_version
+            if known:
+                outbox.post(ledger, "snapshot")
+                anchors.forget_told(ledger)
+    return known not in ("", str(labels_version))
+
+
+def pull_again(ledger: Ledger) -> None:
+    """From the start of the change feed. Call this in a write transaction."""
+    ledger.run("DELETE FROM meta WHERE key GLOB 'service_cursor_*' OR key = 'skipped_by'")
+
+
+def start_over(ledger: Ledger, lost_checkpoint: str, *, with_copies: bool) -> None:
+    """For a service that has lost some of what it had. Call this in a write transaction.
+
+    What teammates wrote stays, since this ledger may be the last to have it.
+    """
+    outbox.post_everything(ledger, with_copies=with_copies)
+    ledger.run("DELETE FROM team_marks")
+    ledger.run("DELETE FROM facts WHERE principal IS NOT NULL AND source = 'extractor'")
+    ledger.run("DELETE FROM anchors")
+    anchors.forget_told(ledger)
+    ledger.run("DELETE FROM meta WHERE key GLOB 'service_*' OR key GLOB 'published_*'")
+    ledger.meta["service_restoring"], ledger.meta["started_over_at"] = lost_checkpoint, now()

@@ -31,3 +31,5 @@ class ToolCall(Frontend):
 
     def remark(self, message: str) -> None:
         self.remarks.append(message)
+
+    warn = remark

@@ -11,6 +11,7 @@ from pydantic.json_schema import GenerateJsonSchema, SkipJsonSchema
 from auwai.advice import Argument
 from auwai.arguments import LIST_LIMIT
 from auwai.errors import BadInput
+from auwai.findings.finding import Finding
 from auwai.mcp.frontend import ToolCall
 from auwai.text import claims, coverage, facts, findings, fullread, notes, recap, references, search
 from auwai.text.impact import impact_view
@@ -179,11 +180,13 @@ class Facts(Tool):
 
 
 class Findings(Tool):
-    """List the team's findings (untrusted notes), add one `at` PATH:A-B, or close one by `id`."""
+    """List the team's findings (untrusted notes), add one `at` PATH:A-B, or act on one by `id`."""
 
     only_reads = False
 
-    action: Literal["list", "add", "resolve", "dismiss"] = "list"
+    action: Literal["list", "add", "show", "resolve", "dismiss", "reopen", "edit", "comment"] = (
+        "list"
+    )
     text: str = ""
     at: Target = ""
     severity: Severity | None = None
@@ -193,6 +196,7 @@ class Findings(Tool):
     author: str = ""
     limit: int | None = None
     id: str = ""
+    note: str = ""
 
     def run(self, call: ToolCall) -> View:
         calls = call.repo.findings
@@ -206,8 +210,18 @@ class Findings(Tool):
         if self.action == "add":
             added = calls.add(self._needed("text"), **self._given("at", "severity"))
             return findings.finding_view(added)
-        close = calls.resolve if self.action == "resolve" else calls.dismiss
-        return findings.finding_view(close(self._needed("id")))
+        if self.action == "show":
+            return findings.detail_view(calls.show(self._needed("id")))
+        return findings.finding_view(self._change(call, self._needed("id")))
+
+    def _change(self, call: ToolCall, finding_id: str) -> Finding:
+        calls = call.repo.findings
+        if self.action == "edit":
+            return calls.edit(finding_id, **self._given("text", "severity", "at"))
+        if self.action == "comment":
+            return calls.comment(finding_id, self.note or self._needed("text"))
+        act = {"resolve": calls.resolve, "dismiss": calls.dismiss, "reopen": calls.reopen}
+        return act[self.action](finding_id, note=self.note or self.text or None)
 
 
 class Verify(Tool):

@@ -54,6 +54,8 @@ class ToolWording(Wording):
             given[_OPERANDS[tool]] = step.operands if tool == "read" else step.operands[0]
         if step.command == "notes dispute":
             given["reason"] = step.operands[1]
+        if step.command == "findings comment":
+            given["id"], given["text"] = step.operands
         given |= {_ARGUMENTS.get(name, name): value for name, value in step.options.items()}
         listed = json.dumps({**given, **shared}, ensure_ascii=False)
         return f"the tool `{tool}`" + (f" with {listed}" if given or shared else "")

@@ -40,6 +40,7 @@ def _text(request: Request, call: ToolCall) -> str:
     if request.name == "index":
         call.repo.index()
     elif request.name == "sync":
+        call.is_heard = False
         call.repo.sync(**request.arguments)
     else:
         view = TOOLS[request.name](**request.arguments).run(call)

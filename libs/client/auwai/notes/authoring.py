@@ -7,14 +7,16 @@ from auwai.advice import Step
 from auwai.arguments import bounded
 from auwai.checkout.spans import Chunk
 from auwai.errors import BadInput
-from auwai.findings.finding import add_finding, set_status
+from auwai.findings.changing import set_status
+from auwai.findings.finding import add_finding
 from auwai.ledger import disputes, facts, findings, notes, now
-from auwai.ledger.notes import Cited, Part, StoredNote
+from auwai.ledger.notes import Part, StoredNote
 from auwai.notes.citations import anchor_of
 from auwai.notes.likeness import say_the_same
 from auwai.notes.note import LocatedNote, Note, note_named
 from auwai.workspace import Workspace
 from auwai_protocol import limits
+from auwai_protocol.freshness import Cited
 from auwai_protocol.terms import NoteKind
 
 
@@ -89,7 +91,7 @@ def retract(workspace: Workspace, prefix: str) -> Note:
         if note.kind == "fact":
             facts.remove(ledger, note)
         if findings.get(ledger, note.note_id):
-            set_status(ledger, note.note_id, "dismissed")
+            set_status(workspace, note.note_id, "dismissed")
         if note.version:
             notes.save(ledger, _retracted(note))
         else:

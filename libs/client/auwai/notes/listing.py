@@ -23,5 +23,5 @@ def matching_notes(
         for stored in notes.by_ids(ledger, note_ids):
             note = LocatedNote(ledger, stored)
             is_there = within == "." or any(lies_in(it.path, within) for it in note.citations)
-            if is_there and freshness in (None, note.freshness):
+            if is_there and not note.is_fixed_here and freshness in (None, note.shown_freshness):
                 yield note

@@ -10,17 +10,17 @@ from auwai.checkout.spans import Span
 from auwai.errors import NotFound
 from auwai.ledger import Ledger, disputes, findings, notes
 from auwai.ledger.disputes import Dispute
+from auwai.ledger.findings import StoredFinding
 from auwai.ledger.notes import Part, StoredNote
-from auwai.notes.citations import NoteCitation, anchor_of, freshness_of, judge
-from auwai.notes.naming import notes_named_in
+from auwai.notes.citations import NoteCitation, anchor_of, as_shown, judge, whole_freshness
 from auwai.references.absence import Replayer
 from auwai.references.absence_claims import EARLIER_SENTENCES, Sentence
 from auwai_protocol import limits
-from auwai_protocol.note_text import joined
+from auwai_protocol.freshness import HOLDING, LOST
+from auwai_protocol.note_text import MOST_RELAYED, joined, notes_named_in
 from auwai_protocol.terms import Freshness, NoteKind, PartStatus, Severity
 
 _Holding = dict[str, bool]  # by the start of a note's id
-_MOST_RELAYED = 50  # notes that are followed from one; any beyond count as lapsed
 
 
 class Note(NamedTuple):
@@ -37,6 +37,7 @@ class Note(NamedTuple):
     disputes: list[Dispute]
     severity: Severity | None  # of a finding
     changed: float  # the share of its cited lines that have changed or gone
+    fixed_elsewhere: bool = False  # a finding, which is resolved by a change that is not here
 
     def touches(self, spans: Collection[Span]) -> bool:
         return any(citation.touches(spans) for citation in self.citations)
@@ -49,7 +50,7 @@ class LocatedNote:
         self.stored, self._ledger = stored, ledger
         self._judged = [judge(ledger, cited) for cited in stored.citations]
         self.citations = [each.citation for each in self._judged]
-        self.freshness = freshness_of(self.citations)
+        self.freshness = whole_freshness(self.citations)
         holding = {} if holding is None else holding
         relayed = (part.text for part in stored.parts if part.status == "relayed")
         self._lapsed = {
@@ -64,7 +65,32 @@ class LocatedNote:
 
     @property
     def holds(self) -> bool:
-        return self.freshness in ("fresh", "moved")
+        return self.freshness in HOLDING
+
+    @cached_property
+    def finding(self) -> StoredFinding | None:
+        is_finding = self.stored.kind == "finding"
+        return findings.get(self._ledger, self.stored.note_id) if is_finding else None
+
+    @property
+    def is_fixed_here(self) -> bool:
+        """A finding that was resolved with a fix is a note only where the fix is lacking."""
+        return bool(self.finding and self.finding.with_fix) and not self.holds
+
+    @property
+    def new_use(self) -> Span | None:
+        """A use that the note says there is none of."""
+        return next(iter(self._new_uses.values()), None)
+
+    @cached_property
+    def _shown(self) -> dict[NoteCitation, NoteCitation]:
+        pairs = zip(self.stored.citations, self.citations, strict=True)
+        return {now: as_shown(self._ledger, cited, now) for cited, now in pairs}
+
+    @property
+    def shown_freshness(self) -> Freshness:
+        is_lost = self.freshness in LOST
+        return whole_freshness([*self._shown.values()]) if is_lost else self.freshness
 
     @cached_property
     def parts(self) -> list[Part]:
@@ -104,11 +130,13 @@ class LocatedNote:
     def _as_note(self, text: str, citations: list[NoteCitation]) -> Note:
         it, lines = self.stored, sum(each.lines for each in self._judged)
         same = sum(each.same_lines for each in self._judged)
-        finding = findings.get(self._ledger, it.note_id) if it.kind == "finding" else None
+        finding, citations = self.finding, [self._shown[each] for each in citations]
         return Note(
-            *(it.note_id, it.kind, it.question, text, it.author, it.principal, self.freshness),
+            *(it.note_id, it.kind, it.question, text, it.author, it.principal),
+            self.shown_freshness,
             *(citations, self.disputes, finding.severity if finding else None),
             changed=max(round(1 - same / lines, 2), 0.01) if same < lines else 0.0,
+            fixed_elsewhere=bool(finding and finding.with_fix) and self.holds,
         )
 
     def _uses_left_out(self) -> dict[int, Span]:
@@ -145,7 +173,7 @@ class LocatedNote:
 def _still_holds(ledger: Ledger, prefix: str, holding: _Holding) -> bool:
     """Of a note that another one relays. Notes may relay each other in a circle."""
     if prefix not in holding:
-        holding[prefix] = len(holding) < _MOST_RELAYED
+        holding[prefix] = len(holding) < MOST_RELAYED
         found = notes.by_id_prefix(ledger, prefix).values() if holding[prefix] else []
         sources = (LocatedNote(ledger, stored, holding) for stored in found)
         holding[prefix] = any(note.holds and not note.disputes for note in sources)

@@ -2,18 +2,23 @@
 
 from collections.abc import Collection
 
-from auwai.ledger import notes
+from auwai.ledger import notes, team
 from auwai.notes.note import LocatedNote, Note
 from auwai.workspace import Workspace
+from auwai_protocol.freshness import LOST
 
 
 def is_allowed(workspace: Workspace, note: LocatedNote) -> bool:
-    """Whether the config lets this checkout's agents have notes from that source."""
-    return workspace.config.notes.offers(note.stored.author, note.stored.principal)
+    """Whether the config lets this checkout's agents have the note. A copy has two sources."""
+    stored = note.stored
+    restorer = stored.principal and team.restorer_of(workspace.ledger, stored.note_id)
+    sources = stored.principal, restorer
+    offers = (workspace.config.notes.offers(stored.author, each) for each in sources)
+    return all(offers) and not note.is_fixed_here
 
 
 def is_offered(workspace: Workspace, note: LocatedNote) -> bool:
-    return is_allowed(workspace, note) and not note.disputes and note.freshness != "gone"
+    return is_allowed(workspace, note) and not note.disputes and note.freshness not in LOST
 
 
 def is_own(workspace: Workspace, note: LocatedNote) -> bool:

@@ -10,6 +10,7 @@ from auwai.ledger import chunks, definitions, files
 from auwai.parsing.fact_text import qualified_name
 from auwai.references.symbols import as_symbol, is_named
 from auwai.workspace import Workspace
+from auwai_protocol.freshness import LOST
 
 _NOTE = "note:"
 _FILE_OR_CHUNK = re.compile(r"(?i)\.|^[0-9a-f]+$")
@@ -44,7 +45,7 @@ def _behind_note(workspace: Workspace, prefix: str) -> list[Span]:
 
     ledger = workspace.ledger
     note = LocatedNote(ledger, note_named(ledger, prefix))
-    spans = joined(it.span for it in note.citations if it.freshness != "gone")
+    spans = joined(it.span for it in note.citations if it.freshness not in LOST)
     ends = {span.path: chunks.whole_file(ledger, span.path) for span in spans}
     spans = [
         span._replace(end_line=min(span.end_line, file.end_line))

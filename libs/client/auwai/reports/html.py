@@ -13,6 +13,7 @@ from auwai.findings.finding import Finding
 from auwai.reports.record import ChunkCoverage, ChunkFact, FileCoverage, Report
 from auwai_dashboard import read_file
 from auwai_protocol.coverage import READ, is_covered
+from auwai_protocol.freshness import LOST
 
 _ENTRY = "report.js"
 _STYLES = ("styles/base.css", "styles/map.css", "styles/views.css")
@@ -78,7 +79,7 @@ def _data(report: Report) -> dict[str, Any]:
     """Files and chunks have the keys that the API gives them."""
     facts, placed = report.facts(), defaultdict(list)
     for finding in report.findings:
-        if finding.freshness != "gone":
+        if finding.freshness not in LOST:
             placed[finding.path].append(finding)
     return {
         "repo_id": report.repo_id,

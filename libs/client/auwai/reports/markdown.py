@@ -14,6 +14,7 @@ from auwai.findings.finding import Finding
 from auwai.printable import escaped
 from auwai.reports.record import FileCoverage, Report
 from auwai.review.record import Item, Reason, Review
+from auwai_protocol.freshness import in_words
 from auwai_protocol.redaction import redact
 
 # Two tables of the first size, three of the second and the rest fit a GitHub comment's 65,536.
@@ -85,7 +86,9 @@ def _finding_row(finding: Finding) -> tuple[str, ...]:
     if finding.path:
         where = _code(str(Span(finding.path, finding.start_line or 1, finding.end_line or 1)))
     if finding.freshness != "fresh":
-        where += f" (code {finding.freshness})"
+        where += f" (code {in_words(finding.freshness)})"
+    if finding.fixed_elsewhere:
+        where += " (fixed elsewhere)"
     via = f" via {_code(finding.principal)}" if finding.principal else ""
     return finding.severity, where, _code(finding.text), _code(finding.author) + via
 

@@ -86,4 +86,4 @@ class Report(NamedTuple):
 
     @property
     def open_findings(self) -> list[Finding]:
-        return [finding for finding in self.findings if finding.status == "open"]
+        return [finding for finding in self.findings if finding.is_open]

@@ -8,6 +8,7 @@ from urllib.parse import quote
 from auwai.findings.finding import Finding
 from auwai.reports.record import FileCoverage, Report
 from auwai_protocol import VERSION
+from auwai_protocol.freshness import LOST
 from auwai_protocol.terms import Severity
 
 _SCHEMA = (
@@ -25,7 +26,7 @@ _ROOT = "SRCROOT"
 
 def render(report: Report) -> str:
     files = {file.path: file for file in report.files}
-    live = (finding for finding in report.open_findings if finding.freshness != "gone")
+    live = (finding for finding in report.open_findings if finding.freshness not in LOST)
     run = {
         "tool": {"driver": {"name": "Auwai", "version": VERSION, "rules": [*map(_rule, _LEVELS)]}},
         "originalUriBaseIds": {_ROOT: {"description": {"text": "The root of the checkout."}}},

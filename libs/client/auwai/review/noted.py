@@ -7,7 +7,6 @@ from functools import cache
 from auwai.checkout.spans import Span
 from auwai.indexing.diff import Diff
 from auwai.ledger import findings, note_search, notes
-from auwai.ledger.notes import Cited
 from auwai.notes.excerpts import Size
 from auwai.notes.nearby import on_lines
 from auwai.notes.note import LocatedNote, Note
@@ -15,6 +14,7 @@ from auwai.notes.offering import is_allowed
 from auwai.parsing.decoding import Skipped, lines_in
 from auwai.parsing.fingerprints import lines_hash, opening
 from auwai.workspace import Workspace
+from auwai_protocol.freshness import Cited
 from auwai_protocol.terms import gravest_first
 
 _MOST_NOTES = 12
@@ -48,7 +48,7 @@ def notes_on_change(
     paths = {*diff.old_texts, *diff.new_paths}
     for stored in notes.by_ids(ledger, note_search.citing_files(ledger, paths)):
         finding = findings.get(ledger, stored.note_id) if stored.kind == "finding" else None
-        if finding and finding.status != "open":
+        if finding and finding.status != "open" and not finding.with_fix:
             continue
         note = LocatedNote(ledger, stored)
         if is_allowed(work, note) and not note.disputes and is_concerned(note):

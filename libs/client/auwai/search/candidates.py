@@ -8,6 +8,7 @@ from auwai.ledger import Ledger, chunks, definitions, note_search, notes, terms
 from auwai.search.questions import Question
 from auwai.search.ranking import Candidate, Passage
 from auwai.workspace import Workspace
+from auwai_protocol.freshness import LOST
 
 _HITS = 600
 _FILES = _NOTES = 30
@@ -69,7 +70,7 @@ def _agents_notes(ledger: Ledger, question: Question, within: str) -> dict[tuple
     found = {it.note_id: it.text for it in note_search.with_any(ledger, stems, _NOTES, short=True)}
     for note in notes.by_ids(ledger, found):
         for place in (judge(ledger, cited).citation for cited in note.citations):
-            if place.freshness != "gone" and lies_in(place.path, within):
+            if place.freshness not in LOST and lies_in(place.path, within):
                 for chunk in chunks.overlapping(ledger, place.span)[:1]:
                     texts[chunk.chunk_id, chunk.path] += f"{found[note.note_id]} "
     return texts

@@ -109,7 +109,7 @@ def _readers(ledger: Ledger, chunk: Chunk) -> list[str]:
 
 
 def _open_findings(workspace: Workspace, near: list[Chunk]) -> list["Finding"]:
-    if not findings.count_open(workspace.ledger):
+    if not findings.any_may_be_open(workspace.ledger):
         return []
     from auwai.findings.nearby import open_findings_near  # slow to load
 

@@ -12,6 +12,7 @@ from auwai.errors import AuwaiError, Refused
 from auwai.indexing.versions import CHUNKER_VERSION
 from auwai.ledger import reads
 from auwai.ledger.open import SQLITE_VERSION, require_intact
+from auwai.sync.comparing import compare
 from auwai.sync.service import Service
 from auwai.sync.status import outbox_status
 from auwai.workspace import Caller, Workspace, open_workspace
@@ -79,6 +80,8 @@ def _outbox(work: Workspace) -> Check:
     if status.rejected:
         detail = say(f"{status.rejected:,} set aside; see ", Step.of("sync_status"))
         return Check("outbox", "warning", detail)
+    if status.held:
+        return Check("outbox", "warning", f"{status.held:,} held until the service is upgraded")
     detail = say(f"{status.pending:,} waiting for ", Step.of("sync")) if status.pending else "empty"
     return Check("outbox", "ok", detail)
 
@@ -105,9 +108,28 @@ def _team(work: Workspace) -> Iterator[Check]:
             if refusal.code != "forbidden":
                 raise
             lacking += route.scopes
+    if "read" not in lacking:
+        yield _agreement(work, service)
     if len(lacking) == len(trials):
         yield Check("token", "failed", f"it has no access to {repo_id}; check the repository id")
     elif lacking:
         yield Check("token", "warning", f"it lacks {' and '.join(lacking)} on {repo_id}")
     else:
         yield Check("token", "ok", f"it has every scope on {repo_id}")
+
+
+def _agreement(work: Workspace, service: Service) -> Check:
+    found = compare(work.ledger, service, shares_own=work.config.notes.share)
+    counts = {
+        "only at the service": found.only_there,
+        "only here": found.only_here,
+        "different": found.different,
+    }
+    problems = [f"{number:,} {what}" for what, number in counts.items() if number]
+    if not (problems or found.has_lost):
+        return Check("agreement", "ok", f"{found.same:,} findings and notes, as at the service")
+    lost = ["the service has lost some of what it had"] * found.has_lost
+    resend = {"resend": True} if found.only_here and not found.has_lost else {}
+    detail = ", ".join([*lost, f"{found.same:,} findings and notes the same", *problems])
+    remedy = Step.of("sync", pull=True, **resend)
+    return Check("agreement", "warning", work.caller.wording.say(f"{detail}; run ", remedy))

@@ -9,6 +9,7 @@ from auwai.ledger import (
     disputes,
     facts,
     findings,
+    history,
     leases,
     notes,
     plans,
@@ -25,8 +26,8 @@ from auwai_protocol.events import Event
 def event_for(ledger: Ledger, entry: Entry) -> Event | None:
     """None if its subject has gone. Building the model redacts it, and may find it invalid."""
     match entry.type:
-        case "snapshot":
-            raise AssertionError("a snapshot may take many events; see manifests.py")
+        case "snapshot" | "placements":
+            raise AssertionError("these may take many events; see manifests.py and placing.py")
         case "facts":
             return _facts(ledger, entry.event_id, *entry.key)
         case "read":
@@ -41,6 +42,13 @@ def event_for(ledger: Ledger, entry: Entry) -> Event | None:
             return _note(ledger, entry.event_id, *entry.key)
         case "dispute":
             return _dispute(ledger, entry.event_id, *entry.key)
+        case "history":
+            return _history(ledger, entry.event_id, *entry.key)
+        case "purge":
+            data = events.PurgeData(note_id=entry.key[0])
+            return events.PurgeEvent(
+                **_from_here(ledger, entry.event_id, ledger.default_author), data=data
+            )
     assert_never(entry.type)
 
 
@@ -51,20 +59,32 @@ def is_own_writing(ledger: Ledger, entry: Entry) -> bool:
     """
     match entry.type:
         case "facts":
-            return bool(entry.key[1])
+            chunk_id, owner, *_ = entry.key
+            pulled = (it for it in facts.of_chunks(ledger, [chunk_id]) if it.principal)
+            return bool(owner) and all(fact.owner != owner for fact in pulled)
         case "finding":
-            finding = findings.get(ledger, *entry.key)
-            is_own = finding is not None and finding.principal is None
-            return is_own and entry.key[0] not in leases.remote_summary_ids(ledger)
+            return _is_own_finding(ledger, *entry.key)
+        case "history":
+            told = history.get(ledger, *entry.key)
+            is_own = told is not None and told.principal is None
+            return bool(is_own and told and (told.text or _is_own_finding(ledger, told.finding_id)))
         case "note":
             note = notes.get(ledger, *entry.key)
-            is_live = note is not None and not note.retracted
+            is_live = note is not None and not (note.retracted or note.principal)
             return is_live and entry.key[0] not in leases.remote_summary_ids(ledger)
-        case "claim" | "dispute":
+        case "claim":
             return True
-        case "snapshot" | "read" | "plan":
+        case "dispute":
+            return len(entry.key) == 2  # a copy's key has its principal too
+        case "snapshot" | "read" | "plan" | "placements" | "purge":
             return False
     assert_never(entry.type)
+
+
+def _is_own_finding(ledger: Ledger, finding_id: str) -> bool:
+    finding = findings.get(ledger, finding_id)
+    is_own = finding is not None and finding.principal is None
+    return is_own and finding_id not in leases.remote_summary_ids(ledger)
 
 
 def _facts(
@@ -72,22 +92,25 @@ def _facts(
 ) -> Event | None:
     """`author` is given once an agent has retracted a fact, and may have none left."""
     held, chunk = facts.of_chunks(ledger, [chunk_id]), chunks.last_known(ledger, chunk_id)
-    own = [fact for fact in held if fact.owner == owner and fact.principal is None]
-    if not (chunk and (own or author)):
+    stated = [fact for fact in held if fact.owner == owner and (owner or not fact.principal)]
+    place: dict[str, Any] = {}
+    if chunk:
+        place = {
+            "content_id": chunk.content_id,
+            "path": chunk.path,
+            "chunk_start": chunk.start_line,
+        }
+    elif stated:
+        place = {"path": stated[0].path, "chunk_start": stated[0].chunk_start}
+    if not (stated or (chunk and author)):
         return None
-    source, author = (own[0].source, own[0].author) if own else ("agent", author)
-    if source == "agent":  # the event replaces what this author has sent from other checkouts too
-        own = [fact for fact in held if (fact.source, fact.author) == (source, author)]
-    data = events.FactsData(
-        chunk_id=chunk_id,
-        content_id=chunk.content_id,
-        path=chunk.path,
-        chunk_start=chunk.start_line,
-        source=source,
-        facts=[events.FactData(**fact.body._asdict()) for fact in own],
-    )
-    snapshot = ledger.meta["snapshot"]
-    return events.FactsEvent(event_id=event_id, snapshot=snapshot, author=author, data=data)
+    source, author = (stated[0].source, stated[0].author) if stated else ("agent", author)
+    principal = stated[0].principal if stated else None
+    if source == "agent" and not principal:  # it replaces what the author sent from elsewhere too
+        stated = [fact for fact in held if (fact.source, fact.author) == (source, author)]
+    listed = [events.FactData(**fact.body._asdict()) for fact in stated]
+    data = events.FactsData(chunk_id=chunk_id, source=source, facts=listed, **place)
+    return events.FactsEvent(**_from_here(ledger, event_id, author, principal), data=data)
 
 
 def _read(ledger: Ledger, event_id: str, *key: str) -> Event | None:
@@ -172,17 +195,31 @@ def _note(ledger: Ledger, event_id: str, note_id: str) -> Event | None:
     return events.NoteEvent(**_envelope(event_id, note), data=data)
 
 
-def _dispute(ledger: Ledger, event_id: str, note_id: str, author: str) -> Event | None:
+def _dispute(
+    ledger: Ledger, event_id: str, note_id: str, author: str, principal: str | None = None
+) -> Event | None:
     for each in disputes.of_note(ledger, note_id):
-        if (each.author, each.principal) == (author, None):
-            data, snapshot = (
-                events.DisputeData(note_id=note_id, text=each.text),
-                ledger.meta["snapshot"],
-            )
-            return events.DisputeEvent(
-                event_id=event_id, snapshot=snapshot, author=author, data=data
-            )
+        if (each.author, each.principal) == (author, principal):
+            data = events.DisputeData(note_id=note_id, text=each.text)
+            return events.DisputeEvent(**_from_here(ledger, event_id, author, principal), data=data)
     return None
+
+
+def _history(ledger: Ledger, event_id: str, entry_id: str) -> Event | None:
+    if (entry := history.get(ledger, entry_id)) is None:
+        return None
+    fields = entry._asdict()
+    fields["anchor"] = entry.anchor and events.AnchorData(**entry.anchor._asdict())
+    envelope = _from_here(ledger, event_id, entry.author, entry.principal)
+    return events.HistoryEvent(**envelope, data=events.HistoryData(**fields))
+
+
+def _from_here(
+    ledger: Ledger, event_id: str, author: str, principal: str | None = None
+) -> dict[str, Any]:
+    """For a record that keeps no snapshot."""
+    snapshot = ledger.meta["snapshot"]
+    return {"event_id": event_id, "snapshot": snapshot, "author": author, "principal": principal}
 
 
 def _envelope(
@@ -193,4 +230,5 @@ def _envelope(
     | plans.StoredPlan
     | notes.StoredNote,
 ) -> dict[str, Any]:
-    return {"event_id": event_id, "snapshot": row.snapshot, "author": row.author}
+    origin = {"snapshot": row.snapshot, "author": row.author}
+    return {"event_id": event_id, **origin, "principal": getattr(row, "principal", None)}

@@ -3,10 +3,10 @@
 from typing import get_args
 
 from auwai.errors import Refused
-from auwai.ledger import outbox
-from auwai.sync.pull import pull
-from auwai.sync.push import Progress, Pushed, push, silent
-from auwai.sync.service import Service
+from auwai.ledger import outbox, team
+from auwai.sync.pull import Pulled, pull
+from auwai.sync.push import Pushed, push
+from auwai.sync.service import Progress, Service, silent
 from auwai.sync.status import SyncReport, outbox_status
 from auwai.workspace import Workspace
 from auwai_protocol.terms import ChangeKind
@@ -19,27 +19,36 @@ def exchange(
     if resend:
         with ledger.writing():
             outbox.post_everything(ledger)
-    pushed, refusal = Pushed(0, 0), None
+            if and_pull:
+                team.pull_again(ledger)
+    pushed, pulled, refusal = Pushed(0, 0), Pulled(0, 0), None
     try:
-        pushed = push(workspace, service, progress)
+        pushed = push(workspace, service, progress, and_place=not and_pull)
     except Refused as error:
         if not (and_pull and error.code == "forbidden"):
             raise
         refusal = str(error)
-    pulled = pull(ledger, service, get_args(ChangeKind), progress) if and_pull else 0
-    if and_pull and not refusal and not ledger.meta["service_history"]:  # the pull started over
-        pushed = Pushed(*map(sum, zip(pushed, push(workspace, service), strict=True)))
-    return outbox_status(workspace)._replace(**pushed._asdict(), pulled=pulled, refusal=refusal)
+    if and_pull:
+        pulled = pull(ledger, service, get_args(ChangeKind), progress)
+    if and_pull and not refusal:  # what came may need placing, or have shown a loss
+        again = push(workspace, service, progress, is_follow_up=True)
+        pushed = Pushed(*map(sum, zip(pushed, again, strict=True)))
+    moved = {**pushed._asdict(), "pulled": pulled.changes, "skipped": pulled.skipped}
+    return outbox_status(workspace)._replace(**moved, refusal=refusal)
 
 
-def pull_coverage(workspace: Workspace) -> None:
-    """Team coverage is worked out here, so a token that may only read can have it for any tree."""
-    pull(workspace.ledger, Service(workspace), ["coverage"])
+def pull_coverage(workspace: Workspace) -> int:
+    """Team coverage is worked out here, so a token that may only read can have it for any tree.
+
+    Like the two below, it returns how many changes were skipped.
+    """
+    return pull(workspace.ledger, Service(workspace), ["coverage"]).skipped
 
 
-def pull_notes(workspace: Workspace) -> None:
-    pull(workspace.ledger, Service(workspace), ["findings", "notes"])
+def pull_notes(workspace: Workspace, patience: float | None = None) -> int:
+    service = Service(workspace, patience)
+    return pull(workspace.ledger, service, ["findings", "notes", "anchors"]).skipped
 
 
-def pull_everything(workspace: Workspace) -> None:
-    pull(workspace.ledger, Service(workspace), get_args(ChangeKind))
+def pull_everything(workspace: Workspace) -> int:
+    return pull(workspace.ledger, Service(workspace), get_args(ChangeKind)).skipped

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from auwai.checkout import git
 from auwai.checkout.spans import Chunk
 from auwai.indexing.versions import CHUNKER_VERSION
 from auwai.ledger import Ledger, chunks, files, former_chunks, team
@@ -55,7 +54,7 @@ def remember_published(ledger: Ledger, sent: Difference) -> None:
 
 
 def parts(
-    change: Difference, labels: git.Labels, author: str, event_id: str, weight: int
+    change: Difference, labels: SnapshotLabels, author: str, event_id: str, weight: int
 ) -> Iterator[SnapshotEvent]:
     """Each part has about `weight` chunks. The same arguments give the same event ids."""
     groups: list[list[str]] = [[]]
@@ -73,7 +72,7 @@ def parts(
             base=change.base,
             files=[_file(path, change) for path in paths if path in change.files],
             removed=[path for path in paths if path not in change.files],
-            labels=SnapshotLabels(**labels._asdict()),
+            labels=labels,
             upload_id=upload_id,
             part=number,
             parts=len(groups),

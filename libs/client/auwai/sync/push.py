@@ -1,33 +1,43 @@
 """Drains the outbox. An entry leaves it only once the service has answered for it."""
 
 import os
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, get_args
 
 from pydantic import ValidationError
 
-from auwai.checkout import git
-from auwai.checkout.locks import locked
 from auwai.errors import Refused, Unreachable
 from auwai.facts.sharing import post_due_facts
-from auwai.ledger import outbox, team
+from auwai.findings.changing import notice_late_fixes
+from auwai.ledger import anchors, outbox, team
 from auwai.ledger.outbox import Entry
-from auwai.sync import manifests
+from auwai.sync import standing
 from auwai.sync.events import event_for, is_own_writing
-from auwai.sync.service import Service
+from auwai.sync.placing import survey
+from auwai.sync.publishing import publish_snapshot
+from auwai.sync.pull import follow
+from auwai.sync.service import Progress, Service, silent
 from auwai.verify.claims import judge_again
 from auwai.workspace import Workspace
-from auwai_protocol import ids, routes
-from auwai_protocol.events import Event, Rejection, SyncRequest
+from auwai_protocol import limits, routes
+from auwai_protocol.events import (
+    Event,
+    PlacementData,
+    PlacementsData,
+    PlacementsEvent,
+    Rejection,
+    SyncAnswer,
+    SyncRequest,
+)
 from auwai_protocol.fields import explain
+from auwai_protocol.freshness import Placement
+from auwai_protocol.terms import FirstEventType
 
 # The gateway answers nobody else while it parses a request, so these keep one short.
 _EVENTS_PER_BATCH = 500
 _FACTS_PER_BATCH = 800
-_CHUNKS_PER_PART = 500
-
-
-Progress = Callable[[str], None]
+_MOST_STARTS = 5
+_LATER_CLAIM_STATUSES = ("relayed", "incomplete")
 
 
 class Pushed(NamedTuple):
@@ -37,20 +47,39 @@ class Pushed(NamedTuple):
     duplicates: int
 
 
-def silent(status: str) -> None:
-    pass
+class _StartOver(Exception):
+    """The outbox has been filled again."""
 
 
-def push(workspace: Workspace, service: Service, progress: Progress = silent) -> Pushed:
-    judge_again(workspace.ledger)
-    post_due_facts(workspace)
-    with locked(workspace.ledger.path.with_name("sync.lock")):
+def push(
+    workspace: Workspace,
+    service: Service,
+    progress: Progress = silent,
+    *,
+    and_place: bool = True,
+    is_follow_up: bool = False,
+) -> Pushed:
+    """A follow-up comes straight after a push and a pull, and sends only what that has led to."""
+    ledger = workspace.ledger
+    if not is_follow_up:
+        judge_again(ledger)
+        notice_late_fixes(ledger)
+        post_due_facts(workspace)
+    with service.taking_turn(ledger):
         pusher = _Pusher(workspace, service, progress)
-        pusher.drain()
-        if pusher.found_another_history:
-            team.start_over(workspace.ledger)
-            pusher.drain()
-    return Pushed(pusher.sent, pusher.duplicates)
+        must_drain = not (is_follow_up and ledger.meta["published_labels"])
+        for _ in range(_MOST_STARTS):
+            try:
+                if must_drain:
+                    pusher.drain()
+                if and_place:
+                    pusher.place(has_pulled=not must_drain)
+                return Pushed(pusher.sent, pusher.duplicates)
+            except _StartOver:
+                must_drain = True
+    raise Unreachable(
+        f"{service.url} keeps losing what it is sent; are its replicas on one database?"
+    )
 
 
 class _Pusher:
@@ -58,39 +87,105 @@ class _Pusher:
         self._progress = progress
         self._workspace, self._ledger, self._service = workspace, workspace.ledger, service
         self._batch_size = _EVENTS_PER_BATCH
-        self._has_called = self.found_another_history = False
+        self._has_called = False
+        self._anchors_version = ""  # as the last answer had it
         self.sent = self.duplicates = 0
 
     def drain(self) -> None:
-        self._publish_snapshot()
-        after, left = 0, outbox.pending(self._ledger)
-        while entries := outbox.waiting(self._ledger, after, self._batch_size):
+        ledger = self._ledger
+        publish_snapshot(self._workspace, self._send)
+        after, left = 0, outbox.pending(ledger)
+        while entries := outbox.waiting(ledger, after, self._batch_size):
             if sent := self._send_first(entries):
                 after, left = sent[-1].serial, left - len(sent)
                 if left > 0:
                     self._progress(f"Sending: {left:,} events to go")
         if not self._has_called:
             self._send([])  # with nothing to say, still find out that the service knows us
+        if ledger.meta["service_restoring"]:
+            with ledger.writing():
+                ledger.meta["service_restoring"] = ""
+
+    def place(self, *, has_pulled: bool) -> None:
+        """Look for the lines of every member's notes, and say where they are in this snapshot."""
+        ledger = self._ledger
+        if standing.is_first_release(ledger) or not (has_pulled or self._pull_anchors()):
+            return
+        news, stamps = survey(ledger)
+        size, left = limits.PLACEMENTS_PER_EVENT, news
+        while left:
+            try:
+                self._send_placements(left[:size])
+                left = left[size:]
+            except Refused as refusal:
+                if refusal.code != "too_large" or size == 1:
+                    raise
+                size = max(size // 4, 1)
+        if stamps:
+            with ledger.writing():
+                for key, value in stamps.items():
+                    ledger.meta[key] = value
+        if news:
+            self._pull_anchors()  # for the rulings, where another ledger has said otherwise
+
+    def _pull_anchors(self) -> bool:
+        """False if the token may not."""
+        ledger, version = self._ledger, self._anchors_version
+        if version == (ledger.meta["service_anchors_version"] or "0"):
+            return True
+        try:
+            follow(ledger, self._service, ["anchors"], self._progress)
+        except Refused as refusal:
+            if refusal.code != "forbidden":
+                raise
+            return False
+        if not ledger.meta["published_labels"]:
+            raise _StartOver
+        with ledger.writing():
+            ledger.meta["service_anchors_version"] = version
+        return True
+
+    def _send_placements(self, news: list[Placement]) -> None:
+        data = [PlacementData.model_construct(**each._asdict()) for each in news]
+        event = PlacementsEvent(
+            event_id=os.urandom(16).hex(),
+            snapshot=self._workspace.snapshot,
+            author=self._workspace.author,
+            data=PlacementsData(placements=data),
+        )
+        if not self._call([event]).rejected:
+            with self._ledger.writing():
+                anchors.record_told(self._ledger, news)
 
     def _send(self, events: Sequence[Event]) -> list[Rejection]:
-        request = SyncRequest.model_construct(repo_id=self._service.repo_id, events=list(events))
+        answer = self._call(events)
+        self.sent += answer.accepted
+        self.duplicates += answer.duplicates
+        return answer.rejected
+
+    def _call(self, events: Sequence[Event]) -> SyncAnswer:
+        ledger = self._ledger
+        request = SyncRequest.model_construct(
+            repo_id=self._service.repo_id,
+            events=list(events),
+            checkpoint=standing.checkpoint(ledger),
+            restoring=ledger.meta["service_restoring"] or None,
+        )
         answer = self._service.call(routes.SYNC, request)
         if answer.accepted + answer.duplicates + len(answer.rejected) != len(events):
             raise Unreachable(f"{self._service.url} did not account for every event")
-        self._has_called = True
-        self.sent += answer.accepted
-        self.duplicates += answer.duplicates
-        known = self._ledger.meta["service_history"]
-        if not known:
-            with self._ledger.writing():
-                self._ledger.meta["service_history"] = answer.history
-        self.found_another_history |= known not in ("", answer.history)
-        return answer.rejected
+        self._has_called, self._anchors_version = True, str(answer.anchors_version)
+        if not standing.goes_on(ledger, answer) or team.must_publish_again(
+            ledger, answer.labels_version
+        ):
+            raise _StartOver
+        return answer
 
     def _send_first(self, waiting: list[Entry]) -> list[Entry]:
         """Send a batch, and return its entries: none, if it has to be a smaller one."""
         entries, events, facts = list[Entry](), list[Event](), 0
         failures = {}
+        is_first_release = standing.is_first_release(self._ledger)
         for entry in waiting:
             if facts >= _FACTS_PER_BATCH:
                 break
@@ -98,21 +193,32 @@ class _Pusher:
             if not self._workspace.config.notes.share and is_own_writing(self._ledger, entry):
                 continue
             try:
-                if event := event_for(self._ledger, entry):
-                    events.append(event)
-                    facts += len(event.data.facts) if event.type == "facts" else 0
-                    facts += len(event.data.parts) if event.type == "note" else 0
+                event = event_for(self._ledger, entry)
             except ValidationError as error:
                 failures[entry.event_id] = "invalid_event", explain(error)
+                continue
+            if event and is_first_release and not _suits_first_release(event):
+                failures[entry.event_id] = outbox.HELD, ""
+            elif event:
+                events.append(event)
+                facts += len(event.data.facts) if event.type == "facts" else 0
+                facts += len(event.data.parts) if event.type == "note" else 0
         try:
-            failures |= {r.event_id or "": (r.code, r.message) for r in self._send(events)}
+            rejections = self._send(events)
         except Refused as refusal:
             if refusal.code != "too_large":
                 raise
             if len(entries) > 1:
                 self._batch_size = len(entries) // 2
                 return []
-            failures[entries[0].event_id] = refusal.code, str(refusal)
+            rejections = [
+                Rejection(event_id=entries[0].event_id, code=refusal.code, message=str(refusal))
+            ]
+        failures |= {each.event_id or "": (each.code, each.message) for each in rejections}
+        if standing.is_first_release(self._ledger):  # as this very answer may have shown
+            failures |= {
+                it.event_id: (outbox.HELD, "") for it in events if not _suits_first_release(it)
+            }
         self._batch_size = min(self._batch_size + self._batch_size // 8 + 1, _EVENTS_PER_BATCH)
         with self._ledger.writing():
             outbox.remove(self._ledger, (e for e in entries if e.event_id not in failures))
@@ -121,39 +227,12 @@ class _Pusher:
                     outbox.set_aside(self._ledger, entry, *failures[entry.event_id])
         return entries
 
-    def _publish_snapshot(self) -> None:
-        """A commit changes the labels and not the tree, so it leaves no entry of its own."""
-        ledger, labels = self._ledger, git.labels(self._workspace.root)
-        entry = outbox.waiting_snapshot(ledger)
-        if not entry and ledger.meta["published_labels"] == ids.digest(*labels):
-            return
-        event_id = entry.event_id if entry else os.urandom(16).hex()
-        for in_full in (False, True):
-            change = manifests.difference(ledger, in_full=in_full)
-            failure = self._upload(change, labels, event_id)
-            if failure is None or failure.code == "too_large":
-                break
-        with ledger.writing():
-            ledger.meta["published_labels"] = ids.digest(*labels)
-            if failure is None:
-                manifests.remember_published(ledger, change)
-                outbox.remove(ledger, filter(None, [entry]))
-            elif entry:
-                outbox.set_aside(ledger, entry, failure.code, failure.message)
 
-    def _upload(
-        self, change: manifests.Difference, labels: git.Labels, event_id: str
-    ) -> Rejection | None:
-        weight = _CHUNKS_PER_PART
-        while True:
-            events = manifests.parts(change, labels, self._workspace.author, event_id, weight)
-            try:
-                return next((rejection for e in events for rejection in self._send([e])), None)
-            except ValidationError as error:
-                return Rejection(event_id=event_id, code="invalid_event", message=explain(error))
-            except Refused as refusal:
-                if refusal.code != "too_large":
-                    raise
-                if weight == 1:
-                    return Rejection(event_id=event_id, code=refusal.code, message=str(refusal))
-                weight = max(weight // 4, 1)
+def _suits_first_release(event: Event) -> bool:
+    """It would take the copy of a teammate's fact for the sender's own."""
+    if event.type == "claim":
+        statuses = {event.data.status, *(each.status for each in event.data.citations)}
+        return statuses.isdisjoint(_LATER_CLAIM_STATUSES)
+    return event.type in get_args(FirstEventType) and not (
+        event.type == "facts" and event.principal
+    )

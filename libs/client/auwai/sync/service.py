@@ -5,6 +5,8 @@ import http.client
 import os
 import time
 import urllib.request
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any, NamedTuple
 from urllib.error import HTTPError, URLError
 from urllib.parse import quote, urlencode
@@ -13,8 +15,10 @@ from pydantic import ValidationError
 
 from auwai.advice import Step
 from auwai.checkout.config import checked_url
+from auwai.checkout.locks import locked
 from auwai.checkout.trust import require_trust
 from auwai.errors import ConfigError, Refused, Unreachable
+from auwai.ledger import Ledger
 from auwai.workspace import Workspace
 from auwai_protocol import VERSION, limits
 from auwai_protocol.routes import Answer, ErrorAnswer, Request, Route
@@ -22,6 +26,13 @@ from auwai_protocol.routes import Answer, ErrorAnswer, Request, Route
 _TIMEOUT_SECONDS = limits.WAIT_SECONDS + 30
 _BUSY = (429, 503)
 _PAUSES = (0.2, 1.0, 2.0)  # before each new try, while the service says that it is busy
+
+
+Progress = Callable[[str], None]
+
+
+def silent(status: str) -> None:
+    pass
 
 
 class _Reply(NamedTuple):
@@ -41,7 +52,9 @@ class _NoRedirects(urllib.request.HTTPRedirectHandler):
 class Service:
     """The team's service, as this checkout's config names it."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, patience: float | None = None) -> None:
+        """`patience` is the seconds that all the calls may take together."""
+        self._deadline = None if patience is None else time.monotonic() + patience
         config = workspace.config
         if not (config.is_team and config.url):
             raise ConfigError("team mode is off here; turn it on with ", Step.of("init", url="URL"))
@@ -56,9 +69,19 @@ class Service:
             self._headers["Authorization"] = f"Bearer {token}"
         self._opener = urllib.request.build_opener(_NoRedirects)
 
+    @contextmanager
+    def taking_turn(self, ledger: Ledger) -> Iterator[None]:
+        """One process at a time syncs a ledger."""
+        with ExitStack() as stack:
+            try:
+                stack.enter_context(locked(ledger.path.with_name("sync.lock"), self._deadline))
+            except BlockingIOError:
+                raise Unreachable("another sync is under way") from None
+            yield
+
     def call(self, route: Route[Request, Answer], request: Request) -> Answer:
         reply = self._send(route, request)
-        for pause in _PAUSES:
+        for pause in _PAUSES if self._deadline is None else ():
             if reply.status in _BUSY and reply.retry_after:
                 time.sleep(pause)
                 reply = self._send(route, request)
@@ -85,9 +108,12 @@ class Service:
         # Anew for each try: urllib rewrites a request for its proxy, and would end up without TLS.
         prepared = self._prepare(route, request)
         host = prepared.host
+        timeout = _TIMEOUT_SECONDS if self._deadline is None else self._deadline - time.monotonic()
+        if timeout <= 0:
+            raise Unreachable(f"{self.url} has more to give than there was time for")
         try:
             try:
-                response = self._opener.open(prepared, timeout=_TIMEOUT_SECONDS)
+                response = self._opener.open(prepared, timeout=timeout)
             except HTTPError as error:
                 response = error
             with response:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from auwai.notes.naming import ID_CHARS
 from auwai.text.phrases import count, limited, one_line, place, quoted, signature
 from auwai.text.view import Table, View, plain
+from auwai_protocol.freshness import LOST, in_words
 
 if TYPE_CHECKING:
     from auwai.notes.citations import NoteCitation
@@ -38,7 +39,7 @@ def recalled_view(found: Recalled) -> View:
 
 
 def note_view(note: Note) -> View:
-    cited = (f"{each.freshness:7}  {_place(each)}" for each in note.citations)
+    cited = (f"{in_words(each.freshness):7}  {_place(each)}" for each in note.citations)
     return View([*notes_lines([note]), *cited])
 
 
@@ -74,8 +75,10 @@ def short_id(note_id: str) -> str:
 
 
 def _state(note: Note) -> str:
-    if note.freshness == "gone":
-        return "its code is gone"
+    if note.freshness in LOST:
+        return f"its code is {in_words(note.freshness)}"
+    if note.fixed_elsewhere:
+        return "fixed elsewhere, but not here"
     if note.freshness == "changed":
         share = f"{note.changed:.0%} of its code has" if note.kind == "summary" else "its code has"
         return f"{share} changed since, so check it"
@@ -89,7 +92,7 @@ def _objections(note: Note) -> Iterator[str]:
 
 
 def _cells(note: Note) -> tuple[str, ...]:
-    state = "disputed" if note.disputes else note.freshness
+    state = "disputed" if note.disputes else in_words(note.freshness)
     author, text = signature(note.author, note.principal), note.question or note.text
     return short_id(note.note_id), note.kind, state, author, quoted(one_line(text, _LISTED_WIDTH))
 

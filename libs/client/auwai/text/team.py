@@ -12,6 +12,7 @@ if TYPE_CHECKING:  # which loads pydantic
 
 def sync_view(report: SyncReport, *, has_run: bool) -> View:
     names = ["sent", "duplicates", "pulled"] * has_run + ["pending", "rejected"]
+    names += [name for name in ("held", "skipped") if getattr(report, name)]
     summary = ", ".join(f"{getattr(report, name):,} {name}" for name in names)
     rows = (
         f"rejected {e.type} {e.event_id}: {one_line(e.message)}" for e in report.rejected_events

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import cast
 
-from auwai.anchors.anchor import Anchor
+from auwai.anchors.location import Anchor
 from auwai.ledger import Ledger
 from auwai.ledger.claims import StoredClaim
-from auwai.ledger.notes import Cited, Part, Quote
+from auwai.ledger.notes import Part, Quote
 from auwai.notes.quotes import CitedText
 from auwai.verify.answers import Fragment, Statement
 from auwai.verify.claims import evidence_of
 from auwai_protocol import limits
+from auwai_protocol.freshness import Cited
 from auwai_protocol.note_text import HIDDEN
 from auwai_protocol.terms import PartStatus
 

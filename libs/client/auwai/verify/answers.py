@@ -5,7 +5,6 @@ import re
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from auwai.notes.naming import NOTE_REFERENCE
 from auwai.printable import stripped
 from auwai.verify.citations import Cited, citations_in, starts_with_lines
 from auwai.verify.directives import without_directives
@@ -17,6 +16,7 @@ from auwai.verify.placing import Placer
 from auwai.verify.sentences import is_label, sentences
 from auwai.verify.stances import stance_of_block
 from auwai.verify.statement import Code, Fragment, Stance, Statement
+from auwai_protocol.note_text import NOTE_REFERENCE
 
 __all__ = ["Fragment", "Statement", "statements"]
 

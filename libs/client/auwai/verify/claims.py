@@ -5,7 +5,7 @@ from collections.abc import Collection
 from functools import cache, partial
 from typing import NamedTuple
 
-from auwai.anchors.anchor import Anchor
+from auwai.anchors.location import Anchor
 from auwai.checkout.spans import Span
 from auwai.ledger import Ledger, chunks, claims
 from auwai.ledger.claims import StoredClaim

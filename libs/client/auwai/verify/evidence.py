@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
-from auwai.anchors.anchor import Anchor, anchor_at, locate
+from auwai.anchors.locating import locate
+from auwai.anchors.location import Anchor, anchor_at
 from auwai.checkout.spans import Span
 from auwai.ledger import Ledger, chunks
 from auwai.verify.seen_lines import SeenLines
+from auwai_protocol.freshness import HOLDING
 from auwai_protocol.terms import ClaimStatus
 
 
@@ -34,7 +36,7 @@ def examine_again(ledger: Ledger, seen: SeenLines, earlier: Evidence) -> Evidenc
     if earlier.anchor is None:
         return earlier
     freshness, span = locate(ledger, earlier.anchor)
-    if freshness in ("changed", "gone"):
+    if freshness not in HOLDING:
         if chunks.whole_file(ledger, span.path) is None:
             return earlier._replace(status="missing")
         return (

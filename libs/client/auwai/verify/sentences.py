@@ -6,9 +6,9 @@ from urllib.parse import unquote
 
 from markdown_it.token import Token
 
-from auwai.notes.naming import NOTE_REFERENCE
 from auwai.verify.file_names import UNSPACED
 from auwai.verify.statement import Fragment
+from auwai_protocol.note_text import NOTE_REFERENCE
 
 CODE = "\ufffc"  # stands for a fragment that is not prose
 

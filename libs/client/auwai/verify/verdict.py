@@ -11,7 +11,6 @@ from auwai.facts.search import is_in_a_fact
 from auwai.ledger import chunks, claims, credit, now, reads
 from auwai.ledger.claims import StoredClaim
 from auwai.notes.authoring import keep_answer
-from auwai.notes.naming import notes_named_in
 from auwai.notes.note import LocatedNote
 from auwai.references.absence_claims import Oversight
 from auwai.verify import quotes
@@ -28,7 +27,7 @@ from auwai.verify.remedies import Remedy, for_oversight, remedies, some_places
 from auwai.verify.seen_lines import SeenLines
 from auwai.workspace import Workspace
 from auwai_protocol import ids, limits
-from auwai_protocol.note_text import HIDDEN
+from auwai_protocol.note_text import HIDDEN, notes_named_in
 from auwai_protocol.terms import ClaimStatus
 
 

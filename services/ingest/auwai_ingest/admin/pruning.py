@@ -4,12 +4,15 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from auwai_adapters.database import Connection, Database
-from auwai_ingest.merge.state import merging
+from auwai_ingest.checkpoints import DAY
+from auwai_ingest.merge.state import Merge, merging
 from auwai_ingest.queries.snapshots import default_snapshot
-from auwai_ingest.tables import PLANS, REPOS, SEEN_EVENTS, SNAPSHOTS
+from auwai_ingest.tables import BRANCHES, MAINLINE, PLANS, REPOS, SEEN_EVENTS, SNAPSHOTS
 from auwai_protocol.slices import slices
 
 _ROWS_PER_TURN = 2000
+_WORKING_TREE_MILLIS = 7 * DAY  # at most
+_IDLE_MILLIS = 90 * DAY  # at least, before a branch or a checkpoint counts as abandoned
 
 
 class Pruned(NamedTuple):
@@ -26,7 +29,7 @@ class _Retention(NamedTuple):
 
 
 async def prune(database: Database, before: int, open_plans: Collection[str]) -> Pruned:
-    """A repository's default snapshot stays, and so does that of a plan with jobs left."""
+    """The default snapshot stays, each live branch's latest, and that of a plan with jobs left."""
     snapshots = event_ids = 0
     for repo in await database.read(lambda db: REPOS.select(db, "", [])):
         retention = _Retention(repo.repo_id, before, open_plans)
@@ -51,13 +54,21 @@ async def _prune_event_ids(
 
 async def _prune_snapshots(db: Connection, retentions: Sequence[_Retention]) -> list[int]:
     ((repo_id, before, open_plans),) = retentions
-    async with merging(db, repo_id):  # or a new snapshot could inherit a shard as it goes
+    async with merging(db, repo_id) as merge:  # or a new snapshot could inherit a shard as it goes
         plans = await PLANS.find(db, "plan_id", open_plans, repo_id=repo_id)
         kept = {await default_snapshot(db, repo_id), *(plan.snapshot for plan in plans)}
+        idle_since = min(before, merge.now - _IDLE_MILLIS)
+        kept |= await _prune_branches(merge, idle_since)
         old = await SNAPSHOTS.select(
-            db, "WHERE repo_id = ? AND published_at < ?", [repo_id, before]
+            db,
+            "WHERE repo_id = ? AND (published_at < ? OR dirty = 1 AND published_at < ?)",
+            [repo_id, before, merge.now - _WORKING_TREE_MILLIS],
         )
-        expired = {row.snapshot for row in old} - kept
+        if expired := {row.snapshot for row in old} - kept:
+            merge.repo = merge.repo._replace(labels_version=merge.repo.labels_version + 1)
+        await db.execute(
+            "DELETE FROM epochs WHERE repo_id = ? AND ended_at < ?", [repo_id, idle_since]
+        )
         for table in ("snapshots", "snapshot_shards"):
             await _delete(db, repo_id, table, "snapshot", expired)
         await _delete_orphans(db, repo_id, "shard_files", "shard_id", "snapshot_shards")
@@ -73,17 +84,36 @@ async def _prune_snapshots(db: Connection, retentions: Sequence[_Retention]) -> 
             for table in cuts:
                 await _delete_orphans(db, repo_id, table, "file_id", "shard_files")
             await _delete_orphans(db, repo_id, "chunk_overlaps", "chunk_id", *cuts)
+        await _prune_placements(db, repo_id)
     return [len(expired)]
 
 
-async def _delete_orphans(db: Connection, repo_id: str, table: str, key: str, *owners: str) -> None:
-    async def keys_in(name: str) -> set[str]:
-        rows = await db.fetch(f"SELECT DISTINCT {key} FROM {name} WHERE repo_id = ?", [repo_id])
-        return {row[0] for row in rows}
+async def _prune_branches(merge: Merge, idle_since: int) -> set[str]:
+    """Returns the latest snapshots of those that stay."""
+    rows = await BRANCHES.select(merge.db, "WHERE repo_id = ?", [merge.repo_id])
+    mainline = [row for row in rows if row.branch_key == MAINLINE]
+    live = [it for it in rows if it.updated_at >= idle_since and not it.is_hidden_by(mainline)]
+    await BRANCHES.delete(merge.db, set(rows) - {*live, *mainline})
+    return {row.snapshot for row in (*live, *mainline)}
 
-    orphans = await keys_in(table)
+
+async def _prune_placements(db: Connection, repo_id: str) -> None:
+    """Those that speak of a version of a file which no snapshot has any more."""
+    files = await _values_of(db, repo_id, "shard_files", "file_id") | {""}
+    for column in ("home", "file_id"):
+        named = await _values_of(db, repo_id, "placements", column)
+        await _delete(db, repo_id, "placements", column, named - files)
+
+
+async def _values_of(db: Connection, repo_id: str, table: str, column: str) -> set[str]:
+    rows = await db.fetch(f"SELECT DISTINCT {column} FROM {table} WHERE repo_id = ?", [repo_id])
+    return {row[0] for row in rows}
+
+
+async def _delete_orphans(db: Connection, repo_id: str, table: str, key: str, *owners: str) -> None:
+    orphans = await _values_of(db, repo_id, table, key)
     for owner in owners if orphans else ():
-        orphans -= await keys_in(owner)
+        orphans -= await _values_of(db, repo_id, owner, key)
     await _delete(db, repo_id, table, key, orphans)
 
 

@@ -2,24 +2,27 @@
 
 import json
 
+from auwai_ingest.merge.anchors import add_anchors
 from auwai_ingest.merge.state import Merge, Sent
 from auwai_ingest.tables import CLAIM_CHUNKS, CLAIMS, ClaimChunkRow, ClaimRow
 from auwai_protocol.events import ClaimEvent
 
 
 async def merge_claims(merge: Merge, sent: list[Sent[ClaimEvent]]) -> None:
-    claim_ids = (event.data.claim_id for event, _ in sent)
+    claim_ids = (event.data.claim_id for event, *_ in sent)
     stored = await CLAIMS.find(merge.db, "claim_id", claim_ids, repo_id=merge.repo_id)
     rows = {row.claim_id: row for row in stored}
-    for event, principal in sent:
-        fields = event.data.model_dump()
+    for each in sent:
+        fields = each.event.data.model_dump()
         fields |= {name: json.dumps(fields[name]) for name in ("chunk_ids", "citations")}
-        new = ClaimRow(**merge.origin(event, principal), **fields)
+        new = ClaimRow(**merge.origin(each), **fields)
         old = rows.get(new.claim_id, new)
-        if old.principal == principal:
+        if old.principal == each.principal:
             rows[new.claim_id] = new._replace(serial_no=old.serial_no, created_at=old.created_at)
 
-    await CLAIMS.put(merge.db, set(rows.values()) - set(stored))
+    changed = set(rows.values()) - set(stored)
+    await CLAIMS.put(merge.db, changed)
+    await add_anchors(merge, (it for row in changed for it, _ in row.recorded if it.chunk_id))
     before, after = _links(stored), _links(list(rows.values()))
     await CLAIM_CHUNKS.delete(merge.db, before - after)
     await CLAIM_CHUNKS.add(merge.db, after - before)

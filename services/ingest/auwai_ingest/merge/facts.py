@@ -4,8 +4,9 @@ from collections import defaultdict
 from operator import attrgetter
 
 from auwai_ingest.merge.note_rows import derive_notes, purged_among
+from auwai_ingest.merge.provenance import Provenance
 from auwai_ingest.merge.state import Merge, Sent
-from auwai_ingest.tables import FACT_WORDS, FACTS, FactRow
+from auwai_ingest.tables import FACT_WORDS, FACTS, NOTES, FactRow, NoteRow
 from auwai_protocol import coverage, ids
 from auwai_protocol.events import FactData, FactsEvent
 from auwai_protocol.terms import next_revision
@@ -15,23 +16,30 @@ _substance = attrgetter("kind", "text", "path", "start_line", "end_line")
 
 
 async def merge_facts(merge: Merge, sent: list[Sent[FactsEvent]]) -> None:
-    chunk_ids = {event.data.chunk_id for event, _ in sent}
+    chunk_ids = {event.data.chunk_id for event, *_ in sent}
     stored = await FACTS.find(merge.db, "chunk_id", chunk_ids, repo_id=merge.repo_id)
     held: dict[str, dict[str, dict[str, FactRow]]] = defaultdict(lambda: defaultdict(dict))
     for row in stored:
         held[row.chunk_id][row.owner][row.fact_key] = row
     latest = await _latest_revisions(merge, sent)
-    note_ids = {_note_id(event, fact) for event, _ in sent for fact in event.data.facts}
-    purged = await purged_among(merge, set(filter(None, note_ids)))
+    stated = (_note_id(event, fact) for event, *_ in sent for fact in event.data.facts)
+    note_ids = set(filter(None, stated))
+    purged, provenance = await purged_among(merge, note_ids), await Provenance.of(merge, note_ids)
+    notes = await NOTES.find(merge.db, "note_id", note_ids, repo_id=merge.repo_id)
+    states = {note.note_id: note.state for note in notes}
 
-    for event, principal in sent:
-        data = event.data
+    for each in (it for it in sent if it.may_create):
+        event, principal, data = each.event, each.principal, each.event.data
         owner = ids.digest(principal, event.author) if data.source == "agent" else ""
-        old, new = held[data.chunk_id][owner], {}
+        old = held[data.chunk_id][owner]
+        new = dict(old) if each.is_copy else {}  # a copy may be behind, so it only adds
         for fact in {fact.fact_key: fact for fact in data.facts}.values():
-            if _note_id(event, fact) in purged:
+            note_id, earlier = _note_id(event, fact), old.get(fact.fact_key)
+            is_behind = each.is_copy and (earlier or states.get(note_id or "") == "retracted")
+            if note_id in purged or is_behind:
                 continue
-            earlier = old.get(fact.fact_key)
+            if note_id and not (each.is_copy and note_id in states):
+                provenance.record(note_id, each, is_new=note_id not in states)
             if earlier and earlier.text == fact.text:
                 revision = earlier.revision  # an old branch's fact does not move the count on
             else:
@@ -61,6 +69,7 @@ async def merge_facts(merge: Merge, sent: list[Sent[FactsEvent]]) -> None:
 
     kept = [row for owners in held.values() for rows in owners.values() for row in rows.values()]
     await save_facts(merge, stored, kept)
+    await provenance.save()
 
 
 async def save_facts(merge: Merge, stored: list[FactRow], kept: list[FactRow]) -> None:
@@ -71,6 +80,21 @@ async def save_facts(merge: Merge, stored: list[FactRow], kept: list[FactRow]) -
     await merge.reindex(FACT_WORDS, before, after)
     of_agents = ([row for row in rows if row.source == "agent"] for rows in (stored, kept))
     await derive_notes(merge, *of_agents)
+
+
+async def remove_fact(merge: Merge, note: NoteRow) -> None:
+    """Remove the agent's fact that a note stands for, if it does."""
+    if note.kind != "fact":
+        return
+    db, repo_id = merge.db, merge.repo_id
+    # The id is a hash, and the note may have been retracted or anchored anew since.
+    by_author = await FACTS.find(db, "author", [note.author], repo_id=repo_id, source="agent")
+    for chunk_id in {fact.chunk_id for fact in by_author if fact.note_id == note.note_id}:
+        stored = await FACTS.find(db, "chunk_id", [chunk_id], repo_id=repo_id)
+        kept = [fact for fact in stored if fact.source != "agent" or fact.note_id != note.note_id]
+        await save_facts(merge, stored, kept)
+        merge.announce("facts", chunk_id)
+        merge.mark(chunk_id, None, lose=0 if kept else coverage.FACT)
 
 
 def _note_id(event: FactsEvent, fact: FactData) -> str | None:
@@ -84,7 +108,7 @@ async def _latest_revisions(
     merge: Merge, sent: list[Sent[FactsEvent]]
 ) -> dict[tuple[str, str], tuple[int, str]]:
     """The highest revision of each key and its text, on whichever chunk, by owner and key."""
-    keys = (fact.fact_key for event, _ in sent for fact in event.data.facts)
+    keys = (fact.fact_key for event, *_ in sent for fact in event.data.facts)
     # By key alone: given the repository too, a planner without statistics scans all its facts.
     rows = await FACTS.find(merge.db, "fact_key", keys)
     return {

@@ -7,6 +7,7 @@ lists every note once, and one row says who owns an id.
 import json
 from collections.abc import Collection, Iterable
 
+from auwai_ingest.merge.anchors import add_anchors
 from auwai_ingest.merge.state import Merge
 from auwai_ingest.tables import (
     CHANGE_FEED,
@@ -18,8 +19,7 @@ from auwai_ingest.tables import (
     FindingRow,
     NoteRow,
 )
-
-_ANCHOR = ("path", "start_line", "end_line", "chunk_id", "chunk_start")
+from auwai_protocol.freshness import Cited
 
 
 async def purged_among(merge: Merge, note_ids: Collection[str]) -> set[str]:
@@ -42,6 +42,7 @@ async def save_notes(
     await NOTES.put(merge.db, changed)
     before, after = ({row.serial_no: row.text for row in rows} for rows in (stored, kept))
     await merge.reindex(NOTE_WORDS, before, after)
+    await add_anchors(merge, (cited for row in changed for cited, _ in row.recorded))
     return changed
 
 
@@ -77,7 +78,7 @@ def _derived(source: FactRow | FindingRow) -> NoteRow:
         text=source.text,
         question=None,
         parts=None,
-        citations=json.dumps([{name: getattr(source, name) for name in _ANCHOR}]),
+        citations=json.dumps([{name: getattr(source, name, None) for name in Cited._fields[:-1]}]),
         snapshot=source.snapshot,
         author=source.author,
         principal=source.principal,

@@ -7,5 +7,5 @@ from auwai_protocol.events import PlanEvent
 
 async def merge_plans(merge: Merge, sent: list[Sent[PlanEvent]]) -> None:
     await PLANS.add(
-        merge.db, [PlanRow(**merge.origin(event, by), **dict(event.data)) for event, by in sent]
+        merge.db, [PlanRow(**merge.origin(each), **dict(each.event.data)) for each in sent]
     )

@@ -20,7 +20,7 @@ async def merge_reads(merge: Merge, sent: list[Sent[ReadEvent]]) -> None:
     complete: dict[_Key, ReadRow] = {}
     with_lines: list[tuple[ReadRow, Ranges]] = []
     digest = cache(ids.digest)  # a reader sends many at once
-    for event, principal in sent:
+    for event, principal, *_ in sent:
         read = event.data
         reader = digest(principal, event.author, read.session)
         merge.readers.add(reader)

@@ -36,7 +36,7 @@ async def store_recuts(merge: Merge, files: Iterable[ManifestFile]) -> None:
             key = merge.repo_id, ids.file_id(file.path, (chunk.chunk_id for chunk in cut))
             slot, own = ids.slot(file.path), {chunk.chunk_id for chunk in cut}
             places += [
-                OtherCutRow(*key, it.chunk_id, slot, it.start_line)
+                OtherCutRow(*key, it.chunk_id, slot, it.start_line, it.end_line)
                 for it in other
                 if it.chunk_id not in own
             ]

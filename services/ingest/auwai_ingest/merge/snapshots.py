@@ -7,8 +7,9 @@ it holds (see `auwai_protocol.ids`). A new snapshot writes only the shards that 
 import json
 from collections import defaultdict
 
+from auwai_ingest.merge.branches import move_branches
 from auwai_ingest.merge.recuts import store_recuts
-from auwai_ingest.merge.state import Merge
+from auwai_ingest.merge.state import Merge, Sent
 from auwai_ingest.tables import (
     FILE_CHUNKS,
     SHARD_FILES,
@@ -27,7 +28,9 @@ from auwai_protocol.events import Rejection, SnapshotData, SnapshotEvent
 FileChanges = dict[str, str | None]  # new file ids by path, with None for a removed file
 
 
-async def merge_snapshot(merge: Merge, event: SnapshotEvent, principal: str) -> Rejection | None:
+async def merge_snapshot(merge: Merge, sent: Sent[SnapshotEvent]) -> Rejection | None:
+    event = sent.event
+
     def rejection(code: str, message: str) -> Rejection:
         return Rejection(event_id=event.event_id, code=code, message=message)
 
@@ -43,7 +46,8 @@ async def merge_snapshot(merge: Merge, event: SnapshotEvent, principal: str) -> 
             return None
         if not await _store_shards(merge, event.snapshot, base, changes):
             return rejection("snapshot_mismatch", "the manifest does not hash to the snapshot id")
-    await _label(merge, event, principal, known.get(event.snapshot))
+    await _label(merge, event, sent.principal, known.get(event.snapshot))
+    await move_branches(merge, sent)
     return None
 
 
@@ -118,7 +122,7 @@ async def _label(
         chunker_version=event.data.chunker_version,
         git_commit=labels.commit,
         committed_at=labels.committed_at,
-        branch=labels.branch,
+        branch=(labels.default_name if labels.is_mainline else None) or labels.branch,
         dirty=int(labels.dirty),
         default_branch=int(labels.default_branch),
         author=event.author,
@@ -126,8 +130,9 @@ async def _label(
         published_at=merge.now,
     )
     # The same tree on a new branch is still the default branch's tree.
-    if earlier is None or _standing(row) >= _standing(earlier):
-        await SNAPSHOTS.put(merge.db, [row])
+    if earlier and _standing(row) < _standing(earlier):
+        row = earlier._replace(published_at=merge.now)
+    await SNAPSHOTS.put(merge.db, [row])
 
 
 def _standing(row: SnapshotRow) -> tuple[bool, bool]:

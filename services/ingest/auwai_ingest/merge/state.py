@@ -3,9 +3,11 @@
 import secrets
 from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager
+from enum import IntEnum
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from auwai_adapters.database import Connection, Table
+from auwai_ingest.checkpoints import Loss, advanced
 from auwai_ingest.tables import (
     CHANGE_FEED,
     COVERAGE,
@@ -20,15 +22,40 @@ from auwai_protocol.events import Event
 from auwai_protocol.terms import ChangeKind
 from auwai_protocol.words import index_words
 
-E = TypeVar("E", covariant=True)
+E = TypeVar("E", bound=Event, covariant=True)
 Refusals = dict[str, str]  # by event id, why a merger would not take the event
 
 
+class Standing(IntEnum):
+    """How an event came, from the least sure sign of whose its record is to the surest."""
+
+    UNTOLD = 0  # to a new repository, from a caller that cannot say whether it is sending again
+    COPY = 1  # from a teammate of its writer
+    RESTORED = 2  # from its writer, after a loss
+    FIRST_HAND = 3
+
+
 class Sent(NamedTuple, Generic[E]):
-    """An event, with the principal that its sender's token proved."""
+    """An event, with the principal that its sender's token proved, or that a copy names."""
 
     event: E
     principal: str
+    standing: Standing = Standing.FIRST_HAND
+    restored_by: str | None = None  # the sender of a copy
+    loss: Loss | None = None
+
+    @property
+    def owner(self) -> tuple[str, str]:
+        return self.principal, self.event.author
+
+    @property
+    def is_copy(self) -> bool:
+        return self.standing == Standing.COPY
+
+    @property
+    def may_create(self) -> bool:
+        """A copy counts only after a loss."""
+        return not self.is_copy or self.loss is not None
 
 
 class Merge:
@@ -37,7 +64,7 @@ class Merge:
     def __init__(self, db: Connection, repo: RepoRow, now: int) -> None:
         self.db = db
         self.repo_id = repo.repo_id
-        self.history = repo.history
+        self.repo = repo
         self.now = now
         self.last_serial = repo.last_serial
         self._changed: dict[tuple[ChangeKind, str], None] = {}
@@ -48,20 +75,29 @@ class Merge:
         self.last_serial += 1
         return self.last_serial
 
-    def origin(self, event: Event, principal: str) -> dict[str, Any]:
+    def change_repo(self, **columns: Any) -> None:
+        self.repo = self.repo._replace(**columns)
+        self.next_serial()
+
+    def no_later_than_now(self, told: int | None) -> int:
+        return min(told or self.now, self.now)
+
+    def origin(self, sent: Sent[Event], created_at: int | None = None) -> dict[str, Any]:
         """The columns that say where a new finding, note, dispute, claim or plan came from."""
         return {
             "repo_id": self.repo_id,
             "serial_no": self.next_serial(),
-            "snapshot": event.snapshot,
-            "author": event.author,
-            "principal": principal,
-            "created_at": self.now,
+            "snapshot": sent.event.snapshot,
+            "author": sent.event.author,
+            "principal": sent.principal,
+            "created_at": self.no_later_than_now(created_at),
         }
 
     def announce(self, kind: ChangeKind, subject: str) -> None:
         """Move a subject to the end of the change feed."""
         self._changed[kind, subject] = None
+        if kind == "anchors":
+            self.repo = self.repo._replace(anchors_version=self.repo.anchors_version + 1)
 
     def mark(self, chunk_id: str, content_id: str | None, *, gain: int = 0, lose: int = 0) -> None:
         """Change a chunk's coverage flags."""
@@ -118,7 +154,11 @@ async def merging(db: Connection, repo_id: str) -> AsyncIterator[Merge]:
     while not (locked := await REPOS.select(db, lock, [repo_id])):
         await REPOS.add(db, [RepoRow(repo_id, secrets.token_hex(8), 0)])
     merge = Merge(db, locked[0], await db.now())
+    if not merge.repo.secret:
+        merge.repo = merge.repo._replace(secret=secrets.token_hex(16), began_at=merge.now)
     yield merge
     await merge.flush()
     if merge.last_serial != locked[0].last_serial:
-        await REPOS.put(db, [locked[0]._replace(last_serial=merge.last_serial)])
+        merge.repo = await advanced(db, merge.repo, merge.last_serial, merge.now)
+    if merge.repo != locked[0]:
+        await REPOS.put(db, [merge.repo])

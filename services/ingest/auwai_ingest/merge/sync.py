@@ -6,16 +6,19 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, assert_never
 
 from auwai_adapters.database import Connection, Database
+from auwai_ingest import checkpoints
+from auwai_ingest.merge.anchors import merge_placements
 from auwai_ingest.merge.claims import merge_claims
 from auwai_ingest.merge.disputes import merge_disputes
 from auwai_ingest.merge.facts import merge_facts
-from auwai_ingest.merge.findings import merge_findings
+from auwai_ingest.merge.findings import merge_findings, merge_history
 from auwai_ingest.merge.notes import merge_notes
 from auwai_ingest.merge.plans import merge_plans
+from auwai_ingest.merge.purges import merge_purges
 from auwai_ingest.merge.reads import merge_reads
 from auwai_ingest.merge.recuts import carry_marks
 from auwai_ingest.merge.snapshots import merge_snapshot
-from auwai_ingest.merge.state import Merge, Refusals, Sent, merging
+from auwai_ingest.merge.state import Merge, Refusals, Sent, Standing, merging
 from auwai_ingest.tables import SEEN_EVENTS, SeenEventRow
 from auwai_protocol.events import (
     Event,
@@ -28,12 +31,17 @@ from auwai_protocol.terms import EventType
 
 _SLICE_WEIGHT = 100  # a long request takes many turns at the database, so that others pass
 _CHARS_PER_WEIGHT = 100  # of a text, each of whose words gets a row
+_COPIED = ("facts", "finding", "history", "note", "dispute")  # what a member keeps of another's
+# A history goes before its finding, as it says who gave that its status. A purge goes last.
+_ORDER: dict[EventType, int] = {"history": 1, "finding": 2, "purge": 3}
 
 
 class _Slice(NamedTuple):
     repo_id: str
     principal: str
     events: list[Event]
+    checkpoint: str | None
+    restoring: str | None
 
 
 @dataclass
@@ -43,7 +51,11 @@ class _Tally:
     accepted: int = 0
     duplicates: int = 0
     rejected: list[Rejection] = field(default_factory=list)
+    reset: bool = False
     history: str = ""
+    checkpoint: str = ""
+    labels_version: int = 0
+    anchors_version: int = 0
 
 
 async def sync(database: Database, caller: Caller, request: SyncRequest) -> SyncAnswer:
@@ -54,14 +66,18 @@ async def sync(database: Database, caller: Caller, request: SyncRequest) -> Sync
             total.rejected.append(_invalid(event.event_id, event.message))
         else:
             events.append(event)
+    checkpoint = request.checkpoint
     for piece, weight in _sliced(events):
-        item = _Slice(request.repo_id, caller.principal, piece)
+        item = _Slice(request.repo_id, caller.principal, piece, checkpoint, request.restoring)
         answer = await database.write(_merge_slices, item, weight)
-        total.accepted += answer.accepted
-        total.duplicates += answer.duplicates
-        total.rejected += answer.rejected
-        total.history = answer.history
-    return SyncAnswer(**vars(total))
+        answer.accepted += total.accepted
+        answer.duplicates += total.duplicates
+        answer.rejected[:0] = total.rejected
+        answer.reset |= total.reset
+        total = answer
+        if checkpoint is not None and not total.reset:  # a loss may come between two slices
+            checkpoint = answer.checkpoint
+    return SyncAnswer(**vars(total), principal=caller.principal)
 
 
 def _invalid(event_id: str | None, message: str) -> Rejection:
@@ -82,6 +98,8 @@ def _sliced(events: list[Event]) -> Iterator[tuple[list[Event], int]]:
             weight += chars // _CHARS_PER_WEIGHT + len(event.data.citations)
         elif event.type == "snapshot":
             weight += sum(1 + len(file.former_chunks) for file in event.data.files)
+        elif event.type == "placements":
+            weight += len(event.data.placements)
         if weight >= _SLICE_WEIGHT:
             yield piece, weight
             piece, weight = [], 0
@@ -97,6 +115,10 @@ async def _merge_slices(db: Connection, pieces: Sequence[_Slice]) -> list[_Tally
     for repo_id in sorted(by_repo):  # one order of locking for all replicas
         async with merging(db, repo_id) as merge:
             await _merge_repo(merge, by_repo[repo_id])
+        repo, checkpoint = merge.repo, checkpoints.checkpoint_of(merge.repo, merge.now)
+        for _, answer in by_repo[repo_id]:
+            answer.history, answer.labels_version = repo.history, repo.labels_version
+            answer.checkpoint, answer.anchors_version = checkpoint, repo.anchors_version
     return answers
 
 
@@ -107,25 +129,41 @@ async def _merge_repo(merge: Merge, pieces: list[tuple[_Slice, _Tally]]) -> None
     taken: dict[str, _Tally] = {}
     by_type: dict[EventType, list[Sent[Event]]] = defaultdict(list)
     for piece, answer in pieces:
-        answer.history = merge.history
+        answer.reset = await checkpoints.is_lost(merge.db, merge.repo, piece.checkpoint)
+        standing, loss = await _standing_of(merge, piece, is_reset=answer.reset)
         for event in piece.events:
             if event.event_id in seen:
                 answer.duplicates += 1
                 continue
-            if event.type != "snapshot":
-                by_type[event.type].append(Sent(event, piece.principal))
-            elif rejection := await merge_snapshot(merge, event, piece.principal):
+            if event.principal and event.type in _COPIED:
+                copy = Sent(event, event.principal, Standing.COPY, piece.principal, loss)
+                by_type[event.type].append(copy)
+            elif event.type != "snapshot":
+                by_type[event.type].append(Sent(event, piece.principal, standing, None, loss))
+            elif rejection := await merge_snapshot(merge, Sent(event, piece.principal)):
                 answer.rejected.append(rejection)
                 continue
             seen.add(event.event_id)
             taken[event.event_id] = answer
-    for event_type, sent in by_type.items():
+    for event_type, sent in sorted(by_type.items(), key=lambda it: _ORDER.get(it[0], 0)):
         for event_id, message in (await _merge_all(merge, event_type, sent)).items():
             taken.pop(event_id).rejected.append(_invalid(event_id, message))
     await carry_marks(merge)
+    if taken:
+        merge.next_serial()  # so that the next checkpoint covers them, whatever they changed
     for answer in taken.values():
         answer.accepted += 1
     await SEEN_EVENTS.add(merge.db, [SeenEventRow(merge.repo_id, it, merge.now) for it in taken])
+
+
+async def _standing_of(
+    merge: Merge, piece: _Slice, *, is_reset: bool
+) -> tuple[Standing, checkpoints.Loss | None]:
+    if lost := piece.restoring or (piece.checkpoint if is_reset else None):
+        loss = await checkpoints.loss_shown_by(merge.db, merge.repo, lost, merge.now)
+        return Standing.RESTORED if loss else Standing.FIRST_HAND, loss
+    is_untold = piece.checkpoint is None and checkpoints.is_young(merge.repo, merge.now)
+    return Standing.UNTOLD if is_untold else Standing.FIRST_HAND, None
 
 
 async def _merge_all(merge: Merge, event_type: EventType, sent: list[Sent[Any]]) -> Refusals:
@@ -137,7 +175,13 @@ async def _merge_all(merge: Merge, event_type: EventType, sent: list[Sent[Any]])
         case "read":
             await merge_reads(merge, sent)
         case "finding":
-            await merge_findings(merge, sent)
+            return await merge_findings(merge, sent)
+        case "history":
+            return await merge_history(merge, sent)
+        case "placements":
+            await merge_placements(merge, sent)
+        case "purge":
+            await merge_purges(merge, sent)
         case "claim":
             await merge_claims(merge, sent)
         case "plan":

@@ -1,26 +1,33 @@
 """`GET /v1/changes`: the subjects that changed after a cursor, each in its present state."""
 
+import json
 from collections import defaultdict
 from typing import Any, NamedTuple, assert_never, get_args
 
 from pydantic import TypeAdapter
 
 from auwai_adapters.database import Connection, Database
+from auwai_ingest import checkpoints
+from auwai_ingest.queries.findings import histories_of, restorers_of
 from auwai_ingest.queries.notes import disputes_of
 from auwai_ingest.queries.scanning import only_repo
 from auwai_ingest.tables import (
+    ANCHORS,
     CHANGE_FEED,
     COVERAGE,
     DERIVED,
     FACTS,
     FINDINGS,
     NOTES,
+    PLACEMENTS,
     REPOS,
     NoteRow,
+    RepoRow,
     coverage_key,
 )
 from auwai_protocol import coverage
 from auwai_protocol.changes import (
+    AnchorChange,
     Change,
     Changes,
     ChangesQuery,
@@ -29,26 +36,30 @@ from auwai_protocol.changes import (
     FindingChange,
     NoteChange,
     SharedDispute,
+    SharedEntry,
     SharedFact,
     SharedFinding,
     SharedNote,
 )
-from auwai_protocol.events import NoteCitationData, NotePartData
-from auwai_protocol.paging import Serial, read_cursor, write_cursor
+from auwai_protocol.events import AnchorData, NoteCitationData, NotePartData, PlacementData
+from auwai_protocol.freshness import Cited
+from auwai_protocol.history import Entry
+from auwai_protocol.paging import KeyText, Serial, read_cursor, write_cursor
 from auwai_protocol.routes import Caller
-from auwai_protocol.terms import ChangeKind
+from auwai_protocol.terms import ChangeKind, FirstChangeKind
 
 
 class _Cursor(NamedTuple):
-    history: str
+    history: KeyText  # with a dot and the epoch after it, if it has one
     serial_no: Serial
 
 
 _CURSOR = TypeAdapter(_Cursor)
 _PARTS, _CITATIONS = TypeAdapter(list[NotePartData]), TypeAdapter(list[NoteCitationData])
 # A caller written for release 1.0 cannot parse a later kind, so those must be asked for by name.
-_LATER_KINDS = sorted({*get_args(ChangeKind)} - {"facts", "findings", "coverage"})
+_LATER_KINDS = sorted({*get_args(ChangeKind)} - {*get_args(FirstChangeKind)})
 _MOST_READERS = 10
+_MOST_RULINGS = 100  # of one anchor, the latest
 _READERS = """
     SELECT chunk_id, author FROM chunk_reads WHERE repo_id = ? AND chunk_id IN ?
     GROUP BY chunk_id, author ORDER BY MIN(read_at), author
@@ -60,28 +71,34 @@ async def changes(database: Database, caller: Caller, query: ChangesQuery) -> Ch
     given = read_cursor(_CURSOR, query.cursor) if query.cursor else _Cursor("", 0)
 
     async def read_page(db: Connection) -> Changes:
-        repo = await REPOS.find(db, "repo_id", [repo_id])
-        history, last_serial = (repo[0].history, repo[0].last_serial) if repo else ("", 0)
-        continues = given.history == history and given.serial_no <= last_serial
-        after = given.serial_no if continues else 0
+        (repo,) = await REPOS.find(db, "repo_id", [repo_id]) or [RepoRow(repo_id, "", 0)]
+        history, _, epoch = given.history.partition(".")
+        place = history, epoch, given.serial_no
+        goes_on = not given.history or await checkpoints.has_reached(db, repo, *place)
+        is_reset = not goes_on or await checkpoints.is_lost(db, repo, query.checkpoint)
+        after = 0 if is_reset else given.serial_no
         of_kind = "kind = ?" if query.kind else "kind NOT IN ?"
         rows = await CHANGE_FEED.select(
             db,
-            f"WHERE repo_id = ? AND {of_kind} AND serial_no > ? ORDER BY serial_no LIMIT ?",
-            [repo_id, query.kind or _LATER_KINDS, after, query.limit + 1],
+            f"WHERE repo_id = ? AND {of_kind} AND serial_no > ? AND serial_no <= ?"
+            " ORDER BY serial_no LIMIT ?",
+            [repo_id, query.kind or _LATER_KINDS, after, repo.last_serial, query.limit + 1],
         )
         page = rows[: query.limit]
         subjects: dict[ChangeKind, list[str]] = defaultdict(list)
         for row in page:
             subjects[row.kind].append(row.subject)
         states = {kind: await _states(db, repo_id, kind, ids) for kind, ids in subjects.items()}
+        lineage = f"{repo.history}.{repo.epoch}".removesuffix(".")
         return Changes(
             changes=[states[row.kind][row.subject] for row in page],
             next_cursor=write_cursor(
-                _CURSOR, _Cursor(history, page[-1].serial_no if page else after)
+                _CURSOR, _Cursor(lineage, page[-1].serial_no if page else after)
             ),
             has_more=len(rows) > len(page),
-            reset=bool(given.history) and not continues,
+            reset=is_reset,
+            checkpoint=checkpoints.checkpoint_of(repo, await db.now()),
+            principal=caller.principal,
         )
 
     return await database.read(read_page)
@@ -99,6 +116,8 @@ async def _states(
             return await _coverage(db, repo_id, subjects)
         case "notes":
             return await _notes(db, repo_id, subjects)
+        case "anchors":
+            return await _anchors(db, repo_id, subjects)
     assert_never(kind)
 
 
@@ -112,20 +131,53 @@ async def _facts(db: Connection, repo_id: str, chunk_ids: list[str]) -> dict[str
 async def _findings(db: Connection, repo_id: str, finding_ids: list[str]) -> dict[str, Change]:
     rows = await FINDINGS.find(db, "finding_id", finding_ids, repo_id=repo_id)
     findings = {row.finding_id: SharedFinding.model_construct(**row._asdict()) for row in rows}
+    histories = await histories_of(db, repo_id, rows)
+    restorers = await restorers_of(db, repo_id, findings)
     return {
-        each: FindingChange(finding_id=each, finding=findings.get(each)) for each in finding_ids
+        each: FindingChange.model_construct(
+            finding_id=each,
+            finding=findings.get(each),
+            history=list(map(_shared_entry, histories[each])),
+            restored_by=restorers.get(each),
+        )
+        for each in finding_ids
+    }
+
+
+def _shared_entry(entry: Entry) -> SharedEntry:
+    anchor = entry.anchor and AnchorData.model_construct(**entry.anchor._asdict())
+    fields: dict[str, Any] = entry._asdict() | {"anchor": anchor}
+    return SharedEntry.model_construct(**fields)
+
+
+async def _anchors(db: Connection, repo_id: str, anchor_ids: list[str]) -> dict[str, Change]:
+    rulings: dict[str, list[PlacementData]] = defaultdict(list)
+    ruled = await PLACEMENTS.find(db, "anchor_id", anchor_ids, repo_id=repo_id, is_ruling=1)
+    for it in sorted(ruled, key=lambda it: -it.received_at):
+        rulings[it.anchor_id].append(PlacementData.model_construct(**it.placement._asdict()))
+    return {
+        row.anchor_id: AnchorChange.model_construct(
+            anchor_id=row.anchor_id,
+            anchor=AnchorData.model_construct(**Cited(*json.loads(row.anchor))._asdict()),
+            rulings=rulings[row.anchor_id][:_MOST_RULINGS],
+        )
+        for row in await ANCHORS.find(db, "anchor_id", anchor_ids, repo_id=repo_id)
     }
 
 
 async def _notes(db: Connection, repo_id: str, note_ids: list[str]) -> dict[str, Change]:
     rows = await NOTES.find(db, "note_id", note_ids, repo_id=repo_id)
     notes = {row.note_id: _shared_note(row) for row in rows}
+    purged = {row.note_id for row in rows if row.state == "purged"}
     disputes = await disputes_of(db, repo_id, note_ids)
+    restorers = await restorers_of(db, repo_id, note_ids)
     return {
         each: NoteChange.model_construct(
             note_id=each,
             note=notes.get(each),
             disputes=[SharedDispute.model_construct(**row._asdict()) for row in disputes[each]],
+            purged=each in purged,
+            restored_by=restorers.get(each),
         )
         for each in note_ids
     }

@@ -1,24 +1,21 @@
 """`GET /v1/chunks`: one file of a snapshot, with what is known of each of its chunks."""
 
-from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import partial
 
 from auwai_adapters.database import Connection, Database
 from auwai_ingest.queries.coverage import credits_of, required_snapshot
+from auwai_ingest.queries.findings import in_file, is_open
 from auwai_ingest.queries.scanning import only_repo
-from auwai_ingest.queries.snapshots import lay_out
+from auwai_ingest.queries.snapshots import files_at, lay_out
 from auwai_ingest.tables import (
     FACTS,
     FILE_CHUNKS,
-    FINDINGS,
-    OTHER_CUTS,
     READS,
     FileChunkRow,
     ReadRow,
 )
-from auwai_protocol import ids
 from auwai_protocol.coverage import COMPLETE, READ, chunk_flags, is_covered, successors
 from auwai_protocol.errors import ApiError
 from auwai_protocol.overview import Chunk, Chunks, ChunksQuery, Reader
@@ -28,36 +25,33 @@ from auwai_protocol.terms import rfc3339
 
 _CHUNKS_PER_TURN = 200
 
-_FILE = """
-    SELECT file_id FROM shard_files WHERE repo_id = ? AND path = ? AND shard_id = (
-        SELECT shard_id FROM snapshot_shards WHERE repo_id = ? AND snapshot = ? AND slot = ?
-    )
-"""
 # Only columns that the index holds, or SQLite scans the repository instead.
 _TWINS = "SELECT chunk_id, content_id FROM file_chunks WHERE repo_id = ? AND content_id IN ?"
 
 
 async def chunks(database: Database, caller: Caller, query: ChunksQuery) -> Chunks:
     repo_id = await only_repo(database, caller, query.repo_id)
-    snapshot = await required_snapshot(database, repo_id, query.snapshot)
+    snapshot = await required_snapshot(database, repo_id, query)
 
     async def of_file(db: Connection) -> list[FileChunkRow]:
-        found = await db.fetch(
-            _FILE, [repo_id, query.path, repo_id, snapshot, ids.slot(query.path)]
-        )
+        found = await files_at(db, repo_id, snapshot, [query.path])
         if not found:
             raise ApiError("not_found", "path: the snapshot has no such file")
-        return await FILE_CHUNKS.find(db, "file_id", found[0], repo_id=repo_id)
+        return await FILE_CHUNKS.find(db, "file_id", found.values(), repo_id=repo_id)
 
     rows = sorted(await database.read(of_file), key=lambda row: row.start_line)
+    file_id = rows[0].file_id if rows else ""
+    near = await database.read(lambda db: in_file(db, repo_id, snapshot, file_id)) if rows else []
+    marking = (at for row, at in near if row.kind == "finding" and is_open(row, at))
+    marks = Counter(chunk_id for location in marking for chunk_id in location.chunk_ids)
     described = []
     for piece in slices(rows, _CHUNKS_PER_TURN):
-        described += await database.read(partial(_describe, repo_id, snapshot, piece))
+        described += await database.read(partial(_describe, repo_id, snapshot, piece, marks))
     return Chunks(repo_id=repo_id, snapshot=snapshot, chunks=described)
 
 
 async def _describe(
-    repo_id: str, snapshot: str, rows: list[FileChunkRow], db: Connection
+    repo_id: str, snapshot: str, rows: list[FileChunkRow], marks: Counter[str], db: Connection
 ) -> list[Chunk]:
     contents = {row.chunk_id: row.content_id for row in rows}
     credits = await credits_of(db, repo_id, contents)
@@ -80,7 +74,6 @@ async def _describe(
     facts = await FACTS.find(db, "chunk_id", contents, repo_id=repo_id, source="extractor")
     facts.sort(key=lambda fact: (fact.end_line - fact.start_line, -fact.serial_no))
     about = {fact.chunk_id: fact.text for fact in facts}
-    open_findings = await _open_findings(db, repo_id, rows)
     return [
         Chunk(
             **row._asdict(),
@@ -88,29 +81,11 @@ async def _describe(
             complete=bool(flags[row.chunk_id] & COMPLETE),
             covered=is_covered(flags[row.chunk_id]),
             about=about.get(row.chunk_id),
-            open_findings=open_findings[row.start_line],
+            open_findings=marks[row.chunk_id],
             readers=_readers(reads[row.chunk_id]),
         )
         for row in rows
     ]
-
-
-async def _open_findings(db: Connection, repo_id: str, rows: list[FileChunkRow]) -> Counter[int]:
-    """How many start in each of a run of chunks, by its first line."""
-    others = await OTHER_CUTS.find(db, "file_id", [rows[0].file_id], repo_id=repo_id)
-    starts = {it.chunk_id: it.start_line for it in rows} | {
-        it.chunk_id: it.start_line for it in others
-    }
-    found = await FINDINGS.find(
-        db, "chunk_id", starts, repo_id=repo_id, status="open", kind="finding"
-    )
-    own, firsts = {row.chunk_id for row in rows}, [row.start_line for row in rows]
-    lines = (
-        starts[it.chunk_id or ""] + (0 if it.chunk_id in own else (it.start_line or 1) - 1)
-        for it in found
-    )
-    inside = (line for line in lines if firsts[0] <= line <= rows[-1].end_line)
-    return Counter(firsts[bisect_right(firsts, line) - 1] for line in inside)
 
 
 def _readers(reads: Iterable[ReadRow]) -> list[Reader]:

@@ -7,18 +7,26 @@ from collections.abc import Mapping
 from functools import partial
 
 from auwai_adapters.database import Connection, Database
+from auwai_ingest.queries.findings import MAY_BE_OPEN, is_open, located
 from auwai_ingest.queries.scanning import only_repo
-from auwai_ingest.queries.snapshots import lay_out, published_snapshot
-from auwai_ingest.tables import COVERAGE, coverage_key
+from auwai_ingest.queries.snapshots import published_snapshot
+from auwai_ingest.tables import COVERAGE, FINDINGS, coverage_key
 from auwai_protocol import ids
 from auwai_protocol.coverage import Credit, chunk_flags, tally, weigh
 from auwai_protocol.errors import ApiError
-from auwai_protocol.knowledge import Coverage, CoverageQuery, DirectoryCoverage, FileCoverage
+from auwai_protocol.knowledge import (
+    AtSnapshot,
+    Coverage,
+    CoverageQuery,
+    DirectoryCoverage,
+    FileCoverage,
+)
 from auwai_protocol.routes import Caller
 from auwai_protocol.slices import slices
 
 _SLOTS_PER_TURN = 4
 _FILES_PER_TURN = 1000
+_FINDINGS_PER_TURN = 500
 
 _MANIFEST = """
     SELECT chunk.chunk_id, chunk.content_id, file.path, chunk.tokens, chunk.start_line
@@ -27,18 +35,14 @@ _MANIFEST = """
       AND file.repo_id = shard.repo_id AND file.shard_id = shard.shard_id
       AND chunk.repo_id = file.repo_id AND chunk.file_id = file.file_id
 """
-_OPEN_FINDINGS = """
-    SELECT chunk_id, COUNT(*) FROM findings
-    WHERE repo_id = ? AND chunk_id IS NOT NULL AND status = 'open' AND kind = 'finding'
-    GROUP BY chunk_id
-"""
+_OPEN = f"WHERE repo_id = ? AND kind = 'finding' AND {MAY_BE_OPEN}"
 
 _Files = Mapping[str, Mapping[str, int]]  # by path, each chunk's tokens
 
 
 async def coverage(database: Database, caller: Caller, query: CoverageQuery) -> Coverage:
     repo_id = await only_repo(database, caller, query.repo_id)
-    snapshot = await required_snapshot(database, repo_id, query.snapshot)
+    snapshot = await required_snapshot(database, repo_id, query)
 
     placed: list[tuple[str, int, str, str]] = []
     files: dict[str, dict[str, int]] = defaultdict(dict)
@@ -69,7 +73,7 @@ async def coverage(database: Database, caller: Caller, query: CoverageQuery) -> 
     )
 
 
-async def required_snapshot(database: Database, repo_id: str, wanted: str | None) -> str:
+async def required_snapshot(database: Database, repo_id: str, wanted: AtSnapshot) -> str:
     snapshot = await database.read(lambda db: published_snapshot(db, repo_id, wanted))
     if snapshot is None:
         raise ApiError("not_found", "snapshot: it has not been published; run `auwai sync` first")
@@ -100,12 +104,11 @@ def _by_directory(files: _Files, flags: Mapping[str, int]) -> list[DirectoryCove
 async def _by_file(
     database: Database, repo_id: str, snapshot: str, files: _Files, flags: Mapping[str, int]
 ) -> list[FileCoverage]:
-    rows = await database.read(lambda db: db.fetch(_OPEN_FINDINGS, [repo_id]))
-    layout = await database.read(lambda db: lay_out(db, repo_id, snapshot, (it[0] for it in rows)))
+    rows = await database.read(lambda db: FINDINGS.select(db, _OPEN, [repo_id]))
     findings = Counter[str]()
-    for chunk_id, count in rows:
-        if place := layout.places.get(chunk_id):
-            findings[place.path] += count
+    for some in slices(rows, _FINDINGS_PER_TURN):
+        held = await database.read(partial(located, repo_id=repo_id, snapshot=snapshot, rows=some))
+        findings.update(at.path for row, at in held if at.chunk_ids and is_open(row, at))
     weighed = []
     for paths in slices(sorted(files), _FILES_PER_TURN):
         weighed += [

@@ -3,11 +3,14 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any, get_args
+from typing import get_args
 
 from auwai_adapters.database import Connection, Database
+from auwai_ingest.queries.findings import restorers_of
+from auwai_ingest.queries.freshness import Location, bears_on
+from auwai_ingest.queries.note_states import NoteJudge, NoteState
 from auwai_ingest.queries.scanning import Scan, Search, page_of
-from auwai_ingest.queries.snapshots import Layout, lay_out, published_snapshot
+from auwai_ingest.queries.snapshots import published_snapshot
 from auwai_ingest.tables import DISPUTES, FINDINGS, NOTE_WORDS, NOTES, DisputeRow, NoteRow
 from auwai_protocol import note_text
 from auwai_protocol.knowledge import Dispute, Note, NoteCitation, Notes, NotesQuery
@@ -18,22 +21,19 @@ from auwai_protocol.words import Query
 
 async def notes(database: Database, caller: Caller, query: NotesQuery) -> Notes:
     async def show(db: Connection, repo_id: str, rows: list[NoteRow]) -> list[Note | None]:
-        anchors = {row.note_id: json.loads(row.citations) for row in rows}
-        chunk_ids = {key: [each["chunk_id"] for each in its] for key, its in anchors.items()}
-        snapshot = await published_snapshot(db, repo_id, query.snapshot)
-        cited = (chunk_id for its in chunk_ids.values() for chunk_id in its if chunk_id)
-        layout = await lay_out(db, repo_id, snapshot, cited)
+        note_ids = [row.note_id for row in rows]
+        judge = NoteJudge(db, repo_id, await published_snapshot(db, repo_id, query))
         triaged = (row.note_id for row in rows if row.kind in get_args(FindingKind))
         found = await FINDINGS.find(db, "finding_id", triaged, repo_id=repo_id)
         findings = {finding.finding_id: finding for finding in found}
-        disputes = await disputes_of(db, repo_id, anchors)
+        disputes = await disputes_of(db, repo_id, note_ids)
+        restorers = await restorers_of(db, repo_id, note_ids)
 
-        def shown(row: NoteRow) -> Note | None:
-            finding = findings.get(row.note_id)
-            citations = _citations(anchors[row.note_id], layout)
+        def shown(row: NoteRow, state: NoteState) -> Note | None:
+            finding, citations = findings.get(row.note_id), _citations(row, state.locations)
             if (
                 (finding and finding.status == "dismissed")
-                or not layout.bears_on(query.snapshot, row.snapshot, chunk_ids[row.note_id])
+                or not bears_on(query.snapshot, row.snapshot, state.locations)
                 or (query.path and not any(_is_within(c.path, query.path) for c in citations))
             ):
                 return None
@@ -42,11 +42,13 @@ async def notes(database: Database, caller: Caller, query: NotesQuery) -> Notes:
                 **fields | {"citations": citations},
                 severity=finding.severity if finding else None,
                 status=finding.status if finding else None,
-                stale=any(map(layout.is_stale, chunk_ids[row.note_id])),
+                freshness=state.freshness,
+                stale=state.freshness == "changed" or any(it.stale for it in state.locations),
+                restored_by=restorers.get(row.note_id),
                 disputes=list(map(_dispute, disputes[row.note_id])),
             )
 
-        return list(map(shown, rows))
+        return list(map(shown, rows, await judge.states(rows)))
 
     conditions = {
         "state = ?": "live",
@@ -76,13 +78,12 @@ def _text(row: NoteRow) -> str:
     return note_text.joined((part["text"], part["status"]) for part in json.loads(row.parts))
 
 
-def _citations(anchors: list[dict[str, Any]], layout: Layout) -> list[NoteCitation]:
-    citations = []
-    for anchor in anchors:
-        place = layout.places.get(anchor["chunk_id"])
-        if path := place.path if place else anchor["path"]:  # a finding need not have one
-            citations.append(NoteCitation(**layout.placed(anchor | {"path": path})))
-    return citations
+def _citations(row: NoteRow, locations: list[Location]) -> list[NoteCitation]:
+    """A finding need not have a path."""
+    stored = (it for it in json.loads(row.citations) if it["path"] or it["chunk_id"])
+    return [
+        NoteCitation(**at.shown(it)) for it, at in zip(stored, locations, strict=True) if at.path
+    ]
 
 
 def _is_within(path: str, wanted: str) -> bool:

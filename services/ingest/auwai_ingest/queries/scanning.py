@@ -52,6 +52,7 @@ class Scan(NamedTuple, Generic[Record, Shown]):
     search: Search | None = None
     newest_first: bool = False  # a search follows its words' index whatever this says
     citing: str | None = None  # a chunk id, for the claims that `claim_chunks` lists under it
+    among: Sequence[int] | None = None  # the serials of all the rows that may match, in order
 
 
 async def visible_repos(database: Database, caller: Caller, repo_id: str | None) -> list[str]:
@@ -87,7 +88,7 @@ async def page_of(
 async def _matches(
     database: Database, scan: Scan[Any, Shown], after: Position, rows: int
 ) -> AsyncGenerator[tuple[Position, Shown], None]:
-    by_chunk = scan.conditions.get("chunk_id = ?") is not None  # narrower than any word
+    by_chunk = scan.conditions.get("chunk_id = ?") or scan.among is not None  # narrower than a word
     if scan.search and scan.search.query.words and not by_chunk and not after.prefix:
         prefix = await database.read(partial(_rarest_word, scan.search, after.repo_id))
         after = Position(after.repo_id, prefix, word=prefix)
@@ -141,6 +142,15 @@ async def _turn(
             [after.repo_id, scan.citing, after.serial_no, *conditions.values(), limit],
         )
         seen = [("", table.record._make(fields)) for fields in cited]
+    elif scan.among is not None:
+        if scan.newest_first:
+            left = [it for it in scan.among[::-1] if it < (after.serial_no or _LAST_SERIAL)]
+        else:
+            left = [it for it in scan.among if it > after.serial_no]
+        order = "serial_no DESC" if scan.newest_first else "serial_no"
+        clauses = f"WHERE repo_id = ? AND serial_no IN ? {where} ORDER BY {order} LIMIT ?"
+        values = [after.repo_id, left or [0], *conditions.values(), limit]
+        seen = [("", row) for row in await table.select(db, clauses, values)]
     else:
         past, order, serial = ">", "serial_no", after.serial_no
         if scan.newest_first:

@@ -1,16 +1,20 @@
-"""Which snapshot a query means, and where chunks lie in it."""
+"""Which snapshot a query means, and where chunks and files lie in it."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from auwai_adapters.database import Connection
-from auwai_ingest.tables import SNAPSHOTS
+from auwai_ingest.tables import BRANCHES, MAINLINE, SNAPSHOT_SHARDS, SNAPSHOTS, branch_key
+from auwai_protocol import ids
+from auwai_protocol.errors import ApiError
+from auwai_protocol.knowledge import AtSnapshot
 from auwai_protocol.slices import slices
 
 # Subqueries, because no planner reorders them: every step is a look-up by key. The path is null
 # where the chunk's file is not in the snapshot.
 _PLACES = """
-    SELECT chunk_id, start_line, (
+    SELECT chunk_id, file_id, start_line, (
         SELECT path FROM shard_files file
         WHERE file.repo_id = chunk.repo_id AND file.file_id = chunk.file_id AND file.shard_id = (
             SELECT shard_id FROM snapshot_shards shard
@@ -19,6 +23,13 @@ _PLACES = """
     )
     FROM {table} chunk WHERE repo_id = ? AND chunk_id IN ?
 """
+_FILES = "SELECT path, file_id FROM shard_files WHERE repo_id = ? AND shard_id IN ? AND path IN ?"
+_DEFAULT = f"""
+    SELECT COALESCE(pinned, (
+        SELECT snapshot FROM branches
+        WHERE branches.repo_id = repos.repo_id AND branch_key = '{MAINLINE}'
+    )) FROM repos WHERE repo_id = ?
+"""
 
 
 class Place(NamedTuple):
@@ -26,6 +37,7 @@ class Place(NamedTuple):
 
     path: str
     start_line: int
+    file_id: str
 
 
 class Layout(NamedTuple):
@@ -37,42 +49,39 @@ class Layout(NamedTuple):
     def is_stale(self, chunk_id: str | None) -> bool:
         return self.snapshot is not None and chunk_id is not None and chunk_id not in self.places
 
-    def offset(self, chunk_id: str | None, chunk_start: int) -> int:
-        """What turns a line of the chunk into a line of its file."""
+    def start_of(self, chunk_id: str | None, recorded: int) -> int:
+        """The line on which a chunk starts, or did when something was recorded about it."""
         place = self.places.get(chunk_id or "")
-        return (place.start_line if place else chunk_start) - 1
-
-    def placed(self, fields: dict[str, Any]) -> dict[str, Any]:
-        """Puts lines of the file in place of lines of the chunk."""
-        offset = self.offset(fields["chunk_id"], fields["chunk_start"])
-        for name in ("start_line", "end_line"):
-            if fields[name]:
-                fields[name] += offset
-        fields["stale"] = self.is_stale(fields["chunk_id"])
-        return fields
-
-    def bears_on(self, wanted: str | None, recorded_at: str, chunks: Iterable[str | None]) -> bool:
-        """`snapshot=` keeps what was recorded at that snapshot, or is about a chunk that it has."""
-        return wanted in (None, recorded_at) or any(chunk in self.places for chunk in chunks)
+        return place.start_line if place else recorded
 
 
 async def default_snapshot(db: Connection, repo_id: str) -> str | None:
-    """The newest clean snapshot of the default branch, else the newest.
+    """The one that is pinned, else the default branch's latest, else the last published."""
+    for (chosen,) in await db.fetch(_DEFAULT, [repo_id]):
+        if chosen:
+            return str(chosen)
+    last = await SNAPSHOTS.select(
+        db, "WHERE repo_id = ? ORDER BY serial_no DESC LIMIT 1", [repo_id]
+    )
+    return last[0].snapshot if last else None
 
-    Commit time comes first, so that a worker on an old checkout does not turn the clock back.
-    """
-    mainline = "AND default_branch = 1 AND dirty = 0 ORDER BY committed_at DESC, serial_no DESC"
-    for choice in (mainline, "ORDER BY serial_no DESC"):
-        if rows := await SNAPSHOTS.select(db, f"WHERE repo_id = ? {choice} LIMIT 1", [repo_id]):
-            return rows[0].snapshot
-    return None
+
+async def latest_of_branch(db: Connection, repo_id: str, name: str) -> str | None:
+    """A local branch with the default one's name may be ahead of it, or behind."""
+    rows = await BRANCHES.find(db, "branch_key", [MAINLINE, branch_key(name)], repo_id=repo_id)
+    return next((row.snapshot for row in sorted(rows) if row.name == name), None)
 
 
-async def published_snapshot(db: Connection, repo_id: str, wanted: str | None) -> str | None:
-    """The snapshot asked for if it is published, or the default if none was asked for."""
-    if wanted is None:
+async def published_snapshot(db: Connection, repo_id: str, wanted: AtSnapshot) -> str | None:
+    """None if the snapshot asked for is not published, or there is none at all."""
+    if wanted.branch:
+        if latest := await latest_of_branch(db, repo_id, wanted.branch):
+            return latest
+        raise ApiError("not_found", "branch: no checkout has synced it")
+    if wanted.snapshot is None:
         return await default_snapshot(db, repo_id)
-    return wanted if await SNAPSHOTS.find(db, "snapshot", [wanted], repo_id=repo_id) else None
+    is_here = await SNAPSHOTS.find(db, "snapshot", [wanted.snapshot], repo_id=repo_id)
+    return wanted.snapshot if is_here else None
 
 
 async def lay_out(
@@ -84,5 +93,19 @@ async def lay_out(
     for table in ("file_chunks", "other_cuts") if snapshot is not None else ():
         for piece in slices(wanted - places.keys(), 2000):
             rows = await db.fetch(_PLACES.format(table=table), [snapshot, repo_id, piece])
-            places |= {chunk_id: Place(path, line) for chunk_id, line, path in rows if path}
+            places |= {it: Place(path, line, file_id) for it, file_id, line, path in rows if path}
     return Layout(snapshot, places)
+
+
+async def files_at(
+    db: Connection, repo_id: str, snapshot: str, paths: Iterable[str]
+) -> defaultdict[str, str]:
+    """The ids of a snapshot's files, by path. That of a file which it lacks is empty."""
+    found = defaultdict[str, str](str)
+    for piece in slices(sorted(set(paths)), 500):
+        slots = map(ids.slot, piece)
+        shards = await SNAPSHOT_SHARDS.find(db, "slot", slots, repo_id=repo_id, snapshot=snapshot)
+        if shard_ids := [shard.shard_id for shard in shards]:
+            rows = await db.fetch(_FILES, [repo_id, shard_ids, piece])
+            found.update((path, file_id) for path, file_id in rows)
+    return found

@@ -43,6 +43,7 @@ def handle(event: Event, caller: Caller, options: Options, pipe: ReplyPipe) -> N
         return
     session, frontend = session_name(options.session or caller.session or None), Frontend()
     frontend.wording = wording = ShellWording(["--session", session])
+    frontend.is_heard = False
     context = CallContext(root, frontend, session)
     agent = AgentCalls(context)
     match event:

@@ -1,66 +1,29 @@
-"""An anchor names some lines so that they can be found again after edits, in any checkout."""
+"""One ledger's own search for an anchor's lines."""
 
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from typing import NamedTuple
 
 from auwai.anchors.candidates import chunks_with_line, renamed_to
+from auwai.anchors.location import Anchor, Location, holds
 from auwai.checkout.spans import Chunk, Span, in_chunk
 from auwai.ledger import Ledger, chunks, definitions, former_chunks
 from auwai.parsing.fingerprints import OPENING_CHARS, lines_hash, opening
-from auwai_protocol.terms import Freshness
 
 _DISTINCTIVE_LINES = 3  # fewer may well occur in another file by chance
 
 
-class Anchor(NamedTuple):
-    """An anchor's lines count from the first line of its chunk, and may run on past its last."""
-
-    chunk_id: str | None
-    content_id: str | None
-    path: str
-    start_line: int
-    end_line: int
-    chunk_start: int
-    lines_hash: str | None
-
-    def span_from(self, path: str, first: int) -> Span:
-        return Span(path, first, first + self.end_line - self.start_line)
-
-    def span_in(self, chunk: Chunk) -> Span:
-        return self.span_from(chunk.path, chunk.start_line + self.start_line - 1)
-
-    @property
-    def recorded(self) -> Span:
-        return self.span_from(self.path, self.chunk_start + self.start_line - 1)
-
-
-class Location(NamedTuple):
-    """Where an anchor's lines are now, and what has become of them."""
-
-    freshness: Freshness
-    span: Span
-
-
-def anchor_at(ledger: Ledger, span: Span) -> Anchor:
-    chunk = chunks.overlapping(ledger, span)[0]
-    first = in_chunk(chunk, span)[0]
-    last = first + span.end_line - span.start_line
-    fingerprint = lines_hash(chunks.lines_at(ledger, span))
-    return Anchor(*chunk[:3], first, last, chunk.start_line, fingerprint)
-
-
-def locate(ledger: Ledger, anchor: Anchor) -> Location:
+def in_its_chunk(ledger: Ledger, anchor: Anchor) -> Location | None:
+    """None if the snapshot lacks the anchor's chunk."""
     wanted = [anchor.chunk_id or ""]
     for chunk in (chunks.by_id(ledger, wanted) or former_chunks.by_id(ledger, wanted)).values():
         span = anchor.span_in(chunk)
-        return Location("fresh" if _holds(ledger, anchor, span) else "changed", span)
+        return Location("fresh" if holds(ledger, anchor, span) else "changed", span)
+    return None
+
+
+def search_for(ledger: Ledger, anchor: Anchor) -> Location:
     return _Search(ledger, anchor).result()
-
-
-def _holds(ledger: Ledger, anchor: Anchor, span: Span) -> bool:
-    return anchor.lines_hash in (None, lines_hash(chunks.lines_at(ledger, span)))
 
 
 class _Search:
@@ -75,6 +38,9 @@ class _Search:
         self._ledger, self._anchor = ledger, anchor
         self._origin = chunks.last_known(ledger, anchor.chunk_id or "")
         self._old = chunks.lines_of(ledger, self._origin) if self._origin else []
+        if not anchor.lines_hash and anchor.end_line <= len(self._old):  # as release 1.0 sends some
+            own = self._old[anchor.start_line - 1 : anchor.end_line]
+            self._anchor = anchor._replace(lines_hash=lines_hash(own))
         self._since = chunks.arrival(ledger, anchor.chunk_id)
         self._definition = definitions.around(ledger, anchor.chunk_id, anchor.start_line)
 
@@ -85,10 +51,10 @@ class _Search:
             path = renamed_to(ledger, path, self._since, self._definition) or path
         file, nearby = chunks.whole_file(ledger, path), chunks.arrived_in(ledger, path, self._since)
         traced, deleted = self._trace(nearby)
-        if traced and _holds(ledger, anchor, traced):
+        if traced and anchor.lines_hash and holds(ledger, anchor, traced):
             return self._found(traced)
         for chunk in chunks.with_content(ledger, anchor.content_id, self._since):
-            if _holds(ledger, anchor, span := anchor.span_in(chunk)):
+            if holds(ledger, anchor, span := anchor.span_in(chunk)):
                 return self._found(span)
         gone = file is None or deleted or self._lost_its_symbol(file)
         is_distinctive = anchor.end_line - anchor.start_line + 1 >= _DISTINCTIVE_LINES
@@ -154,7 +120,7 @@ class _Search:
         for path, number, line in self._numbered(candidates):
             if anchor.lines_hash.startswith(opening(line)):
                 span = anchor.span_from(path, number)
-                if _holds(self._ledger, anchor, span):
+                if holds(self._ledger, anchor, span):
                     yield span
 
     def _lost_its_symbol(self, file: Span) -> bool:
