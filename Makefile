@@ -29,7 +29,7 @@ bench: $(VENV)/.tools
 hosts: $(VENV)/.product
 	$(BIN)/python -m scripts.hosts $(if $(ONLY),--only $(ONLY)) $(if $(KEEP),--keep "$(KEEP)")
 
-# 64 faults on each of the 16 pairs. PAIRS="sqlite+db mysql+redis" picks some, and SEED other faults.
+# 125 faults on each of the 16 pairs. PAIRS="sqlite+db mysql+redis" picks some, and SEED other faults.
 faults: $(VENV)/.tools
 	$(BIN)/python -m scripts.faults $(if $(PAIRS),--pairs $(PAIRS)) --seed $(or $(SEED),1)
 

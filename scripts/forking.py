@@ -9,6 +9,7 @@ import os
 import pkgutil
 import sys
 import threading
+import time
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -42,11 +43,22 @@ _load()  # on import, which is all that the fork server does
 class Forked:
     """Its output goes to pipes, which a full disk does not affect."""
 
-    def __init__(self, words: Sequence[str], folder: Path, environment: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        words: Sequence[str],
+        folder: Path,
+        environment: Mapping[str, str],
+        *,
+        clock_error: int = 0,
+        afresh: bool = False,
+    ) -> None:
+        """`afresh` starts a new interpreter, which then takes its code from `PYTHONPATH`."""
         source, self._feed = _CONTEXT.Pipe(duplex=False)
         self._readers, writers = zip(*(_CONTEXT.Pipe(duplex=False) for _ in range(2)), strict=True)
         streams = source, *writers
-        self._process = _CONTEXT.Process(target=_run, args=(words, folder, environment, streams))
+        self._process = _CONTEXT.Process(
+            target=_run, args=(words, folder, environment, streams, clock_error, afresh)
+        )
         with _STARTING:
             self._process.start()
         for stream in streams:
@@ -77,7 +89,12 @@ def _drain(reader: Connection) -> str:
 
 
 def _run(
-    words: Sequence[str], folder: Path, environment: Mapping[str, str], streams: list[Connection]
+    words: Sequence[str],
+    folder: Path,
+    environment: Mapping[str, str],
+    streams: list[Connection],
+    clock_error: int,
+    afresh: bool,
 ) -> None:
     for number, stream in enumerate(streams):
         os.dup2(stream.fileno(), number)
@@ -86,5 +103,11 @@ def _run(
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)
+    if afresh:
+        os.execv(sys.executable, [sys.executable, "-m", "auwai", *words])
+    if clock_error:
+        true_time = time.time_ns
+        time.time_ns = lambda: true_time() + clock_error * 10**9
+        time.time = lambda: time.time_ns() / 10**9
     sys.argv[1:] = words
     main()

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from auwai import Auwai
-from auwai.anchors.anchor import anchor_at
+from auwai.anchors.location import anchor_at
 from auwai.checkout.spans import Span
 from auwai.ledger import chunks, definitions, notes
-from auwai.ledger.notes import Cited, Part, StoredNote
+from auwai.ledger.notes import Part, StoredNote
 from auwai.workspace import open_workspace
 from auwai_protocol import ids
+from auwai_protocol.freshness import Cited
 from scripts.bench.answers import Answered
 
 _SENTENCES, _WORDS = 6, 25  # of a made note, which is then as long as an agent's answer

@@ -36,6 +36,7 @@ class Deployment:
 
     url: str
     proxy: RecordingProxy
+    direct_settings: dict[str, str]  # for `auwai admin`, which passes no relay
 
     def __init__(self, setup: Setup, folder: Path, resources: ExitStack) -> None:
         self.setup, self._folder, self._resources = setup, folder, resources
@@ -61,6 +62,10 @@ class Deployment:
                 relay = self._relay(store.name, store.server.port)
                 address = f"localhost:{store.server.port()}", f"127.0.0.1:{relay.port}"
                 urls[store.name] = url.replace(*address) + "?sslmode=disable"
+        self.direct_settings = self._settings_for(self.direct_urls)
+        return self._settings_for(urls)
+
+    def _settings_for(self, urls: Mapping[str, str]) -> dict[str, str]:
         queue_url = {"AUWAI_QUEUE_URL": urls["broker"]} if urls["broker"] else {}
         return {"AUWAI_DATABASE": urls["database"], "AUWAI_QUEUE": self.setup.queue, **queue_url}
 

@@ -2,18 +2,19 @@
 
 import asyncio
 import sqlite3
-from collections.abc import Iterable
+import time
+from collections.abc import Sequence
 from contextlib import closing
 from operator import methodcaller
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from auwai_adapters.database import driver_for, open_database
 from auwai_adapters.queues import JobFilter, JobRecord, QueueAddress, open_queue
 from scripts.faults.deployment import Deployment
+from scripts.faults.history import Era, Rows
 from scripts.faults.members import Member
 from scripts.faults.teams import TEAMS
-
-Rows = list[tuple[Any, ...]]
+from scripts.faults.views import Views, views_of
 
 _FINDING = "finding_id, text, author, status, status_version"
 _FACT = "chunk_id, fact_key, text"
@@ -22,11 +23,13 @@ _STORED = {
     "events": "event_id FROM seen_events",
     "findings": f"{_FINDING} FROM findings",
     "facts": f"{_FACT} FROM facts",
+    "extracted facts": f"{_FACT} FROM facts WHERE source = 'extractor'",
     "coverage": "chunk_id, flags FROM coverage",
     "reads": "chunk_id, session, author, complete FROM chunk_reads",
     "claims": "claim_id, author FROM claims",
     "notes": "note_id, version FROM notes",
     "answers": _ANSWERS,
+    "history": "entry_id FROM finding_history",
     "plans": "plan_id FROM plans",
     "snapshots": "snapshot FROM snapshots",
 }
@@ -39,21 +42,26 @@ _IN_LEDGER = {
     "reads": "chunk_id, session, author, complete FROM reads",
     "claims": "claim_id, author FROM claims",
     "answers": _ANSWERS,
+    "chunks": "chunk_id FROM chunks",
     "outbox": "type, event_id, code FROM outbox",
 }
+_IN_FIRST_RELEASE = ("findings", "coverage", "reads", "claims", "outbox")
 
 
 class FinalState(NamedTuple):
-    """The rows of the database, the queue and each ledger after a run."""
+    """The rows of each ledger after a run, and what each member is shown."""
 
-    stored: dict[str, dict[str, Rows]]  # by team and kind
-    jobs: list[JobRecord]
     ledgers: dict[str, dict[str, Rows]]  # by member and kind
+    views: dict[str, Views]
 
 
-def final_state_of(deployment: Deployment, members: Iterable[Member]) -> FinalState:
-    stored, jobs = asyncio.run(_read_stores(deployment))
-    return FinalState(stored, jobs, {member.name: _read_ledger(member) for member in members})
+def final_state_of(deployment: Deployment, members: Sequence[Member]) -> FinalState:
+    views = {member.name: views_of(member, deployment.url) for member in members}
+    return FinalState({member.name: _read_ledger(member) for member in members}, views)
+
+
+def read_stores(deployment: Deployment) -> Era:
+    return Era(time.monotonic(), *asyncio.run(_read_stores(deployment)))
 
 
 async def _read_stores(
@@ -75,5 +83,6 @@ async def _read_stores(
 
 def _read_ledger(member: Member) -> dict[str, Rows]:
     with closing(sqlite3.connect(member.root / ".auwai/auwai.sqlite")) as link:
-        rows = {kind: link.execute(f"SELECT {sql}").fetchall() for kind, sql in _IN_LEDGER.items()}
+        kinds = _IN_FIRST_RELEASE if member.identity.role == "old" else _IN_LEDGER
+        rows = {kind: link.execute(f"SELECT {_IN_LEDGER[kind]}").fetchall() for kind in kinds}
         return rows | {"integrity": link.execute("PRAGMA integrity_check").fetchall()}

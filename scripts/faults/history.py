@@ -1,9 +1,14 @@
 """What happened during a run, as seen from outside the service. Times are the monotonic clock's."""
 
 import json
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
+
+from auwai_adapters.queues import JobRecord
+
+Rows = list[tuple[Any, ...]]
 
 
 @dataclass
@@ -65,6 +70,14 @@ class Fault:
     ended: float
 
 
+class Era(NamedTuple):
+    """What the stores held at a moment when no call was under way, as an operator was to act."""
+
+    ended: float
+    stored: dict[str, dict[str, Rows]]  # by team and kind
+    jobs: list[JobRecord]
+
+
 @dataclass
 class History:
     """All the calls, commands and faults of one run."""
@@ -73,6 +86,15 @@ class History:
     commands: list[Command] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # what the harness itself saw go wrong
+    eras: list[Era] = field(default_factory=list)  # the last ends with the run
+    purged: dict[str, str] = field(default_factory=dict)  # findings' texts, by id
+    newest: dict[str, str] = field(default_factory=dict)  # each team's last pushed tree
+
+    def by_era(self) -> Iterator[tuple["History", Era]]:
+        """Each era, with only its own calls."""
+        for began, era in zip([0.0, *(it.ended for it in self.eras)], self.eras, strict=False):
+            calls = [call for call in self.calls if began <= call.began < era.ended]
+            yield replace(self, calls=calls), era
 
     def successes(self, action: str) -> list[Call]:
         posts = (call for call in self.calls if call.method == "POST")

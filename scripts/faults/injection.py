@@ -24,6 +24,9 @@ _MARKERS = {
 }
 _ROOM_BYTES = (0, 0, 5000, 40_000)  # that a file may have on a full disk
 _FLIGHT_SECONDS = 0.02  # about as long as a write takes
+_CLOCK_ERRORS = (-365 * 86_400, -3600, 0, 3600, 365 * 86_400)  # seconds
+
+EVERYTHING = "everything"  # the target of a fault that comes alone
 
 
 class FaultKind(NamedTuple):
@@ -58,6 +61,7 @@ class Injector:
         yield FaultKind("kill client before a reply", "client", self._kill_before_reply)
         yield FaultKind("pause client", "client", self._pause_worker)
         yield FaultKind("fill client", "client", self._fill_client)
+        yield FaultKind("skew a client's clock", "clock", self._skew_clock)
 
     def _kill(self, node: Service | Store, rng: random.Random) -> bool:
         if not self._await_write(rng):
@@ -108,6 +112,13 @@ class Injector:
         if member := self._busy_member(rng):
             _run_out_of_room(member, rng)
         return member is not None
+
+    def _skew_clock(self, rng: random.Random) -> bool:
+        """It stays wrong, until it is drawn again."""
+        members = [it for it in self._members.values() if it.identity.role != "old"]
+        member = rng.choice(members + [it for it in members if it.identity.role == "author"] * 2)
+        member.clock_error = rng.choice([it for it in _CLOCK_ERRORS if it != member.clock_error])
+        return True
 
     def _busy_member(self, rng: random.Random) -> Member | None:
         members = rng.sample(list(self._members.values()), len(self._members))

@@ -8,19 +8,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from auwai.checkout.root import HOME
+from scripts.faults import repository
 from scripts.faults.history import Command, History
 from scripts.faults.nodes import Node
 from scripts.faults.teams import Identity
 from scripts.forking import Forked
-
-FILES = 24
-LINES = 30  # of each file
-
-
-def _module(number: int) -> str:
-    steps = "".join(f"    value = value * {number} + {line}\n" for line in range(LINES // 2 - 2))
-    return "".join(f"def {verb}_{number}(value):\n{steps}    return value\n" for verb in ("a", "b"))
 
 
 class Member(Node):
@@ -31,6 +23,7 @@ class Member(Node):
     ) -> None:
         self.identity, self.name = identity, identity.name
         self.root = folder / self.name
+        self.clock_error = 0  # seconds
         self._history = history
         own = {"AUWAI_AGENT_ID": self.name, "AUWAI_KNOWLEDGE_TOKEN": self.name}
         self._environment = {**environment, **own}
@@ -39,17 +32,32 @@ class Member(Node):
         self._limiting = threading.Lock()
 
     def join(self, url: str) -> None:
-        (self.root / HOME).mkdir(parents=True)  # which makes it a checkout's root
-        for number in range(FILES):
-            (self.root / f"m{number}.py").write_text(_module(number))
+        self.root.mkdir()
+        self.git("clone", self.root.with_name(self.identity.team) / ".git", ".")
+        if self.identity.role == "sparse":
+            self.git("sparse-checkout", "set", "--no-cone", "/m1*.py")
         if self.run("init", "--url", url, "--repo-id", self.identity.team) is None:
             raise RuntimeError(f"{self.name} could not join: {self._history.commands[-1].errors}")
+
+    def git(self, *arguments: object) -> None:
+        date = {"GIT_COMMITTER_DATE": f"@{int(time.time()) + self.clock_error} +0000"}
+        repository.git(self.root, self._environment | date, *arguments)
+
+    def commit(self) -> None:
+        self.git("add", "--all")
+        self.git("commit", "--allow-empty", "--message", "Change")
 
     def run(self, *arguments: object) -> Any:
         """What the command printed, or None if it failed."""
         words, began = list(map(str, arguments)), time.monotonic()
         with self._limiting:
-            self._process = Forked(["--json", *words], self.root, self._environment)
+            self._process = Forked(
+                ["--json", *words],
+                self.root,
+                self._environment,
+                clock_error=self.clock_error,
+                afresh=self.identity.role == "old",
+            )
             if self._file_limit != resource.RLIM_INFINITY:
                 super().limit_files(self._file_limit)
         status, output, errors = self._process.finish()

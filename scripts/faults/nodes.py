@@ -99,6 +99,7 @@ class Store(Node):
 
     def __init__(self, name: str, server: Server) -> None:
         self.name, self.server = name, server
+        self._backup = server.data.with_name("backup")
         self._restarting = threading.RLock()
 
     def roots(self) -> list[int]:
@@ -119,6 +120,20 @@ class Store(Node):
                 self.kill()
                 shutil.rmtree(self.server.data)
                 self.start()
+
+    def back_up(self) -> None:
+        """Its files at one moment, as a snapshot of its disk has them."""
+        with self._restarting, self.paused():
+            subprocess.run(
+                ["cp", "-a", "--sparse=always", self.server.data, self._backup], check=True
+            )
+
+    def restore(self) -> None:
+        with self._restarting:
+            self.kill()
+            shutil.rmtree(self.server.data)
+            self._backup.rename(self.server.data)
+            self.start()
 
     def revive(self) -> None:
         """Most servers give up when they cannot write."""

@@ -32,7 +32,19 @@ class RecordingProxy:
     def __init__(self, gateways: Sequence[Service], history: History) -> None:
         self._gateways, self._history = gateways, history
         self._holds: list[Hold] = []
-        self._lock = threading.Lock()
+        self._lock = threading.Condition()
+        self._is_closed, self._under_way = False, 0
+
+    @contextmanager
+    def closed(self) -> Iterator[None]:
+        """Turn calls away during the block, which begins once those under way have ended."""
+        with self._lock:
+            self._is_closed = True
+            self._lock.wait_for(lambda: not self._under_way)
+        try:
+            yield
+        finally:
+            self._is_closed = False
 
     @contextmanager
     def holding(self, wanted: Callable[[Call], bool]) -> Iterator[Hold]:
@@ -52,6 +64,18 @@ class RecordingProxy:
             hold.released.set()
 
     def respond(self, request: Request) -> Reply | None:
+        with self._lock:
+            if self._is_closed:
+                return None
+            self._under_way += 1
+        try:
+            return self._record(request)
+        finally:
+            with self._lock:
+                self._under_way -= 1
+                self._lock.notify_all()
+
+    def _record(self, request: Request) -> Reply | None:
         member = request.headers["Authorization"].removeprefix("Bearer ")  # a token is a name
         call = Call(member, request.method, request.path, request.text, time.monotonic())
         self._history.calls.append(call)

@@ -10,8 +10,10 @@ from threading import Event
 from typing import Any, NamedTuple
 
 from auwai_protocol import routes
+from scripts.faults import repository
 from scripts.faults.history import History
-from scripts.faults.members import FILES, LINES, Member
+from scripts.faults.members import Member
+from scripts.faults.repository import LINES
 from scripts.faults.teams import Role, rival_of
 from scripts.proxy import Request
 
@@ -19,6 +21,7 @@ LEASE_SECONDS = 1
 
 _SMALL_WINDOW = 600  # a file to a segment
 _AGENT = 'cat >/dev/null && sleep 0.25 && echo "$AUWAI_AGENT_ID read in $AUWAI_SESSION_ID"'
+_RUN = "run", "--remote", "--retry-failed", "--lease-seconds", LEASE_SECONDS, "--exec", _AGENT
 _PAUSE_SECONDS = 0.7
 
 
@@ -33,26 +36,29 @@ class TrialState(NamedTuple):
 
 def _work(member: Member, state: TrialState, _: random.Random) -> None:
     """Both workers of a team make each plan, and share its jobs."""
-    run = "run", "--remote", "--retry-failed", "--lease-seconds", LEASE_SECONDS, "--exec", _AGENT
     for window in count(_SMALL_WINDOW):
-        plan = None
-        while not state.is_abandoned.is_set():
-            plan = plan or member.run("fullread", "plan", "--jobs", "--context-window", window)
-            if plan and member.run("fullread", *run, "--plan", plan["plan_id"]):
-                break
+        while not (state.is_abandoned.is_set() or _read_plan(member, window)):
             state.is_abandoned.wait(_PAUSE_SECONDS)
         if state.is_over.is_set():
+            break
+    while not state.is_abandoned.is_set():  # a restore may have brought back an earlier plan's jobs
+        jobs = (member.run("jobs", "list") or {"jobs": []})["jobs"]
+        if not (left := {job["payload"]["plan_id"] for job in jobs if job["status"] != "done"}):
             return
+        member.run("fullread", *_RUN, "--plan", min(left))
+
+
+def _read_plan(member: Member, window: int) -> bool:
+    plan = member.run("fullread", "plan", "--jobs", "--context-window", window)
+    return bool(plan and member.run("fullread", *_RUN, "--plan", plan["plan_id"]))
 
 
 def _write(member: Member, state: TrialState, rng: random.Random) -> None:
-    """Records each kind of event. No two of its texts are the same."""
+    """Records each kind of event, and changes the code. No two of its texts are the same."""
     for turn in count():
         if state.is_over.is_set():
             return
-        first = rng.randint(1, LINES - 5)
-        place, text = f"m{rng.randrange(FILES)}.py:{first}-{first + 5}", f"{member.name} {turn}"
-        member.run("findings", "add", f"A finding of {text}", "--at", place)
+        place, text = _add_finding(member, turn, rng), f"{member.name} {turn}"
         match turn % 4:
             case 0:
                 member.run("facts", "add", f"A fact of {text}", "--at", place)
@@ -61,14 +67,43 @@ def _write(member: Member, state: TrialState, rng: random.Random) -> None:
                 answer = member.root.with_suffix(".md")
                 answer.write_text(f"A claim of {text} is in {place}.")
                 member.run("verify", answer)
-            case 2 if (listed := member.run("findings", "list")) and listed["findings"]:
-                finding_id = rng.choice(listed["findings"])["finding_id"]
-                member.run("findings", rng.choice(["resolve", "dismiss"]), finding_id)
-            case 3:
-                (member.root / f"new{turn % 3}.py").write_text(f"def step_{turn}():\n    pass\n")
-                member.run("index")
+            case 2:
+                changes = [["resolve", "--note", text], ["dismiss"], ["reopen"], ["comment", text]]
+                _change_finding(member, rng, [*changes, ["edit", "--severity", "high"]])
+        repository.edit(member.root, turn, rng)
+        if rng.random() < 0.6:
+            member.commit()
+        if rng.random() < 0.5:
+            member.git("push")
         member.run("sync", *["--pull"] * (turn % 2))
         state.is_over.wait(_PAUSE_SECONDS)
+
+
+def _lag(member: Member, state: TrialState, rng: random.Random) -> None:
+    """A sparse clone, or a client of release 1.0. It follows the author's pushes."""
+    for turn in count():
+        if state.is_over.is_set():
+            return
+        member.git("pull")
+        _add_finding(member, turn, rng)
+        if turn % 2:
+            _change_finding(member, rng, [["resolve"], ["dismiss"]])
+        member.run("sync", "--pull")
+        state.is_over.wait(4 * _PAUSE_SECONDS)
+
+
+def _add_finding(member: Member, turn: int, rng: random.Random) -> str:
+    file, first = rng.choice(sorted(member.root.glob("m*.py"))), rng.randint(1, LINES - 10)
+    place = f"{file.name}:{first}-{first + rng.randrange(6)}"
+    member.run("findings", "add", f"A finding of {member.name} {turn}", "--at", place)
+    return place
+
+
+def _change_finding(member: Member, rng: random.Random, changes: list[list[str]]) -> None:
+    listed = (member.run("findings", "list") or {"findings": []})["findings"]
+    if found := [each["finding_id"] for each in listed if each["path"]]:
+        action, *rest = rng.choice(changes)
+        member.run("findings", action, rng.choice(found), *rest)
 
 
 def _pull(member: Member, state: TrialState, _: random.Random) -> None:
@@ -79,7 +114,9 @@ def _pull(member: Member, state: TrialState, _: random.Random) -> None:
 def _ask_for_rival_data(member: Member, state: TrialState, rng: random.Random) -> None:
     """Asks for the other team's data, by its name and by none. Only the history judges."""
     rival = rival_of(member.identity.team)
-    lists = [r.path for r in routes.INGEST_ROUTES if r.method == "GET"] + [routes.LIST_JOBS.path]
+    lists = [r.path for r in routes.INGEST_ROUTES if r.method == "GET" and "{" not in r.path] + [
+        routes.LIST_JOBS.path
+    ]
 
     def send(method: str, path: str, **body: Any) -> Any:
         headers = {"Authorization": f"Bearer {member.name}"}
@@ -103,5 +140,7 @@ WORKLOADS: dict[Role, Callable[[Member, TrialState, random.Random], None]] = {
     "worker": _work,
     "author": _write,
     "puller": _pull,
+    "old": _lag,
+    "sparse": _lag,
     "outsider": _ask_for_rival_data,
 }

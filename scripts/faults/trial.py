@@ -8,17 +8,19 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import islice
-from operator import methodcaller
 from pathlib import Path
 from typing import NamedTuple
 
 from scripts.faults.deployment import Deployment, Setup, deployed
-from scripts.faults.final_state import FinalState, final_state_of
+from scripts.faults.final_state import FinalState, final_state_of, read_stores
 from scripts.faults.history import Fault, History
-from scripts.faults.injection import FaultKind, Injector
+from scripts.faults.injection import EVERYTHING, FaultKind, Injector
 from scripts.faults.members import Member
+from scripts.faults.repository import make_remote
 from scripts.faults.roles import WORKLOADS, TrialState
-from scripts.faults.teams import IDENTITIES
+from scripts.faults.teams import IDENTITIES, TEAMS
+from scripts.faults.upheavals import Operator
+from scripts.releases import RELEASES, python_path, unpack_packages
 
 _WAVE_SIZES = (1, 3, 4, 5, 6)
 _RECOVERY_SECONDS = 90
@@ -39,7 +41,14 @@ def trial(setup: Setup, options: TrialOptions, folder: Path) -> tuple[History, F
     history = History()
     environment = {name: os.environ[name] for name in _INHERITED if name in os.environ}
     environment["HOME"] = str(folder)
-    everyone = [Member(identity, folder, environment, history) for identity in IDENTITIES]
+    for team in TEAMS:
+        make_remote(folder / team, environment)
+    (folder / "release").mkdir()
+    of_release = python_path(unpack_packages(min(RELEASES), folder / "release"))
+    everyone = [
+        Member(each, folder, environment | (of_release if each.role == "old" else {}), history)
+        for each in IDENTITIES
+    ]
     clients = [member for member in everyone if member.identity.role != "outsider"]
     with (
         deployed(setup, folder, environment, IDENTITIES, history) as deployment,
@@ -55,7 +64,8 @@ def trial(setup: Setup, options: TrialOptions, folder: Path) -> tuple[History, F
         ]
         try:
             rng = random.Random(f"{options.seed} {setup}")
-            _Waves(deployment, clients, history, rng).run(options)
+            operator = Operator(deployment, history, folder)
+            _Waves(deployment, clients, operator, history, rng).run(options)
             state.is_over.set()
             if wait(workloads, _RECOVERY_SECONDS).not_done:
                 history.problems.append("the members could not finish their work")
@@ -67,9 +77,32 @@ def trial(setup: Setup, options: TrialOptions, folder: Path) -> tuple[History, F
                     member.kill()
         for workload in workloads:
             workload.result()
-        for flags in ([], ["--pull"]):  # all have sent before any pulls
-            list(pool.map(methodcaller("run", "sync", *flags), clients))
-        return history, final_state_of(deployment, clients)
+        for member in (each for each in clients if each.identity.role == "author"):
+            history.newest[member.identity.team] = _push_and_go_on(member)
+        for _ in range(2):  # all have sent before the last pull of any
+            list(pool.map(_sync, clients))
+        for member in clients:  # in turn, so that each has the rulings that the others have led to
+            member.run("sync", "--pull")
+        final = final_state_of(deployment, clients)
+        history.eras.append(read_stores(deployment))
+        return history, final
+
+
+def _push_and_go_on(author: Member) -> str:
+    """Returns the pushed tree, which a later commit, dated ahead and not pushed, must not oust."""
+    author.commit()
+    author.git("push")
+    author.run("sync")
+    pushed = str(author.run("index")["snapshot"])
+    (author.root / "unpushed.py").write_text("unpushed = True\n")
+    author.clock_error = 365 * 86_400
+    author.commit()
+    return pushed
+
+
+def _sync(member: Member) -> None:
+    """Release 1.0 cannot tell that its last push was lost, and so is told to send it again."""
+    member.run("sync", "--pull", *["--resend"] * (member.identity.role == "old"))
 
 
 class _Waves:
@@ -79,13 +112,13 @@ class _Waves:
         self,
         deployment: Deployment,
         clients: Sequence[Member],
+        operator: Operator,
         history: History,
         rng: random.Random,
     ) -> None:
         self._deployment, self._history, self._rng = deployment, history, rng
-        self._kinds = list(
-            Injector(deployment, {member.name: member for member in clients}).kinds()
-        )
+        injector = Injector(deployment, {member.name: member for member in clients})
+        self._kinds = [*injector.kinds(), *operator.kinds()]
         self._target_locks: dict[str, threading.Lock] = defaultdict(threading.Lock)
 
     def run(self, options: TrialOptions) -> None:
@@ -98,12 +131,17 @@ class _Waves:
             if time.monotonic() > deadline:
                 return
             wave = list(islice(upcoming, min(self._rng.choice(_WAVE_SIZES), left)))
-            with ThreadPoolExecutor(len(wave)) as pool:
-                injections = [pool.submit(self._inject, kind, self._rng.random()) for kind in wave]
-                while wait(injections, _TICK_SECONDS).not_done:
-                    self._revive_stores()
-            for injection in injections:
-                injection.result()
+            for kind in (each for each in wave if each.target == EVERYTHING):
+                self._inject(kind, self._rng.random())  # and the others strike as members recover
+            self._inject_together([kind for kind in wave if kind.target != EVERYTHING])
+
+    def _inject_together(self, wave: list[FaultKind]) -> None:
+        with ThreadPoolExecutor(max(_WAVE_SIZES)) as pool:
+            injections = [pool.submit(self._inject, kind, self._rng.random()) for kind in wave]
+            while wait(injections, _TICK_SECONDS).not_done:
+                self._revive_stores()
+        for injection in injections:
+            injection.result()
 
     def _shuffled_rounds(self, kinds: list[FaultKind]) -> Iterator[FaultKind]:
         """Every kind comes once before any comes again."""

@@ -52,3 +52,58 @@ def durability():
         pass
 
     READS.add = READS.put = nothing
+
+
+def placements():
+    """What ledgers say of lines that have moved is acknowledged, and not stored."""
+    from auwai_ingest.tables import PLACEMENTS
+
+    async def nothing(*_):
+        pass
+
+    PLACEMENTS.put = nothing
+
+
+def statuses():
+    """Findings are listed as open, whatever is stored."""
+    from auwai_ingest.queries import findings
+
+    shown = findings._finding
+    findings._finding = lambda row, *rest: shown(row._replace(status="open"), *rest)
+
+
+def answers():
+    """The list of notes leaves answers out."""
+    from auwai_ingest.queries import notes
+
+    page_of = notes.page_of
+
+    async def without_answers(*arguments):
+        page, cursor = await page_of(*arguments)
+        return [note for note in page if note.kind != "answer"], cursor
+
+    notes.page_of = without_answers
+
+
+def attribution():
+    """What is sent again after a loss is put down to the first to send it."""
+    from auwai_ingest.merge import sync
+
+    sync._COPIED = ()
+
+
+def ancestry():
+    """The last checkout to sync is the default."""
+    from auwai_protocol.events import SnapshotLabels
+
+    SnapshotLabels.is_mainline = False
+
+
+def checkpoints():
+    """No checkpoint is ever lost."""
+    from auwai_ingest import checkpoints
+
+    async def always(*_):
+        return True
+
+    checkpoints.has_reached = always

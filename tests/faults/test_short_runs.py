@@ -24,9 +24,11 @@ def faults(tmp_path, *options, **variables):
 
 @pytest.mark.parametrize("pair", each(["postgresql+redis"], OWN_SERVERS))
 def test_every_kind_of_fault_breaks_no_promise(tmp_path, pair):
-    printed, broken = faults(tmp_path, "--pairs", pair, "--faults", 23)
+    printed, broken = faults(tmp_path, "--pairs", pair, "--faults", 28)
     assert not broken, printed
-    assert re.search(r": 23 faults .* cut \d+, fill \d+, kill \d+, pause \d+,", printed)
+    assert re.search(
+        r": 28 faults .* cut .* empty .* fill .* kill .* pause .* prune .* restore .* skew", printed
+    )
 
 
 def test_the_checker_fails_a_service_without_dedupe(tmp_path):
@@ -49,5 +51,21 @@ def test_the_checker_fails_a_service_that_loses_skips_and_leaks(tmp_path):
     ways = breakages.durability, breakages.feed, breakages.scoping
     broken_service = breakages.environment(tmp_path, *ways)
     printed, broken = faults(tmp_path, "--pairs", "sqlite+db", "--faults", 0, **broken_service)
-    assert broken == {"events", "pulls", "isolation"}
+    assert broken == {"events", "pulls", "agreement", "isolation"}
     assert re.search(r"the acknowledged read event \w+ is lost", printed)
+
+
+def test_the_checker_fails_a_service_that_disagrees_with_its_ledgers(tmp_path):
+    ways = breakages.placements, breakages.statuses, breakages.answers, breakages.ancestry
+    broken_service = breakages.environment(tmp_path, breakages.attribution, *ways)
+    options = "--pairs", "sqlite+db", "--faults", 4, "--only", "restore", "empty", "--shown", 9999
+    printed, broken = faults(tmp_path, *options, **broken_service)
+    assert broken >= {"agreement", "branches"}
+    for sign in ("on the status", "freshness", r"only \S+ shows (note|finding)", "under the names"):
+        assert re.search(f"BROKEN agreement: .*{sign}", printed)
+
+
+def test_the_checker_fails_a_service_that_hides_a_restore(tmp_path):
+    broken_service = breakages.environment(tmp_path, breakages.checkpoints)
+    options = "--pairs", "sqlite+db", "--faults", 1, "--only", "restore from the database"
+    assert faults(tmp_path, *options, **broken_service)[1] >= {"events", "pulls"}

@@ -5,14 +5,9 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-import pytest
-
-from tests.support.backends import ROOT
+from scripts.releases import python_path, unpack_packages
 from tests.support.checkout import Checkout
 from tests.support.deployment import deployment_at
-
-# Each release's commit. Every test in tests/upgrade runs once for each line.
-RELEASES = {"1.0.0": "33430fe6f3f728973e25a988f8858e4ac1adbb62"}
 
 _WHERE = """\
 import importlib, sys
@@ -36,19 +31,8 @@ class Release(NamedTuple):
 
 
 def unpack(version, folder):
-    commit = RELEASES[version]
-    archive = subprocess.run(
-        ["git", "archive", commit, "libs", "services"], cwd=ROOT, capture_output=True
-    )
-    if archive.returncode:
-        pytest.fail(
-            f"the upgrade tests need release {version}, commit {commit}, from git's history. "
-            f"In a shallow clone, run `git fetch --unshallow`.\n{archive.stderr.decode()}",
-            pytrace=False,
-        )
-    subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
-    packages = sorted(folder.glob("*/*/*/__init__.py"))
-    variables = {"PYTHONPATH": ":".join(str(package.parents[1]) for package in packages)}
+    packages = unpack_packages(version, folder)
+    variables = python_path(packages)
 
     # Today's packages have the same names, and every test would pass if they were imported.
     command = [sys.executable, "-c", _WHERE, *(package.parent.name for package in packages)]

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.support.releases import RELEASES, unpack
+from scripts.releases import RELEASES
+from tests.support.releases import unpack
 
 
 @pytest.fixture(scope="session", params=RELEASES)

@@ -1,0 +1,100 @@
+"""What an operator does to the service's data: restoring it, emptying it, pruning and purging.
+
+Each ends an era. Calls are turned away meanwhile, and the stores are read first, so that the
+checker can hold that era's calls to them.
+"""
+
+import random
+import shutil
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from scripts.faults.deployment import Deployment
+from scripts.faults.final_state import read_stores
+from scripts.faults.history import Era, History
+from scripts.faults.injection import EVERYTHING, FaultKind
+from scripts.faults.teams import TEAMS
+from scripts.forking import Forked
+
+
+class Operator:
+    """Has the service's settings, and its database's files."""
+
+    def __init__(self, deployment: Deployment, history: History, folder: Path) -> None:
+        self._deployment, self._history, self._folder = deployment, history, folder
+
+    def kinds(self) -> Iterator[FaultKind]:
+        acts: dict[str, Callable[[random.Random], None]] = {
+            "restore from the database's backup": self._restore_database,
+            "restore from an export": self._restore_export,
+            "empty the service": self._empty,
+            "prune and purge": self._prune,
+        }
+        for name, act in acts.items():
+            yield FaultKind(name, EVERYTHING, lambda rng, act=act: act(rng) is None)  # type: ignore[misc]
+
+    def _restore_database(self, rng: random.Random) -> None:
+        """From a copy of its files, or on SQLite by its backup API. The service keeps running."""
+        store = next((it for it in self._deployment.stores if it.name == "database"), None)
+        live, backup = self._folder / "knowledge.sqlite", self._folder / "backup.sqlite"
+        if store:
+            store.back_up()
+        else:
+            _copy_sqlite(live, backup)
+        with self._later(rng):
+            if store:
+                store.restore()
+            else:
+                _copy_sqlite(backup, live)
+
+    def _restore_export(self, rng: random.Random) -> None:
+        export = self._folder / "export" / "all.jsonl"
+        export.parent.mkdir()
+        self._admin("export", export)
+        with self._later(rng):
+            self._purge_repos()
+            self._admin("import", export)
+        shutil.rmtree(export.parent)
+
+    def _empty(self, _: random.Random) -> None:
+        with self._era_ending():
+            self._purge_repos()
+
+    def _prune(self, rng: random.Random) -> None:
+        with self._era_ending() as era:
+            self._admin("prune", "--older-than", 0)
+            team = rng.choice(TEAMS)
+            if found := [it for it in era.stored[team]["findings"] if "author" in it[2]]:
+                finding_id, text, *_ = rng.choice(found)
+                self._history.purged[finding_id] = text
+                self._admin("purge", team, "--finding", finding_id, "--yes")
+
+    @contextmanager
+    def _later(self, rng: random.Random) -> Iterator[None]:
+        time.sleep(rng.uniform(1, 2.5))  # so that there is something to lose
+        with self._era_ending():
+            yield
+
+    @contextmanager
+    def _era_ending(self) -> Iterator[Era]:
+        with self._deployment.proxy.closed():
+            self._history.eras.append(era := read_stores(self._deployment))
+            yield era
+
+    def _purge_repos(self) -> None:
+        for team in TEAMS:
+            self._admin("purge", team, "--yes", may_say="knows nothing")
+
+    def _admin(self, *arguments: object, may_say: str | None = None) -> None:
+        words = ["admin", *map(str, arguments)]
+        status, _, errors = Forked(words, self._folder, self._deployment.direct_settings).finish()
+        if status and not (may_say and may_say in errors):
+            self._history.problems.append(f"`auwai {' '.join(words)}` failed: {errors}")
+
+
+def _copy_sqlite(source: Path, target: Path) -> None:
+    with closing(sqlite3.connect(source)) as old, closing(sqlite3.connect(target)) as new:
+        old.backup(new)
