@@ -19,7 +19,7 @@ test: $(VENV)/.tools
 
 # ONLY="speed scale" picks some. QUERIES=folder has the labelled queries for `relevance`,
 # USES=folder the labelled uses for `refs`, and ANSWERS=folder the answers for `gate` and `recall`.
-# REPO=path has the history for `replay`.
+# REPO=path has the history for `replay` and `agreement`.
 bench: $(VENV)/.tools
 	$(BIN)/python -m scripts.bench $(if $(ONLY),--only $(ONLY)) $(if $(QUERIES),--queries "$(QUERIES)") \
 		$(if $(ANSWERS),--answers "$(ANSWERS)") $(if $(REPO),--repo "$(REPO)") $(if $(USES),--uses "$(USES)")

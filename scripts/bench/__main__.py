@@ -9,6 +9,7 @@ from pathlib import Path
 
 from deploy.backends.kinds import DATABASES
 from scripts.bench import (
+    agreement,
     dashboard,
     gate,
     growth,
@@ -33,6 +34,7 @@ def main() -> int:
         "gate": lambda scratch: gate.measure(options.answers, scratch),
         "recall": lambda scratch: recall.measure(options.answers, scratch),
         "replay": lambda scratch: replay.measure(options.repo, scratch),
+        "agreement": lambda scratch: agreement.measure(options.repo, scratch),
         "refs": lambda scratch: uses.measure(options.uses, scratch),
         "speed": speed.measure,
         "notes": recall.measure_speed,

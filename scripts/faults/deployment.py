@@ -36,7 +36,7 @@ class Deployment:
 
     url: str
     proxy: RecordingProxy
-    direct_settings: dict[str, str]  # for `auwai admin`, which passes no relay
+    direct_settings: dict[str, str]  # for an operator, who passes no relay
 
     def __init__(self, setup: Setup, folder: Path, resources: ExitStack) -> None:
         self.setup, self._folder, self._resources = setup, folder, resources

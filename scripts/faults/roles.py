@@ -38,7 +38,7 @@ def _work(member: Member, state: TrialState, _: random.Random) -> None:
     """Both workers of a team make each plan, and share its jobs."""
     for window in count(_SMALL_WINDOW):
         while not (state.is_abandoned.is_set() or _read_plan(member, window)):
-            state.is_abandoned.wait(_PAUSE_SECONDS)
+            state.is_abandoned.wait(2 * _PAUSE_SECONDS)
         if state.is_over.is_set():
             break
     while not state.is_abandoned.is_set():  # a restore may have brought back an earlier plan's jobs
@@ -75,8 +75,8 @@ def _write(member: Member, state: TrialState, rng: random.Random) -> None:
             member.commit()
         if rng.random() < 0.5:
             member.git("push")
-        member.run("sync", *["--pull"] * (turn % 2))
-        state.is_over.wait(_PAUSE_SECONDS)
+        has_synced = member.run("sync", *["--pull"] * (turn % 2))
+        state.is_over.wait(_PAUSE_SECONDS * (2 if has_synced else 6))  # leaving time for a restart
 
 
 def _lag(member: Member, state: TrialState, rng: random.Random) -> None:
@@ -89,7 +89,7 @@ def _lag(member: Member, state: TrialState, rng: random.Random) -> None:
         if turn % 2:
             _change_finding(member, rng, [["resolve"], ["dismiss"]])
         member.run("sync", "--pull")
-        state.is_over.wait(4 * _PAUSE_SECONDS)
+        state.is_over.wait(8 * _PAUSE_SECONDS)
 
 
 def _add_finding(member: Member, turn: int, rng: random.Random) -> str:
@@ -107,7 +107,7 @@ def _change_finding(member: Member, rng: random.Random, changes: list[list[str]]
 
 
 def _pull(member: Member, state: TrialState, _: random.Random) -> None:
-    while not state.is_over.wait(2 * _PAUSE_SECONDS):
+    while not state.is_over.wait(4 * _PAUSE_SECONDS):
         member.run("sync", "--pull")
 
 

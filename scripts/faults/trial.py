@@ -7,7 +7,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from itertools import islice
+from itertools import cycle, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -144,9 +144,10 @@ class _Waves:
             injection.result()
 
     def _shuffled_rounds(self, kinds: list[FaultKind]) -> Iterator[FaultKind]:
-        """Every kind comes once before any comes again."""
-        while True:
-            yield from self._rng.sample(kinds, len(kinds))
+        """Every kind comes once before any comes again. An operator's come half as often."""
+        usual = [kind for kind in kinds if kind.target != EVERYTHING]
+        for listed in cycle([kinds, usual]):
+            yield from self._rng.sample(listed, len(listed))
 
     def _inject(self, kind: FaultKind, seed: float) -> None:
         with self._target_locks[kind.target]:

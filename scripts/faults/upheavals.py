@@ -4,20 +4,22 @@ Each ends an era. Calls are turned away meanwhile, and the stores are read first
 checker can hold that era's calls to them.
 """
 
+import io
 import random
-import shutil
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
+from auwai_protocol.errors import NotStored
+from auwai_server import Server
 from scripts.faults.deployment import Deployment
 from scripts.faults.final_state import read_stores
 from scripts.faults.history import Era, History
 from scripts.faults.injection import EVERYTHING, FaultKind
 from scripts.faults.teams import TEAMS
-from scripts.forking import Forked
 
 
 class Operator:
@@ -25,16 +27,18 @@ class Operator:
 
     def __init__(self, deployment: Deployment, history: History, folder: Path) -> None:
         self._deployment, self._history, self._folder = deployment, history, folder
+        settings = deployment.direct_settings.items()
+        self._server = Server({name.removeprefix("AUWAI_").lower(): v for name, v in settings}, {})
 
     def kinds(self) -> Iterator[FaultKind]:
-        acts: dict[str, Callable[[random.Random], None]] = {
+        acts = {
             "restore from the database's backup": self._restore_database,
             "restore from an export": self._restore_export,
             "empty the service": self._empty,
             "prune and purge": self._prune,
         }
         for name, act in acts.items():
-            yield FaultKind(name, EVERYTHING, lambda rng, act=act: act(rng) is None)  # type: ignore[misc]
+            yield FaultKind(name, EVERYTHING, partial(_always_strikes, act))
 
     def _restore_database(self, rng: random.Random) -> None:
         """From a copy of its files, or on SQLite by its backup API. The service keeps running."""
@@ -51,13 +55,10 @@ class Operator:
                 _copy_sqlite(backup, live)
 
     def _restore_export(self, rng: random.Random) -> None:
-        export = self._folder / "export" / "all.jsonl"
-        export.parent.mkdir()
-        self._admin("export", export)
+        self._server.export(export := io.BytesIO())
         with self._later(rng):
             self._purge_repos()
-            self._admin("import", export)
-        shutil.rmtree(export.parent)
+            self._server.import_(io.BytesIO(export.getvalue()))
 
     def _empty(self, _: random.Random) -> None:
         with self._era_ending():
@@ -65,12 +66,12 @@ class Operator:
 
     def _prune(self, rng: random.Random) -> None:
         with self._era_ending() as era:
-            self._admin("prune", "--older-than", 0)
+            self._server.prune(0)
             team = rng.choice(TEAMS)
             if found := [it for it in era.stored[team]["findings"] if "author" in it[2]]:
                 finding_id, text, *_ = rng.choice(found)
                 self._history.purged[finding_id] = text
-                self._admin("purge", team, "--finding", finding_id, "--yes")
+                self._server.purge(team, finding_id)
 
     @contextmanager
     def _later(self, rng: random.Random) -> Iterator[None]:
@@ -86,13 +87,13 @@ class Operator:
 
     def _purge_repos(self) -> None:
         for team in TEAMS:
-            self._admin("purge", team, "--yes", may_say="knows nothing")
+            with suppress(NotStored):  # none of its members has called since it was last emptied
+                self._server.purge(team, None)
 
-    def _admin(self, *arguments: object, may_say: str | None = None) -> None:
-        words = ["admin", *map(str, arguments)]
-        status, _, errors = Forked(words, self._folder, self._deployment.direct_settings).finish()
-        if status and not (may_say and may_say in errors):
-            self._history.problems.append(f"`auwai {' '.join(words)}` failed: {errors}")
+
+def _always_strikes(act: Callable[[random.Random], None], rng: random.Random) -> bool:
+    act(rng)
+    return True
 
 
 def _copy_sqlite(source: Path, target: Path) -> None:

@@ -10,7 +10,7 @@ from tests.support.team import add
 
 
 def age(checkout, minutes):
-    for key in ("pulled_at", "pull_failed_at"):
+    for key in ("notes_pulled_at", "notes_pull_failed_at"):
         checkout.sql("UPDATE meta SET value = value - ? WHERE key = ?", minutes * 60_000, key)
 
 
@@ -23,8 +23,16 @@ def silent_url():
 def test_the_first_command_that_shows_findings_or_notes_pulls(member):
     alice = member("alice")
     add(alice, "No salt", "src/auth.py:14")
+    alice.run("facts", "add", "No salt", "--at", "src/auth.py:14")
     alice.run("sync")
-    commands = "findings list", "report", "notes list", "recall salt", "read src/auth.py:14"
+    commands = (
+        "findings list",
+        "report",
+        "notes list",
+        "recall salt",
+        "read src/auth.py:14",
+        "facts search salt",
+    )
     for number, command in enumerate(commands):
         shown = member(f"new{number}").run(*command.split())
         assert ("No salt" in shown.stdout, shown.stderr) == (True, "")

@@ -96,7 +96,7 @@ def test_a_replaced_service_is_filled_by_a_member_that_only_lists(member, api, t
     bob.run("sync", "--pull")
     with deployment_at(tmp_path / "new") as new:
         bob.environment["AUWAI_KNOWLEDGE_URL"] = new.url
-        bob.sql("DELETE FROM meta WHERE key = 'pulled_at'")
+        bob.sql("DELETE FROM meta WHERE key = 'notes_pulled_at'")
         assert [finding["author"] for finding in bob.findings()] == ["alice"]
         bob.run("sync")
         assert [row["author"] for row in api._replace(url=new.url).rows("findings")] == ["alice"]

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from auwai.api.frontend import Frontend
 from auwai.arguments import storable
@@ -11,6 +12,9 @@ from auwai.checkout.identity import session_name
 from auwai.errors import AuwaiError, BadInput, SystemFailure
 from auwai.ledger import deliveries
 from auwai.workspace import Caller, Workspace, open_workspace
+
+if TYPE_CHECKING:
+    from auwai.sync.lag import Subject
 
 PathLike = str | os.PathLike[str]
 
@@ -51,11 +55,11 @@ class CallContext:
                 self.catch_up(work)
             yield work
 
-    def catch_up(self, work: Workspace) -> None:
+    def catch_up(self, work: Workspace, subject: "Subject" = "notes") -> None:
         if work.config.is_team:
             from auwai.sync.lag import catch_up
 
-            for warning in catch_up(work):
+            for warning in catch_up(work, subject):
                 self.frontend.warn(warning)
 
     def warn_of_skipped(self, skipped: int) -> None:

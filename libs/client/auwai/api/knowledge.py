@@ -35,6 +35,7 @@ class Facts:
         limit = FACTS_LIMIT.checked(limit)
         kind = None if kind is None else storable(Argument("kind"), kind)
         with self._context.workspace() as work:
+            self._context.catch_up(work, "facts")
             return search_facts(work, query, kind, limit, include_stale=include_stale)
 
     def add(self, text: str, *, at: PathLike, kind: str = "note") -> Fact:

@@ -40,7 +40,7 @@ def exchange(
 def pull_coverage(workspace: Workspace) -> int:
     """Team coverage is worked out here, so a token that may only read can have it for any tree.
 
-    Like the two below, it returns how many changes were skipped.
+    Like those below, it returns how many changes were skipped.
     """
     return pull(workspace.ledger, Service(workspace), ["coverage"]).skipped
 
@@ -48,6 +48,10 @@ def pull_coverage(workspace: Workspace) -> int:
 def pull_notes(workspace: Workspace, patience: float | None = None) -> int:
     service = Service(workspace, patience)
     return pull(workspace.ledger, service, ["findings", "notes", "anchors"]).skipped
+
+
+def pull_facts(workspace: Workspace, patience: float | None = None) -> int:
+    return pull(workspace.ledger, Service(workspace, patience), ["facts"]).skipped
 
 
 def pull_everything(workspace: Workspace) -> int:

@@ -80,9 +80,12 @@ def follow(ledger: Ledger, service: Service, kinds: list[ChangeKind], progress: 
             progress(f"Pulling: {pulled:,} changes so far")
         else:
             pending.pop()
-    if "notes" in kinds:
+    for subject in {"notes", "facts"}.intersection(kinds):  # for `lag.py`
         with ledger.writing():
-            ledger.meta["pulled_at"], ledger.meta["pull_failed_at"] = now(), ""
+            ledger.meta[f"{subject}_pulled_at"], ledger.meta[f"{subject}_pull_failed_at"] = (
+                now(),
+                "",
+            )
     return Pulled(pulled, skipped)
 
 
