@@ -80,7 +80,7 @@ def trial(setup: Setup, options: TrialOptions, folder: Path) -> tuple[History, F
         for member in (each for each in clients if each.identity.role == "author"):
             history.newest[member.identity.team] = _push_and_go_on(member)
         for _ in range(2):  # all have sent before the last pull of any
-            list(pool.map(_sync, clients))
+            list(pool.map(lambda member: member.run("sync", "--pull"), clients))
         for member in clients:  # in turn, so that each has the rulings that the others have led to
             member.run("sync", "--pull")
         final = final_state_of(deployment, clients)
@@ -98,11 +98,6 @@ def _push_and_go_on(author: Member) -> str:
     author.clock_error = 365 * 86_400
     author.commit()
     return pushed
-
-
-def _sync(member: Member) -> None:
-    """Release 1.0 cannot tell that its last push was lost, and so is told to send it again."""
-    member.run("sync", "--pull", *["--resend"] * (member.identity.role == "old"))
 
 
 class _Waves:

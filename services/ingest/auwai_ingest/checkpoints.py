@@ -55,7 +55,7 @@ async def is_lost(db: Connection, repo: RepoRow, checkpoint: str | None) -> bool
             return False
         case [history, epoch, serial, _, _] if serial.isascii() and serial.isdecimal():
             return not await has_reached(db, repo, history, epoch, int(serial))
-    return checkpoint != repo.history
+    return checkpoint != repo.told_history
 
 
 def is_young(repo: RepoRow, now: int) -> bool:

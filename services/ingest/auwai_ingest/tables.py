@@ -36,6 +36,12 @@ class RepoRow(NamedTuple):
     pinned: str | None = None  # the default snapshot, if an operator has chosen one
     labels_version: int = 0
     anchors_version: int = 0
+    last_loss: str = ""  # a hash of the last lost checkpoint that a caller has shown
+
+    @property
+    def told_history(self) -> str:
+        """A 1.0 client has no checkpoint, and sends everything again when this changes."""
+        return self.history + self.last_loss
 
 
 class EpochRow(NamedTuple):

@@ -7,6 +7,8 @@ from auwai.checkout.spans import Chunk
 from auwai.ledger import Ledger, chunks, definitions, notes
 from auwai.parsing.fingerprints import opening
 
+_MOST_CHUNKS = 200
+
 
 def renamed_to(ledger: Ledger, path: str, since: int, definition: str | None) -> str | None:
     """The file that has most of a lost file's chunks, or else its name and that definition."""
@@ -18,11 +20,16 @@ def renamed_to(ledger: Ledger, path: str, since: int, definition: str | None) ->
 
 
 def chunks_with_line(ledger: Ledger, wanted: str) -> list[Chunk]:
-    """The chunks that have the first line of a pulled note, given its `opening`."""
+    """The chunks that have the first line of a pulled note, given its `opening`.
+
+    There are none for a line that is all over the tree, as a blank one is. A ledger that had the
+    old text can look for a better one, and its word then stands for the team.
+    """
     places = _places(
         ledger, ledger.meta["snapshot"], frozenset([*notes.lost_openings(ledger), wanted])
     )
-    return list(chunks.by_id(ledger, places.get(wanted, ())).values())
+    found = places.get(wanted, set())
+    return list(chunks.by_id(ledger, found).values()) if len(found) <= _MOST_CHUNKS else []
 
 
 @lru_cache(maxsize=1)

@@ -73,10 +73,14 @@ class _Search:
         return Location("fresh" if span.path == self._anchor.path else "moved", span)
 
     def _beyond(self, path: str) -> list[Chunk]:
+        anchor = self._anchor
+        if not anchor.lines_hash:
+            return []
         if self._origin:
-            return chunks.arrived_outside(self._ledger, path, self._since)
-        first_line = (self._anchor.lines_hash or "")[:OPENING_CHARS]
-        return [chunk for chunk in chunks_with_line(self._ledger, first_line) if chunk.path != path]
+            longest = max(self._old[anchor.start_line - 1 : anchor.end_line], key=len, default="")
+            return chunks.arrived_outside(self._ledger, path, self._since, longest)
+        found = chunks_with_line(self._ledger, anchor.lines_hash[:OPENING_CHARS])
+        return [chunk for chunk in found if chunk.path != path]
 
     def _numbered(self, candidates: list[Chunk]) -> Iterator[tuple[str, int, str]]:
         for chunk in candidates:
@@ -117,11 +121,16 @@ class _Search:
         starts = (row for row, line in enumerate(self._old) if own and line == own[0])
         if not anchor.lines_hash or sum(self._old[r : r + len(own)] == own for r in starts) > 1:
             return
-        for path, number, line in self._numbered(candidates):
-            if anchor.lines_hash.startswith(opening(line)):
-                span = anchor.span_from(path, number)
-                if holds(self._ledger, anchor, span):
-                    yield span
+        for chunk in candidates:
+            lines = chunks.lines_of(self._ledger, chunk)
+            for row, line in enumerate(lines):
+                if line == own[0] if own else anchor.lines_hash.startswith(opening(line)):
+                    span = anchor.span_from(chunk.path, chunk.start_line + row)
+                    there = lines[row : row + span.length]
+                    if len(there) < span.length:
+                        there = chunks.lines_at(self._ledger, span)
+                    if lines_hash(there) == anchor.lines_hash:
+                        yield span
 
     def _lost_its_symbol(self, file: Span) -> bool:
         """Whether the file has neither the old lines' symbol nor the first of them."""

@@ -42,8 +42,11 @@ def arrived_in(ledger: Ledger, path: str, since: int) -> list[Chunk]:
     return _current(ledger, "path = ? AND since > ?", path, since)
 
 
-def arrived_outside(ledger: Ledger, path: str, since: int) -> list[Chunk]:
-    return _current(ledger, "path != ? AND since > ?", path, since)
+def arrived_outside(ledger: Ledger, path: str, since: int, text: str) -> list[Chunk]:
+    """The same, of the other files that some text has arrived in."""
+    having = """SELECT path FROM chunks JOIN contents USING (content_id)
+        WHERE current AND path != ?1 AND since > ?2 AND instr(text, ?3)"""
+    return _current(ledger, f"since > ?2 AND path IN ({having})", path, since, text)
 
 
 def arrival(ledger: Ledger, chunk_id: str | None) -> int:

@@ -20,6 +20,7 @@ from auwai_ingest.merge.recuts import carry_marks
 from auwai_ingest.merge.snapshots import merge_snapshot
 from auwai_ingest.merge.state import Merge, Refusals, Sent, Standing, merging
 from auwai_ingest.tables import SEEN_EVENTS, SeenEventRow
+from auwai_protocol import ids
 from auwai_protocol.events import (
     Event,
     Rejection,
@@ -32,8 +33,9 @@ from auwai_protocol.terms import EventType
 _SLICE_WEIGHT = 100  # a long request takes many turns at the database, so that others pass
 _CHARS_PER_WEIGHT = 100  # of a text, each of whose words gets a row
 _COPIED = ("facts", "finding", "history", "note", "dispute")  # what a member keeps of another's
-# A history goes before its finding, as it says who gave that its status. A purge goes last.
-_ORDER: dict[EventType, int] = {"history": 1, "finding": 2, "purge": 3}
+# A note goes before its fact, which would get a row and an anchor of its own, and a history before
+# its finding, whose status would get an inferred entry. A purge goes last.
+_ORDER: dict[EventType, int] = {"facts": 1, "history": 1, "finding": 2, "purge": 3}
 
 
 class _Slice(NamedTuple):
@@ -117,7 +119,7 @@ async def _merge_slices(db: Connection, pieces: Sequence[_Slice]) -> list[_Tally
             await _merge_repo(merge, by_repo[repo_id])
         repo, checkpoint = merge.repo, checkpoints.checkpoint_of(merge.repo, merge.now)
         for _, answer in by_repo[repo_id]:
-            answer.history, answer.labels_version = repo.history, repo.labels_version
+            answer.history, answer.labels_version = repo.told_history, repo.labels_version
             answer.checkpoint, answer.anchors_version = checkpoint, repo.anchors_version
     return answers
 
@@ -161,6 +163,8 @@ async def _standing_of(
 ) -> tuple[Standing, checkpoints.Loss | None]:
     if lost := piece.restoring or (piece.checkpoint if is_reset else None):
         loss = await checkpoints.loss_shown_by(merge.db, merge.repo, lost, merge.now)
+        if loss == "proven":
+            merge.repo = merge.repo._replace(last_loss=ids.digest(lost)[:8])
         return Standing.RESTORED if loss else Standing.FIRST_HAND, loss
     is_untold = piece.checkpoint is None and checkpoints.is_young(merge.repo, merge.now)
     return Standing.UNTOLD if is_untold else Standing.FIRST_HAND, None
