@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from auwai_protocol.terms import status_order
 from scripts.faults.final_state import FinalState
 from scripts.faults.history import Call, Era, History, Rows
 from scripts.faults.teams import ROLE_OF, TEAM_OF, TEAMS, rival_of
@@ -152,12 +153,27 @@ def _converged(history: History, final: FinalState) -> Iterator[str]:
     for member, ledger in final.ledgers.items():
         for kind in ledger.keys() & {"findings", "facts", "answers", "coverage"}:
             stored = history.eras[-1].stored[TEAM_OF[member]][kind]
+            ahead = _known_to_puller_alone(history, member, ledger) if kind == "findings" else ()
+            stored, held = (
+                [it for it in rows if it[0] not in ahead] for rows in (stored, ledger[kind])
+            )
             collected = _collected(history, member, ledger) if kind == "facts" else []
-            for row in _surplus(stored, ledger[kind] + collected):
+            for row in _surplus(stored, held + collected):
                 yield f"{member} lacks one of the service's {kind}: {row}"
             unshared = ledger["unshared facts"] if kind == "facts" else []
-            for row in _surplus(ledger[kind], stored + unshared):
+            for row in _surplus(held, stored + unshared):
                 yield f"{member} has {kind} that the service lacks: {row}"
+
+
+def _known_to_puller_alone(history: History, member: str, ledger: dict[str, Rows]) -> set[str]:
+    """The findings with a lost status, which 1.0 has forgotten and a `read` token cannot send."""
+    changes = (it.arguments for it in history.commands if ROLE_OF[it.member] == "old")
+    by_old = {words[2] for words in changes if words[:1] == ["findings"] and len(words) == 3}
+    stored = history.eras[-1].stored[TEAM_OF[member]]["findings"]
+    order = {row[0]: status_order(row[4], row[3]) for row in stored}
+    ahead = (row for row in ledger["findings"] if row[0] in by_old & order.keys())
+    is_puller = ROLE_OF[member] == "puller"
+    return {row[0] for row in ahead if is_puller and status_order(row[4], row[3]) > order[row[0]]}
 
 
 def _collected(history: History, member: str, ledger: dict[str, Rows]) -> Rows:
@@ -169,9 +185,10 @@ def _collected(history: History, member: str, ledger: dict[str, Rows]) -> Rows:
     return [row for row in extracted if row[0] not in held]
 
 
-def _agreed(_: History, final: FinalState) -> Iterator[str]:
+def _agreed(history: History, final: FinalState) -> Iterator[str]:
     for member, (ledger, service, _default) in final.views.items():
-        for subject in ledger.keys() | service.keys():
+        ahead = _known_to_puller_alone(history, member, final.ledgers[member])
+        for subject in (ledger.keys() | service.keys()) - {f"finding {it}" for it in ahead}:
             here, there = ledger.get(subject), service.get(subject)
             if here is None or there is None:
                 yield f"only {'the service' if there else member} shows {subject}: {here or there}"
