@@ -14,7 +14,7 @@ from auwai_adapters.database import Connection
 from auwai_ingest.tables import EPOCHS, EpochRow, RepoRow
 
 DAY = 24 * 3600 * 1000
-_PROOF_MILLIS = 30 * DAY  # for which a lost checkpoint lets its holder bring records back
+PROOF_MILLIS = 30 * DAY  # for which a lost checkpoint lets its holder bring records back
 _YOUTH_MILLIS = 14 * DAY  # for which a new repository takes its callers' word for what it had
 
 # What a caller has shown of a loss: a lost checkpoint that this repository gave out, or only that
@@ -67,7 +67,7 @@ async def loss_shown_by(db: Connection, repo: RepoRow, checkpoint: str, now: int
         return None
     body, _, seal = checkpoint.rpartition(".")
     is_ours = repo.secret and hmac.compare_digest(seal.encode(), _seal(repo, body).encode())
-    if is_ours and now - int(body.rpartition(".")[2]) * DAY < _PROOF_MILLIS:
+    if is_ours and now - int(body.rpartition(".")[2]) * DAY < PROOF_MILLIS:
         return "proven"
     return "possible" if is_young(repo, now) else None
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from auwai_adapters.database import Connection, Database
-from auwai_ingest.checkpoints import DAY
+from auwai_ingest.checkpoints import DAY, PROOF_MILLIS
 from auwai_ingest.merge.state import Merge, merging
 from auwai_ingest.queries.snapshots import default_snapshot
 from auwai_ingest.tables import BRANCHES, MAINLINE, PLANS, REPOS, SEEN_EVENTS, SNAPSHOTS
@@ -12,7 +12,7 @@ from auwai_protocol.slices import slices
 
 _ROWS_PER_TURN = 2000
 _WORKING_TREE_MILLIS = 7 * DAY  # at most
-_IDLE_MILLIS = 90 * DAY  # at least, before a branch or a checkpoint counts as abandoned
+_IDLE_MILLIS = 90 * DAY  # at least, before a branch counts as abandoned
 
 
 class Pruned(NamedTuple):
@@ -57,8 +57,7 @@ async def _prune_snapshots(db: Connection, retentions: Sequence[_Retention]) -> 
     async with merging(db, repo_id) as merge:  # or a new snapshot could inherit a shard as it goes
         plans = await PLANS.find(db, "plan_id", open_plans, repo_id=repo_id)
         kept = {await default_snapshot(db, repo_id), *(plan.snapshot for plan in plans)}
-        idle_since = min(before, merge.now - _IDLE_MILLIS)
-        kept |= await _prune_branches(merge, idle_since)
+        kept |= await _prune_branches(merge, min(before, merge.now - _IDLE_MILLIS))
         old = await SNAPSHOTS.select(
             db,
             "WHERE repo_id = ? AND (published_at < ? OR dirty = 1 AND published_at < ?)",
@@ -66,9 +65,8 @@ async def _prune_snapshots(db: Connection, retentions: Sequence[_Retention]) -> 
         )
         if expired := {row.snapshot for row in old} - kept:
             merge.repo = merge.repo._replace(labels_version=merge.repo.labels_version + 1)
-        await db.execute(
-            "DELETE FROM epochs WHERE repo_id = ? AND ended_at < ?", [repo_id, idle_since]
-        )
+        ended = "DELETE FROM epochs WHERE repo_id = ? AND ended_at < ?"
+        await db.execute(ended, [repo_id, min(before, merge.now - PROOF_MILLIS)])
         for table in ("snapshots", "snapshot_shards"):
             await _delete(db, repo_id, table, "snapshot", expired)
         await _delete_orphans(db, repo_id, "shard_files", "shard_id", "snapshot_shards")
