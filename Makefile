@@ -3,6 +3,7 @@ VENV ?= .venv
 ENGINE ?= docker
 URL ?= http://127.0.0.1:8765
 VERSION = $(shell sed -n 's/^VERSION = "\(.*\)"/\1/p' libs/protocol/auwai_protocol/__init__.py)
+ISSUER := tests/dashboard/issuer
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
@@ -14,7 +15,7 @@ demo: $(VENV)/.product
 	@$(BIN)/python -m scripts.demo $(if $(REPO),--repo "$(REPO)") --processes $(or $(PROCESSES),1) $(if $(STAY),--stay)
 
 # Tests often wait for a lease or a server, so three workers suit even two cores.
-test: $(VENV)/.tools
+test: $(VENV)/.tools $(if $(shell command -v npm),$(ISSUER)/node_modules)
 	$(BIN)/pytest --numprocesses 3 --dist loadgroup $(ARGS)
 
 # ONLY="speed scale" picks some. QUERIES=folder has the labelled queries for `relevance`,
@@ -72,6 +73,11 @@ constraints:
 	$(PYTHON) -m venv --clear $(VENV)
 	$(BIN)/pip install --quiet --editable '.[dev]' 'soupsieve<3'
 	$(BIN)/pip freeze --exclude-editable > constraints.txt
+
+# The OpenID Connect provider that the dashboard's tests sign in through.
+$(ISSUER)/node_modules: $(ISSUER)/package-lock.json
+	cd $(ISSUER) && npm ci --silent --ignore-scripts
+	@touch $@
 
 $(VENV)/.product: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)

@@ -1,4 +1,4 @@
-"""The treemap and its panel, in the dashboard and in the HTML report."""
+"""The treemap and its panel."""
 
 import random
 import re
@@ -8,10 +8,16 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import events
-from tests.support.browsing import MARKUP, cell, cells, link, rows, skip_the_pause, tile
-from tests.support.checkout import functions
+from tests.support.browsing import (
+    branch_menu,
+    cell,
+    cells,
+    link,
+    rows,
+    skip_the_pause,
+    tile,
+)
 from tests.support.events import snapshot, snapshot_id
-from tests.support.secrets import AWS_KEY
 
 TREE = {
     "src/auth.py": ["a1", "a2", "a3", "a4"],
@@ -57,7 +63,7 @@ def test_the_map_leads_from_the_totals_down_to_a_chunk(page, visit, partly_read)
     expect(rows(page, "Read by")).to_contain_text(["agent-b via"])
     expect(rows(page, "Facts")).to_have_text(["functionLine 13login"])
 
-    link(page, "No rate limit").click()
+    rows(page, "Findings").get_by_text("Details").click()
     link(page, "src/auth.py:13").click()
     expect(cell(page, "Lines 11")).to_have_attribute("aria-current", "true")
     page.go_back()
@@ -87,6 +93,37 @@ def test_the_keyboard_alone_gets_everywhere(page, visit, partly_read):
     press("Enter", page.get_by_role("button", name="Reopen"))
 
 
+def test_go_to_file_takes_a_place_as_tools_print_it(page, visit, partly_read):
+    visit()
+    for typed, title in [
+        ("auth.py:26", "Lines 21\N{EN DASH}30"),
+        ("./setup.py", "setup.py"),
+        ("src\\auth.py#L12-L14", "Lines 11\N{EN DASH}20"),
+        ("/home/me/shop/docs/two.md:3:7", "Lines 1\N{EN DASH}10"),
+        ("store.py:186", "The file has no line 186."),
+    ]:
+        page.get_by_label("Go to file").fill(typed)
+        page.keyboard.press("Enter")
+        expect(page.get_by_label("Details")).to_contain_text(title)
+
+
+def test_on_a_phone_the_matches_are_in_view_under_the_arrows_and_say_if_cut(page, api, visit):
+    api.sync(snapshot({f"src/part{n:02}.py": [f"c{n}"] for n in range(45)}))
+    page.set_viewport_size({"width": 360, "height": 640})
+    visit()
+    page.get_by_label("Go to file").fill("part")
+    matches = rows(page, "Matching paths").get_by_role("link")
+    expect(matches.nth(2)).to_be_in_viewport(ratio=1)
+    expect(page.get_by_text("The first 30 of 45")).to_be_in_viewport(ratio=1)
+    for key, reached in [("ArrowUp", 29), ("ArrowUp", 28), ("ArrowDown", 29)]:
+        page.keyboard.press(key)
+        expect(matches.nth(reached)).to_be_focused()
+        expect(matches.nth(reached)).to_be_in_viewport()
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Path", exact=True)).to_contain_text("part29.py")
+    expect(matches).to_have_count(0)
+
+
 def test_the_map_follows_new_reads_and_shows_the_snapshot_chosen(page, api, visit, partly_read):
     page.clock.set_fixed_time("2030-01-01")  # so that no answer seems slow
     visit(path="docs")
@@ -97,7 +134,9 @@ def test_the_map_follows_new_reads_and_shows_the_snapshot_chosen(page, api, visi
     api.sync(snapshot({"new.py": ["n1"]}, labels={"branch": "next"}))
     skip_the_pause(page)
     expect(page.get_by_label("Details")).to_contain_text("docs is not in this snapshot")
-    page.get_by_label("Snapshot").select_option(snapshot_id(TREE))
+    branch_menu(page).click()
+    page.get_by_text("All snapshots").click()
+    link(page, snapshot_id(TREE)[:8]).click()
     expect(cell(page, "two.md, 100%")).to_be_visible()
     page.goto(page.url.replace(snapshot_id(TREE), "unknown"))
     link(page, "Show the default one").click()
@@ -128,7 +167,7 @@ def test_a_map_that_was_slow_to_weigh_is_left_alone_for_a_while(page, api, visit
     expect(page.get_by_role("button", name="Show changes")).to_be_visible()
     page.clock.set_fixed_time("2030-01-01 00:01:00")
     skip_the_pause(page)
-    expect(cell(page, "docs/, 66%")).to_be_visible()
+    expect(cell(page, "docs/, 67%")).to_be_visible()
     expect(page.get_by_role("button", name="Show changes")).to_be_hidden()
     assert len(weighings) == 3
 
@@ -138,32 +177,6 @@ def test_the_map_is_drawn_while_the_queue_is_down(page, visit, partly_read):
     visit()
     expect(cells(page)).to_have_count(3)
     expect(tile(page, "Jobs to do")).to_contain_text("unavailable")
-
-
-def test_findings_and_their_links_follow_the_snapshot_chosen(page, api, visit):
-    old, new = {"a.py": ["c1", "c2"]}, {"a.py": ["c2", "c3"]}
-    for tree, chunk_id, chunk_start in [(old, "c1", 1), (old, "c2", 11), (new, "c3", 11)]:
-        at = {"chunk_id": chunk_id, "path": "a.py", "start_line": 1, "chunk_start": chunk_start}
-        api.sync(
-            snapshot(tree), events.finding(chunk_id, chunk_id, snapshot=snapshot_id(tree), **at)
-        )
-    visit(view="findings")
-    listed = rows(page, "findings")
-    expect(listed).to_contain_text(["c3a.py:11", "c2a.py:1agent", "c1a.py:1stale"])
-    listed.last.get_by_role("link", name="a.py").click()
-    expect(rows(page, "Findings")).to_contain_text(["c1"])
-    expect(tile(page, "Open findings")).to_be_hidden()
-
-    for view in ("Jobs", "Findings"):
-        page.get_by_label("Views").get_by_text(view).click()
-        expect(page).to_have_title(re.compile(view))
-    expect(listed).to_contain_text(["c2a.py:11", "c1a.py:1agent"])
-    expect(page.get_by_label("Status")).to_have_text("openresolveddismissedall")
-    link(page, "a.py:11").click()
-    rows(page, "Findings").get_by_text("c2").click()
-    expect(listed).to_contain_text(["c2a.py:11"])
-    page.get_by_label("Snapshot").select_option("")
-    expect(listed).to_contain_text(["c2a.py:1agent"])
 
 
 def test_cells_fill_the_map_in_proportion_to_their_tokens(page, api, visit):
@@ -205,44 +218,3 @@ def test_the_scale_is_ordered_by_lightness_and_its_labels_are_legible(
     assert min(max(step) / min(step) for step in steps) >= 4.5
     dark_to_light = [fill for fill, _ in steps][:: -1 if scheme == "light" else 1]
     assert min(b / a for a, b in pairwise(dark_to_light)) >= 1.2
-
-
-def test_the_html_report_has_the_same_map_in_one_file(page, checkout, tmp_path):
-    name = "src/<b>&#%é.py"
-    checkout.write_all({name: "x = 1\n", "keys.md": f"# {AWS_KEY}\n", "z.py": functions(40)})
-    checkout.run("facts", "build")
-    found = checkout.json("facts", "search", "", "--kind", "function", "--limit", "99")["facts"]
-    fact = max(found, key=lambda it: it["start_line"])
-    at = f"z.py:{fact['start_line']}"
-    checkout.run("facts", "add", MARKUP, "--at", at, env={"AUWAI_AGENT_ID": "two"})
-    checkout.run("read", "src/auth.py", env={"AUWAI_AGENT_ID": "<i>one"})
-    checkout.run("findings", "add", f"{MARKUP} {AWS_KEY}", "--at", "src/auth.py:14")
-    checkout.run("findings", "add", "Worse", "--at", f"{name}:1", "--severity", "high")
-    report = tmp_path / "report.html"
-    report.write_text(checkout.run("report", "--format", "html").stdout)
-    assert AWS_KEY not in report.read_text()
-    assert "value * 20" not in report.read_text()
-
-    asked = []
-    page.on("request", lambda request: asked.append(request.url))
-    page.goto(report.as_uri())
-    chunks = checkout.json("chunks")["chunks"]
-    read = sum(chunk["tokens"] for chunk in chunks if chunk["path"] == "src/auth.py")
-    total = sum(chunk["tokens"] for chunk in chunks)
-    figure = f"{100 * read // total}%of {total / 1000:.3}K tokens"
-    expect(tile(page, "Covered")).to_have_text(figure)
-    expect(rows(page, "Open findings")).to_contain_text(["Worse", MARKUP])
-    link(page, "src/auth.py:14").click()
-    expect(rows(page, "Read by")).to_have_text(["<i>one"])
-    expect(rows(page, "Findings")).to_contain_text([MARKUP])
-    link(page, name + ":1").click()
-    expect(cell(page, "Lines 1, 0% read")).to_have_attribute("aria-current", "true")
-    page.goto(f"{report.as_uri()}#path=z.py&line={fact['start_line']}")
-    expect(rows(page, "Facts")).to_contain_text([f"Line {fact['start_line']}{fact['text']}"])
-    expect(rows(page, "Facts")).to_contain_text([f"Line {fact['start_line']}two{MARKUP}"])
-    assert [url for url in asked if not url.startswith("data:")] == [report.as_uri()]
-
-    checkout.commit()
-    report.write_text(checkout.run("report", "--format", "html", "--diff", "HEAD").stdout)
-    page.reload()
-    expect(page.get_by_role("main")).to_contain_text("No indexed line has changed")

@@ -54,6 +54,11 @@ def claim(claim_id, text="Login has no rate limit.", **data):
     return event("claim", {"claim_id": claim_id, "text": text} | required | data)
 
 
+def plan(plan_id, pack="all", segments=4):
+    sizes = {"context_window": 8000, "segments": segments, "chunks": 9, "tokens": 9000}
+    return event("plan", {"plan_id": plan_id, "pack": pack, "chunker_version": 1, **sizes})
+
+
 def snapshot_id(tree):
     """`tree` has chunk ids by path."""
     return ids.snapshot_id({path: ids.file_id(path, chunks) for path, chunks in tree.items()})

@@ -53,6 +53,7 @@ class Settings(BaseSettings):
     auth_file: Path | None = None
     allow_anonymous: bool = False
     allow_anonymous_remote: bool = False
+    code_urls: str = ""
     max_body_bytes: int = Field(default=10 * 1024 * 1024, ge=1)
     rate_limit: int = Field(default=10_000, ge=0)  # about 20 a second for each of 512 agents
     idle_seconds: float = Field(default=75, gt=0)  # longer than the usual proxy's 60

@@ -1,22 +1,25 @@
 """The public API: each request is authenticated, parsed, and handed to the part that answers it."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
 from aiohttp import web
 from prometheus_client import CollectorRegistry
 
-from auwai_gateway import openapi
+from auwai_gateway import openapi, own_routes, viewing
 from auwai_gateway.auth import Authenticator
 from auwai_gateway.dashboard import add_dashboard
+from auwai_gateway.grants import Grant
 from auwai_gateway.metrics import measuring
 from auwai_gateway.rate_limit import RateLimit
 from auwai_gateway.requests import parse
+from auwai_gateway.sign_in import add_sign_in
 from auwai_protocol import VERSION, routes
 from auwai_protocol.errors import ApiError
 from auwai_protocol.jobs import ClaimJob, MaybeJob
-from auwai_protocol.routes import Caller, Health, PartHealth, Route
+from auwai_protocol.routes import Answer, Caller, Health, PartHealth, Request, Route
 from auwai_protocol.terms import Scope
 from auwai_runtime.http import bearer_token, encode, json_errors, json_response
 from auwai_runtime.logs import PRINCIPAL, logging_requests
@@ -37,6 +40,7 @@ class Gateway:
         self._settings, self._registry, self._stopping = settings, registry, stopping
         self._auth = Authenticator(settings)
         self._rate_limit = RateLimit(settings.rate_limit)
+        self._code_templates = viewing.code_templates(settings.code_urls)
 
     def app(self, ingest: Part, jobs: Part) -> web.Application:
         app = web.Application(
@@ -46,6 +50,9 @@ class Gateway:
         check_parts = partial(_health_of_both, ingest, jobs)
         add_probes(app, check_parts, self._stopping)
         add_dashboard(app)
+        add_sign_in(app, self._auth)
+        self._add_own(app, own_routes.ACCESS, partial(viewing.access, self._code_templates))
+        self._add_own(app, own_routes.MARKDOWN, viewing.markdown)
         app.router.add_get(routes.HEALTH.path, partial(self._health, ingest, jobs))
         app.router.add_get("/metrics", partial(self._metrics, ingest, jobs))
         app.router.add_get("/openapi.json", self._openapi)
@@ -54,11 +61,28 @@ class Gateway:
                 app.router.add_route(route.method, route.path, partial(self._forward, route, part))
         return app
 
-    async def _admit(self, request: web.Request, *scopes: Scope) -> Caller:
+    def _add_own(
+        self,
+        app: web.Application,
+        route: Route[Request, Answer],
+        answer: Callable[[Grant, Request], Awaitable[Answer]],
+    ) -> None:
+        async def handle(request: web.Request) -> web.Response:
+            grant = await self._grant(request)
+            caller = grant.caller_for(route.scopes)
+            parsed = await parse(route, request, caller, self._settings.idle_seconds)
+            return json_response(encode(await answer(grant, parsed)))
+
+        app.router.add_route(route.method, route.path, handle)
+
+    async def _grant(self, request: web.Request) -> Grant:
         grant = await self._auth.grant_for(bearer_token(request))
         request[PRINCIPAL] = grant.principal
         self._rate_limit.admit(grant.principal)
-        return grant.caller_for(scopes)
+        return grant
+
+    async def _admit(self, request: web.Request, *scopes: Scope) -> Caller:
+        return (await self._grant(request)).caller_for(scopes)
 
     async def _forward(
         self, route: Route[Any, Any], part: Part, request: web.Request

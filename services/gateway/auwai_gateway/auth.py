@@ -15,17 +15,18 @@ class Authenticator:
         self._file = AuthFile(settings.auth_file) if settings.auth_file else None
         token = settings.knowledge_token
         self._own_token = token and token_key(token.get_secret_value().encode())
-        self._allows_anonymous = _allows_anonymous(settings)
+        self.has_tokens = bool(self._file or self._own_token)
+        self.allows_anonymous = _allows_anonymous(settings)
         self._issuer: Issuer | None = None
-        if not (self._file or self._own_token or self._allows_anonymous):
+        if not (self.has_tokens or self.allows_anonymous):
             raise SetupError(
                 "no authentication is set. Set AUWAI_KNOWLEDGE_TOKEN, or pass --auth-file FILE, "
                 "or --allow-anonymous for a trial on this machine"
             )
 
     async def grant_for(self, token: bytes) -> Grant:
-        if not (token and (self._file or self._own_token)):
-            if self._allows_anonymous:
+        if not (token and self.has_tokens):
+            if self.allows_anonymous:
                 return Grant("anonymous", (EVERYTHING,))
             raise ApiError("unauthorized", "send a valid token as 'Authorization: Bearer TOKEN'")
         policy, key = self._file.policy() if self._file else Policy({}, None), token_key(token)
@@ -33,10 +34,16 @@ class Authenticator:
             return policy.grants[key]
         if key == self._own_token:
             return Grant("token", (EVERYTHING,))
-        if policy.oidc and token.count(b".") == 2:
-            self._issuer = self._issuer.under(policy.oidc) if self._issuer else Issuer(policy.oidc)
-            return await self._issuer.grant_for(token)
+        if token.count(b".") == 2 and (issuer := self.issuer()):
+            return await issuer.grant_for(token)
         raise ApiError("unauthorized", "the token is not one that this service knows")
+
+    def issuer(self) -> Issuer | None:
+        """The one that the auth file names now."""
+        if not (oidc := self._file.policy().oidc if self._file else None):
+            return None
+        self._issuer = self._issuer.under(oidc) if self._issuer else Issuer(oidc)
+        return self._issuer
 
 
 def _allows_anonymous(settings: Settings) -> bool:

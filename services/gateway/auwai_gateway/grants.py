@@ -34,6 +34,12 @@ class Grant(NamedTuple):
     principal: str
     rights: tuple[Right, ...]
 
+    def allows(self, scope: Scope, repo_id: str) -> bool:
+        return any(
+            scope in right.scopes and (right.repos is None or repo_id in right.repos)
+            for right in self.rights
+        )
+
     @lru_cache(maxsize=1024)  # noqa: B019
     def caller_for(self, scopes: tuple[Scope, ...]) -> Caller:
         """The caller, with the repositories on which it has any of the scopes, if any are named."""

@@ -5,12 +5,14 @@ import logging
 import math
 import re
 import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
 import aiohttp
 import jwt
-from pydantic import AfterValidator, ConfigDict, Field
+from pydantic import AfterValidator, ConfigDict, Field, SecretStr
 
 from auwai_gateway.grants import Grant, Right, ScopeOrAll
 from auwai_protocol import ids, limits
@@ -61,6 +63,16 @@ class Rule(Model):
         return right._replace(repos=repos) if repos else None
 
 
+class SignInSettings(Model):
+    """The dashboard, as a client that is registered with the issuer."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    client_id: Label
+    client_secret: SecretStr | None = None
+    parameters: dict[str, str] = Field(default_factory=dict)  # of the request for a code
+
+
 class OidcSettings(Model):
     """The auth file's `oidc` section: whose JWTs to accept, and what they may do."""
 
@@ -71,6 +83,7 @@ class OidcSettings(Model):
     jwks_url: Annotated[str, AfterValidator(_secure)] | None = None  # by default, discovered
     principal_claim: Label = "sub"
     rules: list[Rule]
+    sign_in: SignInSettings | None = None
 
 
 class Issuer:
@@ -116,6 +129,11 @@ class Issuer:
             )
         return Grant(_principal(f"oidc:{name}"), rights)
 
+    async def endpoint(self, session: aiohttp.ClientSession, name: str) -> str:
+        """A URL from the issuer's discovery document."""
+        discovery = self.settings.issuer.rstrip("/") + "/.well-known/openid-configuration"
+        return _secure((await _get(session, discovery))[name])
+
     async def _key(self, key_id: str | None) -> jwt.PyJWK:
         now = time.monotonic()
         is_wanted = not self._named(key_id) or now - self._fetched_at > _REFRESH_SECONDS
@@ -138,16 +156,10 @@ class Issuer:
 
     async def _fetch_keys(self) -> None:
         """Fetch the issuer's keys. After a failure, the keys from before stay."""
-        discovery = self.settings.issuer.rstrip("/") + "/.well-known/openid-configuration"
-        options: dict[str, Any] = {"raise_for_status": True, "trust_env": True}
         try:
-            async with asyncio.timeout(10), aiohttp.ClientSession(**options) as session:
-
-                async def get(url: str) -> Any:
-                    async with session.get(_secure(url), allow_redirects=False) as response:
-                        return await response.json(content_type=None)
-
-                key_set = await get(self.settings.jwks_url or (await get(discovery))["jwks_uri"])
+            async with issuer_session() as session:
+                url = self.settings.jwks_url or await self.endpoint(session, "jwks_uri")
+                key_set = await _get(session, url)
             keys = jwt.PyJWKSet.from_dict(key_set).keys
         except Exception as error:
             log.warning("cannot fetch the keys of %s: %r", self.settings.issuer, error)
@@ -156,6 +168,17 @@ class Issuer:
             self._has_failed = False
             self._keys = [key for key in keys if key.public_key_use in (None, "sig")]
             self._fetched_at = time.monotonic()
+
+
+@asynccontextmanager
+async def issuer_session() -> AsyncIterator[aiohttp.ClientSession]:
+    async with asyncio.timeout(10), aiohttp.ClientSession(trust_env=True) as session:
+        yield session
+
+
+async def _get(session: aiohttp.ClientSession, url: str) -> Any:
+    async with session.get(url, allow_redirects=False, raise_for_status=True) as response:
+        return await response.json(content_type=None)
 
 
 def _listed(claim: object) -> list[object]:

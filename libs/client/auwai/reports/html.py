@@ -3,17 +3,22 @@
 import base64
 import hashlib
 import json
+import os
 import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+from auwai.errors import BadInput
 from auwai.findings.finding import Finding
+from auwai.ledger import now
 from auwai.reports.record import ChunkCoverage, ChunkFact, FileCoverage, Report
 from auwai_dashboard import read_file
+from auwai_dashboard.code_hosts import code_url, parse_code_urls
 from auwai_protocol.coverage import READ, is_covered
-from auwai_protocol.freshness import LOST
+from auwai_protocol.freshness import PRESENT
+from auwai_protocol.terms import rfc3339
 
 _ENTRY = "report.js"
 _STYLES = ("styles/base.css", "styles/map.css", "styles/views.css")
@@ -79,16 +84,36 @@ def _data(report: Report) -> dict[str, Any]:
     """Files and chunks have the keys that the API gives them."""
     facts, placed = report.facts(), defaultdict(list)
     for finding in report.findings:
-        if finding.freshness not in LOST:
+        if finding.freshness in PRESENT:
             placed[finding.path].append(finding)
+    files = [*report.files, *(FileCoverage(path, path, False, []) for path in report.empty_files)]
+    labels = report.labels()
     return {
         "repo_id": report.repo_id,
         "snapshot": report.snapshot,
+        "branch": labels.branch,
+        "commit": labels.commit,
+        "dirty": labels.dirty,
+        "created_at": rfc3339(now()),
+        "code_url": _code_url(report.repo_id),
         "of_team": report.of_team,
         "diff": report.diff and report.diff.ref,
-        "files": [_file(file, placed[file.path], facts) for file in report.files],
-        "findings": [finding._asdict() for finding in report.findings],
+        "files": [_file(file, placed[file.path], facts) for file in files],
+        "findings": [it._asdict() | {"markdown": _markdown(it.text)} for it in report.findings],
     }
+
+
+def _code_url(repo_id: str) -> str | None:
+    try:
+        return code_url(parse_code_urls(os.environ.get("AUWAI_CODE_URLS", "")), repo_id)
+    except ValueError as error:
+        raise BadInput(f"AUWAI_CODE_URLS: {error}") from None
+
+
+def _markdown(text: str) -> object:
+    from auwai_dashboard.markdown import markdown_tree  # slow to load, and no other format needs it
+
+    return markdown_tree(text)
 
 
 def _file(
@@ -98,13 +123,17 @@ def _file(
     return {
         "path": file.path,
         **file.weights._asdict(),
-        "open_findings": sum(chunk["open_findings"] for chunk in chunks),
+        "open_findings": sum(finding.status == "open" for finding in findings),
         "chunks": chunks,
     }
 
 
 def _chunk(chunk: ChunkCoverage, in_file: list[Finding], facts: list[ChunkFact]) -> dict[str, Any]:
-    findings = [it for it in in_file if chunk.start_line <= (it.start_line or 0) <= chunk.end_line]
+    findings = [
+        it
+        for it in in_file
+        if (it.start_line or 0) <= chunk.end_line and chunk.start_line <= (it.end_line or 0)
+    ]
     return {
         "start_line": chunk.start_line,
         "end_line": chunk.end_line,
@@ -114,7 +143,10 @@ def _chunk(chunk: ChunkCoverage, in_file: list[Finding], facts: list[ChunkFact])
         "covered": is_covered(chunk.flags),
         "about": chunk.symbol,
         "open_findings": sum(finding.status == "open" for finding in findings),
-        "readers": [{"author": name} for name in chunk.readers],
+        "readers": [
+            {"author": name, "complete": name not in chunk.partial_readers} for name in chunk.readers
+        ],
         "finding_ids": [finding.finding_id for finding in findings],
-        "facts": facts,  # as arrays, since they are most of the file
+        # As arrays, since they are most of the file. An extracted fact is code, not Markdown.
+        "facts": [[*fact, _markdown(fact.text)] if fact.author else fact for fact in facts],
     }

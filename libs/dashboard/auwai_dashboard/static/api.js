@@ -3,6 +3,9 @@
 const PATIENCE_MILLIS = 120_000;
 const PAGE_ROWS = 1000;
 
+/** For a request that is cheap and soon repeated, so that a lost one holds up no later one. */
+export const BRIEFLY = { patience: 8000 };
+
 export class ApiError extends Error {
   constructor(code, message) {
     super(message);
@@ -11,20 +14,27 @@ export class ApiError extends Error {
 }
 
 export class Api {
-  #authorization;
+  #headers = {};
   #clockLead = 0;
+  #closed = false;
 
-  /** Called when the service does not accept the token. */
+  /** Called with the error when the service does not accept the token. */
   onRefused = () => {};
 
   constructor(token) {
     // A header holds bytes, and `fetch` takes each as one character.
-    this.#authorization = `Bearer ${String.fromCharCode(...new TextEncoder().encode(token))}`;
+    const bytes = String.fromCharCode(...new TextEncoder().encode(token));
+    if (token) this.#headers.Authorization = `Bearer ${bytes}`;
   }
 
-  get(path, query = {}) {
+  /** From now on, the token is not sent. */
+  close() {
+    [this.#closed, this.onRefused] = [true, () => {}];
+  }
+
+  get(path, query = {}, options = {}) {
     const given = Object.entries(query).filter(([, value]) => value);
-    return this.#call(`${path}?${new URLSearchParams(given)}`, {});
+    return this.#call(`${path}?${new URLSearchParams(given)}`, options);
   }
 
   post(path, body = {}) {
@@ -32,11 +42,11 @@ export class Api {
   }
 
   /** Every page of a list. */
-  async rows(name, query = {}) {
+  async rows(name, query = {}, options = {}) {
     const rows = [];
     let cursor;
     do {
-      const page = await this.get(name, { ...query, limit: PAGE_ROWS, cursor });
+      const page = await this.get(name, { ...query, limit: PAGE_ROWS, cursor }, options);
       rows.push(...page[name]);
       cursor = page.next_cursor;
     } while (cursor);
@@ -48,22 +58,25 @@ export class Api {
     return Date.now() + this.#clockLead;
   }
 
-  async #call(path, options) {
+  async #call(path, { patience = PATIENCE_MILLIS, ...options }) {
+    if (this.#closed) throw new ApiError("signed_out", "You have signed out.");
     const response = await fetch(`v1/${path}`, {
       ...options,
-      headers: { Authorization: this.#authorization },
+      headers: this.#headers,
       cache: "no-store",
       redirect: "error",
-      signal: AbortSignal.timeout(PATIENCE_MILLIS),
-    }).catch(() => {
-      throw new ApiError("unreachable", "The service cannot be reached.");
+      signal: AbortSignal.timeout(patience),
+    }).catch((error) => {
+      const fault = error.name === "TimeoutError" ? "does not answer" : "cannot be reached";
+      throw new ApiError("unreachable", `The service ${fault}.`);
     });
     const lead = Date.parse(response.headers.get("Date")) + 500 - Date.now();
     this.#clockLead = Math.abs(lead) > 1500 ? lead : 0;
     const body = await response.json().catch(() => null);
     if (response.ok && body) return body;
-    if (response.status === 401) this.onRefused();
     const reason = body?.error?.message ?? `an answer that is not the API's (${response.status})`;
-    throw new ApiError(body?.error?.code, `The service says: ${reason}.`);
+    const error = new ApiError(body?.error?.code, `The service says: ${reason}.`);
+    if (response.status === 401) this.onRefused(error);
+    throw error;
   }
 }

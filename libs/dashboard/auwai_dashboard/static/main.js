@@ -1,53 +1,86 @@
-// Starts the page: the sign-in form, or the dashboard for the token that was given.
+// Starts the page: the sign-in form, or the dashboard for whoever has signed in.
 
 import { Api } from "./api.js";
+import { finishSignIn, startSignIn } from "./issuer.js";
 import { h, put } from "./kit/dom.js";
 import { fill } from "./kit/states.js";
-import { forget, recall, remember } from "./kit/storage.js";
+import * as session from "./session.js";
 import { Shell } from "./shell.js";
 import { signInForm } from "./views/sign-in.js";
 
-const REFUSED = "The service does not accept that token.";
-
 const page = h("div.page");
+let methods; // the ways into this service
 let shell;
 
-function signOut(reason) {
-  forget("token");
-  shell?.close();
-  document.title = "Sign in · Auwai";
-  fill(page, async () => signInForm(signIn, reason)).then(() =>
-    page.querySelector("input").focus(),
-  );
-}
-
-async function signIn(token, lasting) {
-  const dashboard = await open(token).catch((error) => {
-    throw error.code === "unauthorized" ? new Error(REFUSED) : error;
+async function start() {
+  methods = await new Api().get("sign-in");
+  try {
+    const given = await finishSignIn();
+    if (given) session.keepToken(given.token, given.lasting);
+  } catch (error) {
+    return form(error.message);
+  }
+  const token = session.heldToken();
+  if (!token && !methods.anonymous) return form();
+  return open(token).catch((error) => {
+    if (!["unauthorized", "forbidden"].includes(error.code)) throw error;
+    session.dropToken();
+    return form(ended(error));
   });
-  remember("token", token, { lasting });
-  put(page, dashboard);
 }
 
 async function open(token) {
   const api = new Api(token);
   const repos = await api.rows("repos");
-  api.onRefused = () => {
-    api.onRefused = () => {};
-    signOut("The service no longer accepts your token.");
+  api.onRefused = (error) => {
+    session.dropToken();
+    leave(() => form(ended(error)));
   };
-  shell = new Shell(api, repos, () => signOut());
+  const button = (label, onclick) => h("button.quiet", { onclick }, label);
+  const account = token
+    ? button("Sign out", signOut)
+    : methods.token && button("Sign in", () => leave(form));
+  shell = new Shell(api, repos, { account, needsToken: !methods.anonymous });
   return shell.element;
 }
 
-function resume(token) {
-  return open(token).catch((error) => {
-    if (!["unauthorized", "forbidden"].includes(error.code)) throw error;
-    signOut("The service no longer accepts your token.");
+function ended(error) {
+  return /expired/.test(error.message)
+    ? "Your sign-in has expired. Sign in again to go on from where you were."
+    : "The service no longer accepts your token.";
+}
+
+function form(reason) {
+  document.title = "Sign in · Auwai";
+  return signInForm(methods, { withToken, withIssuer: startSignIn }, reason);
+}
+
+async function withToken(token, lasting) {
+  const dashboard = await open(token).catch((error) => {
+    const refused = new Error("The service does not accept that token.");
+    throw error.code === "unauthorized" ? refused : error;
   });
+  session.keepToken(token, lasting);
+  put(page, dashboard);
+}
+
+function signOut() {
+  session.signOutEverywhere();
+  startAfresh();
+}
+
+/** The next person may have other repositories, and must not learn the name of this one. */
+function startAfresh() {
+  history.replaceState(null, "", location.pathname);
+  leave(start);
+}
+
+async function leave(next) {
+  shell?.close();
+  await fill(page, async () => next());
+  page.querySelector("[autofocus]")?.focus();
 }
 
 put(document.body, page);
-const token = recall("token");
-if (token) fill(page, () => resume(token));
-else signOut();
+session.onSignOutElsewhere(startAfresh);
+leave(start);

@@ -2,49 +2,74 @@
 
 import { link } from "./kit/address.js";
 import { h, put } from "./kit/dom.js";
-import { count, lines } from "./kit/format.js";
-import { badge, brand, prose, who } from "./kit/parts.js";
+import { count, moment } from "./kit/format.js";
+import { badge, brand, who } from "./kit/parts.js";
+import { doubt, hostLink, isPlaced, placeName } from "./kit/places.js";
+import { excerpt } from "./kit/prose.js";
 import { empty } from "./kit/states.js";
 import { themeButton } from "./kit/theme.js";
 import { Explorer } from "./map/explorer.js";
+import { READING } from "./map/measures.js";
 
 const report = JSON.parse(document.querySelector("#report").textContent);
 const files = new Map(report.files.map((file) => [file.path, file]));
 const findings = new Map(report.findings.map((finding) => [finding.finding_id, finding]));
 
 function map() {
-  if (!files.size) return empty(report.diff ? "No indexed line has changed" : "No line is indexed");
+  if (!report.files.some((file) => file.tokens))
+    return empty(report.diff ? "No indexed line has changed" : "No line is indexed");
   const explorer = new Explorer();
   explorer.load({
     files: report.files,
+    measures: READING,
+    snapshot: report,
+    codeUrl: report.code_url,
     chunks: async (path) => files.get(path).chunks,
-    notes: async (chunk) => notesOn(chunk),
+    details: async (chunk) => detailsOf(chunk),
+    ifNoFacts: ["None. Run ", h("code", "auwai facts build"), ", and write the report again."],
+    whole: report.diff ? "these changes" : "this snapshot",
   });
   addEventListener("hashchange", () => explorer.show());
   return explorer.element;
 }
 
-function notesOn(chunk) {
-  const facts = chunk.facts.map(([kind, text, line, author]) => {
+function detailsOf(chunk) {
+  const facts = chunk.facts.map(([kind, text, line, author, markdown]) => {
     const start_line = chunk.start_line + line - 1;
-    return { kind, text, start_line, author, source: author ? "agent" : "extractor" };
+    return { kind, text, markdown, start_line, author, source: author ? "agent" : "extractor" };
   });
   return { facts, findings: chunk.finding_ids.map((id) => findings.get(id)) };
 }
 
 function findingRow(finding) {
-  const { path, start_line, freshness } = finding;
-  const name = path && [path, start_line && `:${lines(finding)}`];
+  const { path, start_line } = finding;
   const toMap = { href: link({ path, line: start_line }, {}), onclick: () => scrollTo(0, 0) };
-  const where = files.has(path) ? h("a.code", toMap, name) : name && h("span", name);
-  const meta = h("p.meta", where, freshness !== "fresh" && badge(freshness), who(finding));
-  return h("li.item", badge(finding.severity), h("div", prose(finding.text), meta));
+  const where =
+    files.has(path) && isPlaced(finding)
+      ? h(
+          "span.place",
+          h("a.code", toMap, placeName(finding)),
+          hostLink(finding, report, report.code_url),
+        )
+      : path && h("span.code", placeName(finding));
+  const caveat = doubt(finding) && h("p.meta.caveat", doubt(finding));
+  const body = h("div", excerpt(finding), h("p.meta", where, who(finding)), caveat);
+  return h("li.item", badge(finding.severity), body);
+}
+
+function origin({ branch, commit, dirty, snapshot, created_at }) {
+  return h(
+    "p.meta.origin",
+    branch && h("span", "Branch ", h("b", h("bdi", branch))),
+    commit && h("span", "Commit ", h("code", commit.slice(0, 7)), dirty && " with edits"),
+    h("span", "Snapshot ", h("code", snapshot.slice(0, 12))),
+    h("span", `Written ${moment(created_at)}`),
+  );
 }
 
 const open = report.findings.filter((finding) => finding.status === "open");
 const scope = report.diff ? ` of the changes since ${report.diff}` : "";
 const title = `${report.of_team ? "Team read" : "Read"} coverage${scope}`;
-const snapshot = h("span.muted", "Snapshot ", h("code", report.snapshot.slice(0, 12)));
 
 document.title = `${title} · ${report.repo_id}`;
 put(
@@ -52,7 +77,7 @@ put(
   h(
     "div.page",
     h("header.bar", brand(), h("bdi", report.repo_id), h("div.end", themeButton())),
-    h("main", h("div.coverage", h("header.heading", h("h1", title), snapshot), map())),
+    h("main", h("div.coverage", h("header.heading", h("h1", title), origin(report)), map())),
   ),
   open.length > 0 &&
     h(

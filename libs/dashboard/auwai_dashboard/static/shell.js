@@ -1,26 +1,34 @@
-// The frame round the views. It follows the address, and asks the service what has changed.
+// The frame round the views. It follows the address, and keeps the view on show up to date.
 
+import { BRIEFLY } from "./api.js";
 import { amend, go, link, linkTo, place } from "./kit/address.js";
 import { h, put } from "./kit/dom.js";
-import { brand, refreshTimes } from "./kit/parts.js";
+import { brand } from "./kit/parts.js";
 import "./kit/shortcuts.js";
-import { empty, retryFailures } from "./kit/states.js";
+import { empty, fill } from "./kit/states.js";
 import { themeButton } from "./kit/theme.js";
+import { Pulse } from "./pulse.js";
+import { Repository } from "./repository.js";
+import { AnswerPage } from "./views/answer-page.js";
 import { ClaimsView } from "./views/claims.js";
 import { CoverageView } from "./views/coverage.js";
+import { FindingPage } from "./views/finding-page.js";
 import { FindingsView } from "./views/findings.js";
 import { JobsView } from "./views/jobs.js";
+import { KnowledgeView } from "./views/knowledge.js";
+import { NotePage } from "./views/note-page.js";
+import { unknownRepository, welcome } from "./views/welcome.js";
 
-// A view is made with `(api, repo_id)`. It has an `element`, `show()` for a new address, and
-// `refresh(changed)`, which is told whether the repository's knowledge has changed.
+// A view is made with its `Repository`. It has an `element`, `show()` for a new address, and
+// `refresh(changed)`, which is told whether the repository's knowledge has changed. A `Page` is a
+// view of the one row that the address names under `key`, and is also given a link to its list.
 const VIEWS = [
   { name: "coverage", label: "Coverage", View: CoverageView },
-  { name: "findings", label: "Findings", View: FindingsView },
-  { name: "claims", label: "Claims", View: ClaimsView },
+  { name: "findings", label: "Findings", View: FindingsView, key: "finding", Page: FindingPage },
+  { name: "claims", label: "Claims", View: ClaimsView, key: "answer", Page: AnswerPage },
   { name: "jobs", label: "Jobs", View: JobsView },
+  { name: "knowledge", label: "Knowledge", View: KnowledgeView, key: "note", Page: NotePage },
 ];
-const PAUSE_MILLIS = 2000;
-const PAUSE_PER_WORK = 5; // so that an open page never keeps the service busy
 
 export class Shell {
   #choice = h("select", {
@@ -28,112 +36,128 @@ export class Shell {
     onchange: (event) => go(link({ repo: event.target.value, view: place().view }, {})),
   });
   #tabs = h("nav.tabs", { "aria-label": "Views" });
-  #status = h("span.status", { role: "status" });
   #main = h("main");
+  #gate = h("div.column"); // on show until the repository is open
   #closing = new AbortController();
   #api;
   #repos;
-  #made = new Map(); // views are kept, since a large map takes seconds to fetch
+  #needsToken;
+  #pulse;
+  #repo;
+  #made = new Map(); // by class. Views are kept, since a large map takes seconds to fetch.
+  #left = new Map(); // by entry of `VIEWS`, the place where the reader last was
   #shown = {};
-  #timer;
 
-  constructor(api, repos, signOut) {
-    [this.#api, this.#repos] = [api, repos];
-    const leave = h("button.quiet", { onclick: signOut }, "Sign out");
-    const end = h("div.end", this.#status, themeButton(), leave);
+  /** `account` is the button to sign out or in with. */
+  constructor(api, repos, { account, needsToken }) {
+    [this.#api, this.#repos, this.#needsToken] = [api, repos, needsToken];
+    const { signal } = this.#closing;
+    this.#pulse = new Pulse(() => this.#refresh(), signal);
+    const end = h("div.end", this.#pulse.status, themeButton(), account);
     const bar = h("header.bar", brand(), this.#choice, this.#tabs, end);
-    this.element = h("div.contents", bar, this.#main);
+    this.element = h("div.contents", bar, this.#pulse.warning, this.#main);
     history.scrollRestoration = "manual"; // the browser would scroll the view that is being left
-    addEventListener("hashchange", () => this.#show(), { signal: this.#closing.signal });
+    addEventListener("hashchange", () => this.#show(), { signal });
     this.#show();
-    this.#report();
-    this.#timer = setTimeout(() => this.#poll(), PAUSE_MILLIS);
   }
 
   close() {
     this.#closing.abort();
-    clearTimeout(this.#timer);
+    this.#api.close();
   }
 
   #show() {
-    const { repo, view: wanted } = place();
-    const names = new Set([...this.#repos.map((each) => each.repo_id), repo].filter(Boolean));
-    this.#choice.hidden = this.#tabs.hidden = !names.size;
-    if (!repo) return names.size ? amend(link({ repo: [...names][0] })) : this.#welcome();
+    const here = place();
+    if (!here.repo && this.#repos.length) return amend(link({ repo: this.#repos[0].repo_id }));
+    const isOpen = Boolean(here.repo) && here.repo === this.#repo?.id;
+    this.#listRepos(isOpen);
+    this.#tabs.hidden = !isOpen;
+    if (!isOpen) return this.#enter();
 
-    const current = VIEWS.find(({ name }) => name === wanted) ?? VIEWS[0];
-    document.title = `${current.label} · ${repo} · Auwai`;
-    put(
-      this.#choice,
-      [...names].map((it) => h("option", { value: it, selected: it === repo }, it)),
-    );
+    const current = VIEWS.find(({ name }) => name === here.view) ?? VIEWS[0];
+    const Kind = current.Page && here[current.key] ? current.Page : current.View;
+    if (!this.#made.has(Kind)) {
+      const view = new Kind(this.#repo, () => this.#listLink(current));
+      this.#made.set(Kind, { view, revision: this.#repo.revision });
+    }
+    const next = Object.assign(this.#made.get(Kind), { place: here });
+    this.#left.set(current, here);
+    document.title = `${current.label} · ${here.repo} · Auwai`;
     put(
       this.#tabs,
-      VIEWS.map((each, n) => tab(each, n + 1, each === current)),
+      VIEWS.map((each, n) => this.#tab(each, n + 1, each === current)),
     );
-    if (this.#made.get(current)?.repo !== repo) {
-      const { revision } = this.#repos.find((each) => each.repo_id === repo) ?? {};
-      this.#made.set(current, { repo, revision, view: new current.View(this.#api, repo) });
-    }
-    if (this.#shown !== this.#made.get(current)) this.#switchTo(this.#made.get(current));
-    this.#shown.view.show();
+    const isReturn = this.#shown !== next && "top" in next;
+    if (this.#shown !== next) this.#switchTo(next, next.view.element);
+    next.view.show();
+    if (isReturn) this.#pulse.beat(); // it has not been kept up to date
+  }
+
+  #listRepos(isOpen) {
+    const { repo } = place();
+    const names = new Set([...this.#repos.map((each) => each.repo_id), ...(isOpen ? [repo] : [])]);
+    this.#choice.hidden = !names.size;
+    put(
+      this.#choice,
+      !names.has(repo) && h("option", { selected: true, disabled: true }, "Choose a repository"),
+      [...names].map((it) => h("option", { value: it, selected: it === repo }, it)),
+    );
+  }
+
+  #tab(entry, key, isCurrent) {
+    const { name, label } = entry;
+    const href = isCurrent ? this.#listLink(entry) : linkTo(name, this.#left.get(entry));
+    const properties = { "aria-current": isCurrent && "page", "aria-keyshortcuts": key };
+    return h("a", { href, "data-key": name, ...properties }, label);
+  }
+
+  /** With the filters that the list had when the reader left it, or else those of the address. */
+  #listLink({ name, key, View }) {
+    return linkTo(name, { ...(this.#made.get(View)?.place ?? place()), [key]: null });
   }
 
   /** A reader who comes back to a view finds their place in it. */
-  #switchTo(next) {
+  #switchTo(next, element) {
     const focused = this.#main.contains(document.activeElement) ? document.activeElement : null;
     Object.assign(this.#shown, { top: scrollY, focused });
     this.#shown = next;
-    put(this.#main, next.view.element);
+    put(this.#main, element);
     scrollTo(0, next.top ?? 0);
     if (document.activeElement === document.body) next.focused?.focus({ preventScroll: true });
   }
 
-  #welcome() {
-    const url = new URL(".", location.href).href.replace(/\/$/, "");
-    const commands = [h("code", `auwai init --url ${url}`), " and ", h("code", "auwai sync")];
+  #enter() {
     document.title = "Auwai";
-    this.#shown = {};
-    put(this.#main, empty("No repositories yet", "In a checkout, run ", commands, "."));
+    this.#switchTo({}, this.#gate);
+    fill(this.#gate, () => this.#open());
   }
 
-  async #poll() {
-    const started = performance.now();
-    if (!document.hidden)
-      await this.#refresh().then(
-        () => this.#report(),
-        (e) => this.#report(e),
-      );
-    if (this.#closing.signal.aborted) return;
-    refreshTimes();
-    const pause = Math.min(PAUSE_PER_WORK * (performance.now() - started), 60_000);
-    this.#timer = setTimeout(() => this.#poll(), Math.max(PAUSE_MILLIS, pause));
+  /** Gives what to show in place of the repository, if that cannot be opened. */
+  async #open() {
+    const { repo: id } = place();
+    if (!id) return welcome(this.#needsToken);
+    const repo = await Repository.open(this.#api, id).catch((error) => {
+      if (["forbidden", "bad_request"].includes(error.code)) return error;
+      throw error;
+    });
+    if (repo instanceof Error) return empty("This repository is out of reach", repo.message);
+    if (!repo) return unknownRepository(id, this.#repos);
+    if (id === place().repo && id !== this.#repo?.id && !this.#closing.signal.aborted) {
+      [this.#repo, this.#made, this.#left] = [repo, new Map(), new Map()];
+      this.#show();
+    }
+    return null;
   }
 
   async #refresh() {
-    const shown = this.#shown;
-    const found = await this.#api.rows("repos", { repo_id: shown.repo });
-    const others = this.#repos.filter((each) => each.repo_id !== shown.repo);
-    if (!shown.repo) {
-      this.#repos = found;
-      return found.length && this.#show();
+    const [shown, repo] = [this.#shown, this.#repo];
+    if (!shown.view) {
+      this.#repos = await this.#api.rows("repos", {}, BRIEFLY);
+      return place().repo ? this.#open() : this.#repos.length && this.#show();
     }
-    this.#repos = [...others, ...found].sort((a, b) => (a.repo_id < b.repo_id ? -1 : 1));
-    await shown.view.refresh(found[0]?.revision !== shown.revision);
-    shown.revision = found[0]?.revision;
+    const { revision } = (await repo.get("repos", {}, BRIEFLY)).repos[0] ?? {};
+    repo.revision = revision;
+    await shown.view.refresh(revision !== shown.revision);
+    shown.revision = revision;
   }
-
-  #report(error) {
-    const text = error ? "Not updating" : "Live";
-    this.#status.title = error?.message ?? "This page follows the service.";
-    if (!error && this.#status.classList.contains("down")) retryFailures();
-    this.#status.classList.toggle("down", Boolean(error));
-    if (this.#status.textContent !== text) put(this.#status, text);
-  }
-}
-
-function tab({ name, label }, key, current) {
-  const properties = { "aria-current": current && "page", "aria-keyshortcuts": key };
-  const href = linkTo(name, { snapshot: place().snapshot });
-  return h("a", { href, "data-key": name, ...properties }, label);
 }

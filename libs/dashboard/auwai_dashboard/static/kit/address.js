@@ -10,9 +10,9 @@ export function link(changes, from = place()) {
   return `#${new URLSearchParams(entries)}`.replaceAll("%2F", "/");
 }
 
-/** A link to another view of the same repository. */
-export function linkTo(view, details = {}) {
-  return link(details, { repo: place().repo, view });
+/** A link to a view of the same repository, at the same branch or snapshot unless one is given. */
+export function linkTo(view, details = {}, { branch, snapshot } = place()) {
+  return link({ repo: place().repo, view, branch, snapshot }, { repo: "", view: "", ...details });
 }
 
 export function go(href) {

@@ -20,7 +20,7 @@ export function count(amount, noun) {
 export function percent(part, whole) {
   if (!part) return "0%";
   if (part * 100 < whole) return "<1%";
-  return `${Math.floor((100 * part) / whole)}%`;
+  return `${Math.min(Math.round((100 * part) / whole), part < whole ? 99 : 100)}%`;
 }
 
 export function duration(seconds) {
@@ -31,6 +31,10 @@ export function duration(seconds) {
 export function ago(time) {
   const seconds = (Date.now() - Date.parse(time)) / 1000;
   return seconds < 60 ? "just now" : `${duration(seconds)} ago`;
+}
+
+export function moment(time) {
+  return new Date(time).toLocaleString("en", { dateStyle: "medium", timeStyle: "short" });
 }
 
 export function lines({ start_line, end_line }) {

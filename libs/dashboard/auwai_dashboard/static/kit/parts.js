@@ -1,13 +1,23 @@
 // The small pieces that every view is made of.
 
 import { h, update } from "./dom.js";
-import { ago, number } from "./format.js";
+import { ago, moment, number } from "./format.js";
 
 const TONES = {
-  bad: ["critical", "high", "failed", "misquoted", "incomplete", "missing", "expired"],
-  warn: ["medium", "unread", "stale", "expiring", "partly read"],
-  good: ["verified", "done", "resolved", "read in full"],
-  busy: ["leased", "low", "relayed"],
+  bad: [
+    "critical",
+    "high",
+    "failed",
+    "misquoted",
+    "incomplete",
+    "missing",
+    "expired",
+    "gone",
+    "disputed",
+  ],
+  warn: ["medium", "unread", "stale", "expiring", "partly read", "changed"],
+  good: ["verified", "done", "resolved", "read in full", "fresh"],
+  busy: ["leased", "low", "relayed", "moved"],
 };
 
 function toneOf(word) {
@@ -38,7 +48,7 @@ export function tile({ label, value, note, href, current, bar }) {
 }
 
 export function when(time) {
-  return h("time", { datetime: time, title: new Date(time).toLocaleString() }, ago(time));
+  return h("time", { datetime: time, title: moment(time) }, ago(time));
 }
 
 export function refreshTimes() {
@@ -51,8 +61,11 @@ export function who({ author, principal }) {
   return h("span.who", h("bdi", author), proved && h("span.muted", " via ", h("bdi", principal)));
 }
 
-export function prose(text) {
-  return h("p.prose", { dir: "auto" }, text);
+/** A titled list, or a word in its place. */
+export function section(title, rows, ifNone) {
+  const items = rows.map((row) => h("li", row));
+  const list = rows.length ? h("ul", items) : h("p.muted", ifNone);
+  return h("section", { "aria-label": title }, h("h3", title), list);
 }
 
 export function brand() {

@@ -13,6 +13,11 @@ export function forget(name) {
   ifAllowed(() => [sessionStorage, localStorage].forEach((it) => it.removeItem(`auwai.${name}`)));
 }
 
+/** `listener` hears when another tab changes something that is `lasting`. */
+export function onChange(name, listener) {
+  addEventListener("storage", (event) => event.key === `auwai.${name}` && listener());
+}
+
 function ifAllowed(use) {
   try {
     return use();

@@ -7,12 +7,11 @@ import { compact, percent } from "../kit/format.js";
 import { meter, tile } from "../kit/parts.js";
 import "../kit/shortcuts.js";
 import { empty, fill } from "../kit/states.js";
-import { MEASURES, STEPS, measureNamed } from "./measures.js";
-import { chunkPanel, filePanel, folderPanel, searchPanel } from "./panels.js";
-import { ancestry, buildTree, chunkNodes, search } from "./tree.js";
+import { Finder } from "./finder.js";
+import { STEPS } from "./measures.js";
+import { chunkPanel, filePanel, folderPanel, pathRow } from "./panels.js";
+import { ancestry, buildTree, chunkNodes } from "./tree.js";
 import { Treemap } from "./treemap.js";
-
-const MATCHES = 30;
 
 export class Explorer {
   #tiles = h("div.contents");
@@ -20,13 +19,10 @@ export class Explorer {
   #legend = h("div.legend");
   #panel = h("aside.panel.card", { "aria-label": "Details" });
   #treemap = new Treemap(linkToNode);
-  #finder = h("input", {
-    type: "search",
-    placeholder: "Go to file",
-    "aria-label": "Go to file",
-    "aria-keyshortcuts": "/",
-    oninput: () => this.#describe(),
-    onkeydown: (event) => event.key === "Enter" && this.#panel.querySelector("a")?.click(),
+  #finder = new Finder({
+    nodes: () => this.#nodes,
+    row: (node, line) => this.#match(node, line),
+    onLeave: () => this.#treemap.focus(),
   });
   #source;
   #nodes;
@@ -37,39 +33,30 @@ export class Explorer {
   constructor(moreTiles) {
     const map = h(
       "section.map.card",
-      h("header", this.#trail, this.#finder),
+      h("header", this.#trail, this.#finder.element),
       this.#treemap.element,
       this.#legend,
     );
     const tiles = h("div.tiles", this.#tiles, moreTiles);
     this.element = h("div.explorer", tiles, map, this.#panel);
-    this.#panel.addEventListener("click", (event) => {
-      if (!this.#finder.value || !event.target.closest("a")) return;
-      this.#finder.value = "";
-      this.#describe(); // for the link may lead to where we are
-      this.#treemap.focus();
-    });
   }
 
   /**
-   * `source` has `files`, as `GET /v1/coverage?by=file` gives them, and the functions
-   * `chunks(path)` and `notes(chunk)`, which promise chunks and `{facts, findings}`.
-   * It may have `linkToFinding(finding)`.
+   * `source` has `files`, as `GET /v1/coverage?by=file` gives them, their `measures`, the record of
+   * their `snapshot`, and the repository's `codeUrl`. Its `chunks(path)` promises chunks, and its
+   * `details(chunk)` promises `{facts, findings, notes}`. `ifNoFacts` is advice, and `whole` names
+   * all that it covers. It may have `linkToFinding(finding)` and `linkToNote(note)`.
    */
   load(source) {
     [this.#source, this.#nodes, this.#opened] = [source, buildTree(source.files), {}];
-    this.show();
+    if (!this.#isLeft()) this.show();
   }
 
   show() {
-    const [root, node, measure] = [
-      this.#nodes.get(""),
-      this.#node(),
-      measureNamed(place().measure),
-    ];
+    const [root, node, measure] = [this.#nodes.get(""), this.#node(), this.#measure()];
     put(
       this.#tiles,
-      MEASURES.map((each) => total(root, each, each === measure)),
+      this.#source.measures.map((each) => total(root, each, each === measure)),
     );
     const { line, skip } = place();
     const outward = line || skip || !node ? (node ?? root) : node.parent;
@@ -78,34 +65,48 @@ export class Explorer {
       ancestry(node ?? root).map((each) => crumb(each, node, outward)),
     );
     put(this.#legend, legend(measure));
-    if (this.#address !== location.hash) [this.#finder.value, this.#panel.scrollTop] = ["", 0];
+    if (this.#address !== location.hash) this.#panel.scrollTop = 0;
     this.#address = location.hash;
-    if (node?.kind !== "file") {
+    if (node?.kind === "file") this.#treemap.expect(node.path);
+    else {
       const { path, children } = node ?? root;
       const nodes = children.slice(Math.min(Number(skip) || 0, children.length - 1));
       this.#treemap.show({ path, nodes, measure });
     }
-    this.#describe();
+    fill(this.#panel, () => this.#describe(node, measure), { quietly: true });
+  }
+
+  /** The address is then another view's, and may have a `path` of its own. */
+  #isLeft() {
+    return this.#address !== undefined && (place().view ?? "coverage") !== "coverage";
   }
 
   #node() {
-    const path = place().path ?? "";
+    const path = (place().path ?? "").normalize().replace(/^\.?\//, "");
     return this.#nodes.get(path) ?? this.#nodes.get(`${path}/`);
   }
 
-  #describe() {
-    const [node, measure, text] = [this.#node(), measureNamed(place().measure), this.#finder.value];
-    const panel = async () => {
-      if (text.trim()) return searchPanel(search(this.#nodes, text, MATCHES), measure, linkToNode);
-      if (!node) return empty("No such path", h("code", place().path), " is not in this snapshot.");
-      return node.children ? folderPanel(node, measure, linkToNode) : this.#open(node, measure);
-    };
-    fill(this.#panel, panel, { quietly: true });
+  #measure() {
+    const { measures } = this.#source;
+    return measures.find(({ name }) => name === place().measure) ?? measures[0];
+  }
+
+  #match(node, line) {
+    const href = linkToNode({ path: node.path, start_line: node.kind === "file" && line });
+    const share = node.tokens ? percent(node[this.#measure().key], node.tokens) : "empty";
+    return pathRow(node, "", href, share);
+  }
+
+  async #describe(node, measure) {
+    if (node?.children) return folderPanel(node, measure, linkToNode);
+    if (node) return this.#open(node, measure);
+    const lacks = [h("code", place().path), ` is not in ${this.#source.whole}.`];
+    return empty("No such path", lacks, " Ignored and skipped files are in none.");
   }
 
   async #open(file, measure) {
-    const [address, line] = [location.hash, Number(place().line)];
-    if (this.#opened.file !== file) this.#opened = { file, chunks: this.#source.chunks(file.path) };
+    const [address, line, source] = [location.hash, Number(place().line), this.#source];
+    if (this.#opened.file !== file) this.#opened = { file, chunks: source.chunks(file.path) };
     const chunks = await this.#opened.chunks.catch((error) => {
       this.#opened = {};
       throw error;
@@ -114,8 +115,8 @@ export class Explorer {
     const selected = nodes.find((chunk) => chunk.start_line <= line && line <= chunk.end_line);
     if (address === location.hash)
       this.#treemap.show({ path: file.path, nodes, measure, selected });
-    if (!selected) return filePanel(file, nodes, measure, linkToNode);
-    return chunkPanel(selected, await this.#source.notes(selected), this.#source.linkToFinding);
+    if (!selected) return filePanel(file, nodes, { measure, linkTo: linkToNode, source, line });
+    return chunkPanel(selected, await source.details(selected), source);
   }
 }
 

@@ -1,15 +1,26 @@
 // What the map can be coloured by, and the steps of its scale.
 
+export const READING = [
+  { name: "read", label: "Read", phrase: "read", gaps: "Largest unread areas" },
+  { name: "complete", label: "Read in full", phrase: "read in full", gaps: "Most left to finish" },
+  { name: "covered", label: "Covered", phrase: "covered", gaps: "Largest uncovered areas" },
+].map(keyed);
+
 export const MEASURES = [
-  { name: "read", key: "read_tokens", label: "Read", gaps: "Largest unread areas" },
-  { name: "complete", key: "complete_tokens", label: "Read in full", gaps: "Most left to finish" },
-  { name: "covered", key: "covered_tokens", label: "Covered", gaps: "Largest uncovered areas" },
+  ...READING,
+  keyed({
+    name: "noted",
+    label: "Fresh notes",
+    phrase: "with fresh notes",
+    gaps: "Largest areas with no fresh note",
+  }),
 ];
 
 export const STEPS = ["None", "Under ⅓", "Under ⅔", "Most", "All"];
 
-export function measureNamed(name) {
-  return MEASURES.find((measure) => measure.name === name) ?? MEASURES[0];
+/** A chunk has a flag of the measure's name, and a file its tokens in such chunks. */
+function keyed(measure) {
+  return { ...measure, key: `${measure.name}_tokens` };
 }
 
 export function stepOf(node, { key }) {

@@ -1,8 +1,10 @@
-// What is said beside the map: of a folder, a search, a file or a chunk.
+// What is said beside the map: of a folder, a file or a chunk.
 
 import { h } from "../kit/dom.js";
 import { compact, count, lines, percent } from "../kit/format.js";
-import { badge, meter, prose, when, who } from "../kit/parts.js";
+import { badge, meter, section, when, who } from "../kit/parts.js";
+import { doubt, freshnessBadge, hostLink } from "../kit/places.js";
+import { excerpt, prose } from "../kit/prose.js";
 import { largestGaps } from "./tree.js";
 
 const GAPS = 12;
@@ -14,22 +16,18 @@ export function folderPanel(folder, measure, linkTo) {
     pathRow(
       node,
       folder.path,
-      linkTo,
+      linkTo(node),
       `${compact(gap(node))} tokens`,
       meter({ unread: gap(node) }, gap(gaps[0])),
     );
   return [
     heading(folder, measure, count(folder.files, "file")),
-    section(measure.gaps, gaps.map(row), `Everything here is ${measure.label.toLowerCase()}.`),
+    section(measure.gaps, gaps.map(row), "None."),
   ];
 }
 
-export function searchPanel(found, measure, linkTo) {
-  const row = (node) => pathRow(node, "", linkTo, percent(node[measure.key], node.tokens));
-  return section("Matching paths", found.map(row), "No path has those words.");
-}
-
-export function filePanel(file, chunks, measure, linkTo) {
+/** `line` is one that was asked for, and that the file lacks. */
+export function filePanel(file, chunks, { measure, linkTo, source, line }) {
   const row = (chunk) =>
     h(
       "a.row",
@@ -43,13 +41,14 @@ export function filePanel(file, chunks, measure, linkTo) {
       chunk.about && h("span.about.muted", chunk.about),
     );
   return [
-    heading(file, measure, count(chunks.length, "chunk")),
+    heading(file, measure, count(chunks.length, "chunk"), toHost(file, source)),
+    line > 0 && h("p.notice", `The file has no line ${line}.`),
     section("Chunks", chunks.map(row), "The file is empty."),
   ];
 }
 
-/** A report has no times of reading, and no page for `linkToFinding` to lead to. */
-export function chunkPanel(chunk, { facts, findings }, linkToFinding) {
+/** A report has no times of reading, no notes, and no pages for links to lead to. */
+export function chunkPanel(chunk, { facts, findings, notes }, source) {
   const reader = (read) =>
     h(
       "div.row",
@@ -60,12 +59,34 @@ export function chunkPanel(chunk, { facts, findings }, linkToFinding) {
         read.read_at && when(read.read_at),
       ),
     );
+  const onward = (href) => href && h("a.onward", { href }, "Details");
   const finding = (it) =>
     h(
-      linkToFinding ? "a.note" : "div.note",
-      { href: linkToFinding?.(it) },
-      h("span.meta", badge(it.severity), it.status !== "open" && badge(it.status), who(it)),
-      prose(it.text),
+      "div.note",
+      h(
+        "p.meta",
+        badge(it.severity),
+        it.status !== "open" && badge(it.fixed_elsewhere ? "fixed elsewhere" : it.status),
+        it.start_line &&
+          h("span", `${it.end_line > it.start_line ? "Lines" : "Line"} ${lines(it)}`),
+        toHost(it, source, { named: false }),
+      ),
+      excerpt(it),
+      doubt(it) && h("p.meta.caveat", doubt(it)),
+      h("p.meta", who(it), onward(source.linkToFinding?.(it))),
+    );
+  const note = (it) =>
+    h(
+      "div.note",
+      h(
+        "p.meta",
+        badge(it.kind),
+        freshnessBadge(it.freshness),
+        it.disputes.length > 0 && badge("disputed"),
+      ),
+      it.question && h("b", { dir: "auto" }, it.question),
+      excerpt(it),
+      h("p.meta", who(it), when(it.created_at), onward(source.linkToNote(it))),
     );
   const fact = (it) =>
     h(
@@ -76,43 +97,40 @@ export function chunkPanel(chunk, { facts, findings }, linkToFinding) {
         `Line ${it.start_line}`,
         it.source === "agent" && who(it),
       ),
-      prose(it.text),
+      prose(it),
     );
+  const about = [readBadge(chunk), count(chunk.tokens, "token"), toHost(chunk, source)];
   return [
-    h("header", h("h2", chunk.name), h("p.meta", readBadge(chunk), count(chunk.tokens, "token"))),
+    h("header", h("h2", chunk.name), h("p.meta", about)),
     section("Read by", chunk.readers.map(reader), "Nobody yet."),
     section("Findings", findings.map(finding), "None."),
-    section("Facts", facts.map(fact), ["Run ", h("code", "auwai facts build"), "."]),
+    notes && section("Notes", notes.map(note), "None."),
+    section("Facts", facts.map(fact), source.ifNoFacts),
   ];
 }
 
-function heading(node, { key, label }, contents) {
-  const share = `${percent(node[key], node.tokens)} ${label.toLowerCase()}`;
-  return h(
-    "header",
-    h("h2", node.name || "All files"),
-    h("p.muted", `${contents} · ${compact(node.tokens)} tokens · ${share}`),
-  );
-}
-
-function section(title, rows, ifNone) {
-  const list = rows.length
-    ? h(
-        "ul",
-        rows.map((row) => h("li", row)),
-      )
-    : h("p.muted", ifNone);
-  return h("section", { "aria-label": title }, h("h3", title), list);
-}
-
-function pathRow(node, base, linkTo, figure, bar) {
+export function pathRow(node, base, href, figure, bar) {
   const folders = node.path.slice(base.length, -node.name.length);
   return h(
     "a.row",
-    { href: linkTo(node), title: node.path, "data-key": node.path },
+    { href, title: node.path, "data-key": node.path },
     h("span.name.path", h("span.muted", folders), h("span", node.name)),
     h("span.muted", figure),
     bar,
+  );
+}
+
+function toHost(at, { snapshot, codeUrl }, options = { named: true }) {
+  return hostLink(at, snapshot, codeUrl, options);
+}
+
+function heading(node, { key, phrase }, contents, link) {
+  const share = node.tokens > 0 && ` · ${percent(node[key], node.tokens)} ${phrase}`;
+  return h(
+    "header",
+    h("h2", node.name || "All files"),
+    h("p.muted", `${contents} · ${compact(node.tokens)} tokens`, share),
+    link && h("p.meta", link),
   );
 }
 

@@ -37,7 +37,7 @@ function addUp(node) {
 }
 
 export function totals(nodes) {
-  return Object.fromEntries(SUMMED.map((key) => [key, sum(nodes.map((node) => node[key]))]));
+  return Object.fromEntries(SUMMED.map((key) => [key, sum(nodes.map((node) => node[key] ?? 0))]));
 }
 
 /** A file's chunks as nodes, in the order of their lines. */
@@ -48,9 +48,7 @@ export function chunkNodes(file, chunks) {
     path: file.path,
     name: `Lines ${lines(chunk)}`,
     parent: file,
-    read_tokens: chunk.read * chunk.tokens,
-    complete_tokens: chunk.complete * chunk.tokens,
-    covered_tokens: chunk.covered * chunk.tokens,
+    ...Object.fromEntries(MEASURES.map(({ name, key }) => [key, chunk[name] ? chunk.tokens : 0])),
   }));
 }
 
@@ -65,17 +63,4 @@ export function largestGaps(folder, key, limit) {
     node.children && gap(node) < NEARLY_ALL * node.tokens ? node.children.flatMap(areas) : [node];
   const found = folder.children.flatMap(areas).filter(gap);
   return found.sort((a, b) => gap(b) - gap(a)).slice(0, limit);
-}
-
-/** Those with every word in their path: first the ones with the last word in their name. */
-export function search(nodes, text, limit) {
-  const fold = (words) => words.normalize().toLowerCase();
-  const words = fold(text).split(/\s+/).filter(Boolean);
-  const found = [...nodes.values()].filter((node) => {
-    const path = fold(node.path);
-    return words.every((word) => path.includes(word));
-  });
-  const rank = (node) => node.path.length + (fold(node.name).includes(words.at(-1)) ? 0 : 1e4);
-  const ranked = found.map((node) => [rank(node), node]).sort(([a], [b]) => a - b);
-  return ranked.slice(0, limit).map(([, node]) => node);
 }

@@ -36,11 +36,17 @@ export class Treemap {
     const [before, entered] = [this.#scene?.path, this.#cellAt(scene.path)];
     const hadFocus = this.element.contains(document.activeElement);
     this.#scene = scene;
+    this.#layer.removeAttribute("aria-busy");
     this.#draw();
     const left = this.#cellAt(before);
     if (hadFocus && left?.depth === 0) left.element.focus();
     else if (hadFocus && !this.element.contains(document.activeElement)) this.focus();
     if (entered ?? left) this.#zoom((entered ?? left).box, { inward: Boolean(entered) });
+  }
+
+  /** Another path's scene is on its way. Should it be late, the cells on show are hidden. */
+  expect(path) {
+    if (path !== this.#scene?.path) this.#layer.setAttribute("aria-busy", "true");
   }
 
   focus() {
@@ -85,7 +91,7 @@ export class Treemap {
       href,
       tabindex: -1,
       "data-key": `${node.kind} ${node.path} ${node.start_line ?? ""}`,
-      "aria-label": `${name}, ${share} ${measure.label.toLowerCase()}`,
+      "aria-label": `${name}, ${share} ${measure.phrase}`,
       "aria-hidden": depth > 0 && "true",
       "aria-current": node === selected && "true",
       style: { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` },
@@ -134,10 +140,10 @@ export class Treemap {
     this.#tip.hidden = !cell;
     if (!cell) return;
     const { node } = cell;
-    const { key, label } = this.#scene.measure;
+    const { key, phrase } = this.#scene.measure;
     const facts = [
       `${compact(node.tokens)} tokens`,
-      `${percent(node[key], node.tokens)} ${label.toLowerCase()}`,
+      `${percent(node[key], node.tokens)} ${phrase}`,
       node.open_findings && count(node.open_findings, "open finding"),
     ];
     const title = ["folder", "file"].includes(node.kind) ? node.path : node.name;

@@ -1,5 +1,6 @@
 // The totals of a whole repository that may need a lead's attention: findings, claims and jobs.
 
+import { BRIEFLY } from "../api.js";
 import { linkTo } from "../kit/address.js";
 import { h, update } from "../kit/dom.js";
 import { number, percent, sum } from "../kit/format.js";
@@ -8,23 +9,22 @@ import { meter, tile } from "../kit/parts.js";
 export class Attention {
   #knowledge = h("div.contents");
   #work = h("div.contents");
-  #api;
   #repo;
 
   element = h("div.contents", this.#knowledge, this.#work);
 
-  constructor(api, repo_id) {
-    [this.#api, this.#repo] = [api, { repo_id }];
+  constructor(repo) {
+    this.#repo = repo;
   }
 
   async countKnowledge() {
-    const { findings, claims } = await this.#api.get("summary", this.#repo);
+    const { findings, claims } = await this.#repo.get("summary");
     update(this.#knowledge, findingsTile(findings.open), claimsTile(claims));
   }
 
   /** It never fails: the queue may be down while all else works. */
   async countJobs() {
-    const figures = await this.#api.get("jobs/counts", this.#repo).then(
+    const figures = await this.#repo.get("jobs/counts", {}, BRIEFLY).then(
       ({ counts }) => jobFigures(counts),
       () => ({ value: "–", note: "unavailable", bar: meter({}) }),
     );
@@ -55,10 +55,10 @@ function claimsTile(counts) {
   });
 }
 
-function jobFigures({ queued, leased, done, failed }) {
+function jobFigures({ queued, leased, done, failed, cancelled }) {
   return {
     value: number(queued + leased),
-    note: `${number(leased)} leased, ${number(failed)} failed`,
-    bar: meter({ done, failed, leased }, queued + leased + done + failed),
+    note: `${number(done)} done, ${number(failed)} failed`,
+    bar: meter({ done, failed }, queued + leased + done + failed + cancelled),
   };
 }

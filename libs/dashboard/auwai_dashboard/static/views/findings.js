@@ -1,72 +1,121 @@
 // Findings: searched, filtered, and resolved or dismissed.
 
-import { amend, link, linkTo, place } from "../kit/address.js";
-import { h, put } from "../kit/dom.js";
+import { refusalNotice } from "../kit/actions.js";
+import { link, linkTo, place } from "../kit/address.js";
+import { h, update } from "../kit/dom.js";
 import { sum } from "../kit/format.js";
-import { badge, prose, when, who } from "../kit/parts.js";
-import { empty } from "../kit/states.js";
-import { CountedList } from "./counted-list.js";
-import { action, codeLink, filter, pagedList } from "./lists.js";
-import { SnapshotChoice } from "./snapshot-choice.js";
+import { badge, when, who } from "../kit/parts.js";
+import { FRESHNESS, codeLink } from "../kit/places.js";
+import { excerpt } from "../kit/prose.js";
+import { commands, empty } from "../kit/states.js";
+import { filter, menu, searchBox } from "../lists/filters.js";
+import { ListView } from "../lists/list-view.js";
+import { BranchChoice } from "./branch-choice.js";
+import { SEVERITIES, caveats, markEdits, statusBadge, statusButtons } from "./finding-rows.js";
 
 const STATUSES = ["open", "resolved", "dismissed"];
-const SEVERITIES = ["critical", "high", "medium", "low", "info"];
-const TYPING_MILLIS = 250;
+const NARROWING = ["snapshot", "author", "query", "path", "freshness"];
 
-export class FindingsView extends CountedList {
-  #search;
+export class FindingsView extends ListView {
+  #repo;
+  #controls;
 
-  constructor(api, repo_id) {
-    const search = searchBox();
-    const choice = new SnapshotChoice(api, repo_id, () => "Any");
-    const counts = async () => {
-      const [summary] = await Promise.all([api.get("summary", { repo_id }), choice.load()]);
-      return summary.findings;
+  constructor(repo) {
+    const controls = {
+      choice: new BranchChoice(repo),
+      search: searchBox("Search findings", "query", {
+        placeholder: "Search text, path, author or id",
+        "aria-keyshortcuts": "/",
+      }),
+      counted: h("div.contents"),
+      author: menu("Author", "author"),
+      freshness: menu("Freshness", "freshness"),
+      path: searchBox("File or folder", "path"),
     };
-    const save = async ({ finding_id }, status) => {
-      await api.post("findings/status", { repo_id, finding_id, status });
-      await this.recount();
-    };
+    const { choice, search, counted, author, freshness, path } = controls;
     super({
       title: "Findings",
-      tools: [choice.element, search],
-      counts,
-      filters,
-      rows: () => rows(api, repo_id, save),
+      tools: [choice.element, search.element],
+      above: [
+        h("div.filters", counted),
+        h("div.filters", author.element, freshness.element, path.element),
+        refusalNotice(repo.refusal("write"), "resolve, dismiss or reopen findings"),
+      ],
     });
-    this.#search = search;
+    [this.#repo, this.#controls] = [repo, controls];
+    repo.addEventListener("finding", ({ detail }) => this.amend(detail.finding_id, detail));
   }
 
   show() {
-    if (!this.#search.dataset.typing) this.#search.value = place().query ?? "";
+    const { search, path, freshness } = this.#controls;
+    [search, path].forEach((box) => box.show());
+    freshness.show(Object.entries(FRESHNESS).map(([value, { label }]) => [value, label]));
     super.show();
+  }
+
+  async surround() {
+    const { choice, counted, author } = this.#controls;
+    const [summary] = await Promise.all([this.#repo.get("summary"), choice.show()]);
+    if (!this.element.isConnected) return; // the address is another view's
+    update(counted, countedFilters(summary.findings));
+    author.show(summary.finding_authors.map((name) => [name, name]));
+  }
+
+  list() {
+    const here = place();
+    const { status = "open", severity, author, query, path, freshness } = here;
+    const wanted = { kind: "finding", status: status !== "all" && status, severity, author };
+    const fetch = async (paging) => {
+      const tree = await this.#repo.tree(here);
+      const asked = { ...wanted, search: query, path, freshness, order: "newest", ...paging };
+      const page = await this.#repo.page("findings", asked, tree);
+      await markEdits(this.#repo, page.rows, tree, wanted);
+      return page;
+    };
+    const ifNone =
+      isNarrowed() || severity || status !== "open"
+        ? empty("No finding matches", h("a", { href: clearLink() }, "Clear the filters"))
+        : empty("No open findings", "Agents record them, and share them:", commands(...ADVICE));
+    return { label: "findings", id: "finding_id", fetch, draw: (it) => this.#row(it), ifNone };
+  }
+
+  #row(finding) {
+    const { finding_id, author, status } = finding;
+    const meta = h(
+      "p.meta",
+      finding.path && codeLink(finding, finding.linesOf, this.#repo.codeUrl),
+      h("a", { href: link({ author }), title: "Only this author" }, who(finding)),
+      when(finding.created_at),
+      h("a.onward", { href: link({ finding: finding_id }) }, "Details"),
+    );
+    return h(
+      status === "open" || finding.fixed_elsewhere ? "article.item" : "article.item.closed",
+      badge(finding.severity),
+      h("div", excerpt(finding), meta, caveats(finding)),
+      h(
+        "div.actions",
+        status !== "open" && statusBadge(finding),
+        statusButtons(this.#repo, finding),
+      ),
+    );
   }
 }
 
-function searchBox() {
-  const box = h("input", {
-    type: "search",
-    placeholder: "Search findings",
-    "aria-label": "Search findings",
-    "aria-keyshortcuts": "/",
-    maxlength: 1000,
-    oninput() {
-      clearTimeout(box.dataset.typing);
-      box.dataset.typing = setTimeout(() => {
-        delete box.dataset.typing;
-        if (box.isConnected) amend(link({ query: box.value, finding: null }));
-      }, TYPING_MILLIS);
-    },
-  });
-  return box;
+const ADVICE = ['auwai findings add "WHAT IS WRONG" --at PATH:LINE', "auwai sync"];
+
+function isNarrowed() {
+  return NARROWING.some((key) => place()[key]);
 }
 
-function filters(counts) {
-  const { status = "open", snapshot, author, query, finding } = place();
-  if (finding) return h("a", { href: linkTo("findings", { snapshot }) }, "← All findings");
+function clearLink() {
+  return linkTo("findings", {}, { branch: place().branch });
+}
+
+function countedFilters(counts) {
+  const { status = "open" } = place();
   // The service counts only those of the whole repository.
   const amount = (statuses, severities) =>
-    snapshot || author || query
+    isNarrowed()
       ? undefined
       : sum(statuses.flatMap((it) => severities.map((severity) => counts[it]?.[severity] ?? 0)));
   const chosen = status === "all" ? STATUSES : [status];
@@ -75,52 +124,5 @@ function filters(counts) {
   return [
     filter("Status", "status", [...statuses, { value: "all" }]),
     filter("Severity", "severity", [{ label: "any severity" }, ...severities]),
-    author && h("a.button", { href: link({ author: null }) }, "By ", h("bdi", author), " ×"),
   ];
-}
-
-function rows(api, repo_id, save) {
-  const { status = "open", snapshot, severity, author, query, finding } = place();
-  // A job links to its summary by id, and that is the only way to one.
-  const wanted = finding
-    ? { finding_id: finding }
-    : { kind: "finding", status: status !== "all" && status, severity, author, query };
-  const ifNone =
-    finding || snapshot || severity || author || query || status !== "open"
-      ? empty("No finding matches", h("a", { href: linkTo("findings") }, "Clear the filters"))
-      : empty("No open findings", "Agents record them with ", h("code", "auwai findings add"), ".");
-  const request = { repo_id, snapshot, ...wanted, order: "newest" };
-  return pagedList(api, "findings", request, (each) => row(each, save), ifNone);
-}
-
-/** It stays in the list once it is closed, so that a slip can be undone. */
-function row(finding, save) {
-  const [{ finding_id, author }, { snapshot }] = [finding, place()];
-  const element = h("article.item");
-  const button = (label, status) =>
-    action(label, () => save(finding, status).then(() => draw(status)), "status");
-
-  function draw(status) {
-    const meta = h(
-      "p.meta",
-      finding.path && codeLink(finding, finding.stale ? finding.snapshot : snapshot),
-      finding.stale && badge("stale"),
-      h("a", { href: link({ author, finding: null }), title: "Only this author" }, who(finding)),
-      h(
-        "a",
-        { href: linkTo("findings", { snapshot, finding: finding_id }) },
-        when(finding.created_at),
-      ),
-    );
-    const actions =
-      status === "open"
-        ? h("div.actions", button("Resolve", "resolved"), button("Dismiss", "dismissed"))
-        : h("div.actions", badge(status), button("Reopen", "open"));
-    element.classList.toggle("closed", status !== "open");
-    const label = finding.kind === "summary" ? "summary" : finding.severity;
-    put(element, badge(label), h("div", prose(finding.text), meta), actions);
-  }
-
-  draw(finding.status);
-  return element;
 }

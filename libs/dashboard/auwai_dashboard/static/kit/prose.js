@@ -1,0 +1,43 @@
+// What an agent wrote. Its Markdown comes as a tree, and becomes elements and text nodes.
+
+import { h } from "./dom.js";
+
+const TAGS = new Set(
+  "p h4 blockquote pre hr ul ol li table thead tbody tr th td code em strong s".split(" "),
+);
+
+/** All of a row's text. Without its `markdown`, that is shown as it was written. */
+export function prose({ text, markdown }) {
+  return h("div.prose", { dir: "auto" }, markdown ? markdown.map(built) : h("p", text));
+}
+
+/** For a list: the first lines of a row's text, with a button for the rest if there are more. */
+export function excerpt(row) {
+  const text = prose(row);
+  const button = h("button.link", { hidden: true, onclick: showAll }, "Show all");
+  const element = h("div.excerpt", text, button);
+
+  function showAll() {
+    element.className = "";
+    button.hidden = true;
+  }
+
+  new ResizeObserver(() => {
+    button.hidden = text.scrollHeight <= text.clientHeight + 1;
+    element.classList.toggle("cut", !button.hidden);
+  }).observe(text);
+  return element;
+}
+
+/** A link to another site, which learns nothing of this one. */
+export function outsideLink(href, properties, ...children) {
+  if (!/^https?:\/\//i.test(href)) return h("span", children);
+  return h("a", { href, target: "_blank", rel: "noopener noreferrer", ...properties }, children);
+}
+
+function built(node) {
+  if (typeof node === "string") return node;
+  const children = node.children.map(built);
+  if (node.tag === "a") return outsideLink(node.href, { title: node.href }, children);
+  return h(TAGS.has(node.tag) ? node.tag : "span", { start: node.start }, children);
+}
