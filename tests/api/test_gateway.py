@@ -3,12 +3,12 @@ import json
 
 import pytest
 
-from auwai_protocol.routes import INGEST_ROUTES, JOB_ROUTES
+from auwai_protocol.routes import TOKEN_ROUTES
 from tests.support import events
 from tests.support.secrets import AWS_KEY
 
 ON_EVERY_QUEUE = True
-ROUTES = INGEST_ROUTES + JOB_ROUTES
+ROUTES = TOKEN_ROUTES
 HOLDERS = {"read": "reader", "write": "writer", "jobs": "jobs-only"}
 
 
@@ -55,8 +55,11 @@ def test_a_scope_opens_its_own_routes_and_no_others(api, scope):
     assert (
         opened
         == {
-            "read": {name for name in every if name.startswith("GET")} | {"POST /v1/reads/lookup"},
-            "write": {"POST /v1/sync"} | {name for name in every if "POST /v1/findings/" in name},
+            "read": {name for name in every if name.startswith("GET")}
+            | {"POST /v1/reads/lookup", "POST /v1/chunks/paths", "POST /v1/markdown"},
+            "write": {"POST /v1/sync"}
+            | {name for name in every if "POST /v1/findings/" in name}
+            | {"POST /v1/notes/dispute", "POST /v1/notes/retract"},
             "jobs": {name for name in every if "/jobs" in name},
         }[scope]
     )

@@ -46,7 +46,7 @@ def variants(case, api):
     """Made-up ids name nothing, so each request is also sent with ids that get it further."""
     parts = {"path_parameters": case.path_parameters, "query": case.query, "body": case.body}
     known = {"repo_id": api.repo_id, "snapshot": events.snapshot_id(TREE), "cursor": ""}
-    known |= {"finding_id": "f1", "path": "a.py"}
+    known |= {"finding_id": "f1", "note_id": "n1", "path": "a.py"}
     if "{job_id}" in case.path:
         api.create(kind="held")
         known |= {k: v for k, v in api.claim(kind="held").items() if k in ("job_id", "lease_token")}
@@ -71,4 +71,6 @@ def test_no_generated_request_gets_a_500_or_an_answer_of_another_shape(api):
             case.validate_response(response, [not_a_server_error, response_schema_conformance])
             succeeded |= {case.operation.label} if response.status_code < 300 else set()
     every = {case.operation.label for case in cases()}
-    assert every - succeeded <= {"POST /v1/jobs/{job_id}/retry"}  # which a leased job refuses
+    # A leased job refuses a retry, and this service has no issuer.
+    refused = {"POST /v1/jobs/{job_id}/retry", "GET /v1/sign-in/start", "POST /v1/sign-in/finish"}
+    assert every - succeeded <= refused

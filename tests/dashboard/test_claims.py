@@ -51,7 +51,8 @@ def test_a_misquoted_claim_says_which_quote_under_its_answers_question(page, api
     agent.run("read", "src/auth.py")
     answer = (
         "It does `users.get(user)` and returns `record.digest == md5(password)`"
-        " (src/auth.py:11-14).\n\nIt clears them (src/auth.py:18):\n\n```\nsession.cookies.pop(0)\n```\n"
+        " (src/auth.py:11-14).\n\nIt clears them (src/auth.py:18):\n\n"
+        "```\nsession.cookies.pop(0)\n```\n"
     )
     agent.run("verify", "-", "--question", "How does login work?", stdin=answer, status=1)
     agent.run("sync")

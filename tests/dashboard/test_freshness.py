@@ -78,8 +78,12 @@ def test_a_finding_is_on_both_chunks_that_it_spans_here_and_in_the_report(
         expect(page.locator(".tip")).to_contain_text("1 open finding")
         for chunk in (first, second):
             go(page, path="z.py", line=chunk["start_line"])
-            expect(page.get_by_label("Details")).to_contain_text(f"Lines {chunk['start_line']}\N{EN DASH}")
-            expect(rows(page, "Findings")).to_contain_text([f"Lines {start}\N{EN DASH}{end}Astride"])
+            expect(page.get_by_label("Details")).to_contain_text(
+                f"Lines {chunk['start_line']}\N{EN DASH}"
+            )
+            expect(rows(page, "Findings")).to_contain_text(
+                [f"Lines {start}\N{EN DASH}{end}Astride"]
+            )
         expect(page.locator(".cell .flag")).to_have_count(2)
 
 

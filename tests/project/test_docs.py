@@ -17,7 +17,7 @@ from auwai.mcp.tools import TOOLS
 from auwai_adapters.database import schema
 from auwai_gateway import openapi
 from auwai_protocol import ids
-from auwai_protocol.routes import INGEST_ROUTES, JOB_ROUTES
+from auwai_protocol.routes import OPEN_ROUTES, TOKEN_ROUTES
 from auwai_runtime.settings import Settings
 from tests.support.python_names import python_names
 
@@ -51,7 +51,7 @@ def test_a_commands_options_are_in_the_manual(name, command):
 
 def test_every_route_and_its_fields_are_in_the_manual():
     page = PAGES[ROOT / "docs/api.md"]
-    for route in INGEST_ROUTES + JOB_ROUTES:
+    for route in TOKEN_ROUTES + OPEN_ROUTES:
         assert re.search(rf"`{route.method} {re.escape(route.path)}[`?]", page)
         assert [name for name in route.request.model_fields if name not in page] == []
 
@@ -72,7 +72,7 @@ def public_names():
         for argument, shape in tool.model_json_schema()["properties"].items():
             yield f"tool {name} {argument}"
             yield from (f"tool {name} {argument} {choice}" for choice in shape.get("enum", ()))
-    yield from (f"route {route.method} {route.path}" for route in INGEST_ROUTES + JOB_ROUTES)
+    yield from (f"route {route.method} {route.path}" for route in TOKEN_ROUTES + OPEN_ROUTES)
     for name, shape in openapi.document()["components"]["schemas"].items():
         yield from (f"key {name} {key}" for key in shape.get("properties", ()))
     yield from (f"config knowledge.{key}" for key in KNOWLEDGE_KEYS)

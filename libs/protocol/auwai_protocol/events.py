@@ -128,6 +128,15 @@ class CitationData(_Lines):
     lines_hash: Id | None = None
 
 
+class Misquote(Model):
+    """A wrong quote, by its place among those of its sentence, or else of the blocks below that."""
+
+    number: Line
+    quotes: Line
+    is_block: bool = False
+    name: FactText | None = None  # if the claim's text has it too
+
+
 class ClaimData(Model):
     """A statement of an answer, as it was last judged."""
 
@@ -137,6 +146,8 @@ class ClaimData(Model):
     status: ClaimStatus
     chunk_ids: Items[Id] = Field(max_length=limits.PAGE_ROWS)
     citations: Items[CitationData] = Field(default=[], max_length=limits.CITATIONS_PER_CLAIM)
+    question: QuestionText | None = None  # that its answer is to
+    misquotes: Items[Misquote] = Field(default=[], max_length=limits.QUOTES_PER_PART)
 
 
 class AnchorData(_Lines):

@@ -2,9 +2,10 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from auwai_protocol import limits
+from auwai_protocol.events import Misquote
 from auwai_protocol.fields import FilePath, Id, Kind, Label, Model, RepoId, omitted_if_none
 from auwai_protocol.paging import Page, PageQuery
 from auwai_protocol.terms import (
@@ -18,6 +19,7 @@ from auwai_protocol.terms import (
 )
 
 _Words = Annotated[str, Field(max_length=limits.QUERY_CHARS)]
+_WithCommas = BeforeValidator(lambda it: it.split(",") if isinstance(it, str) else it)
 
 
 class AtSnapshot(Model):
@@ -42,6 +44,7 @@ class OrderedQuery(PageQuery):
 class SnapshotsQuery(OrderedQuery):
     """Asks for a page of snapshots."""
 
+    prefix: Id | None = None  # of its id, or of its commit's if it is clean
     branch: Label | None = None
 
 
@@ -78,6 +81,9 @@ class FindingsQuery(TextQuery, OrderedQuery):
     status: FindingStatus | None = None
     severity: Severity | None = None
     kind: FindingKind | None = None
+    path: FilePath | None = None  # its file, or a folder above that
+    freshness: Annotated[list[ServiceFreshness], _WithCommas] = []  # any of these
+    search: _Words = ""  # as `query`, but of its path, its author and its id too
 
 
 class NotesQuery(PageQuery, AtSnapshot):
@@ -88,6 +94,8 @@ class NotesQuery(PageQuery, AtSnapshot):
     author: Id | None = None
     note_id: Id | None = None
     path: FilePath | None = None  # a file that it cites, or a folder above one
+    findings: bool = True  # whether they are among the kinds
+    question: _Words = ""  # then the answer is one page, the best fit first
 
 
 class ClaimsQuery(ChunkQuery):
@@ -171,6 +179,8 @@ class Claim(_Authored):
     status: ClaimStatus
     chunk_ids: list[str]
     citations: list[Citation]
+    question: str | None
+    misquotes: list[Misquote]
     freshness: ServiceFreshness
     created_at: str
 

@@ -1,12 +1,15 @@
 """Queries that sum up a repository, a file or an answer, for those who watch a team."""
 
-from auwai_protocol.fields import FilePath, Model, RepoId
+from pydantic import Field
+
+from auwai_protocol import limits
+from auwai_protocol.fields import FilePath, Id, Items, Model, RepoId
 from auwai_protocol.knowledge import AtSnapshot
 from auwai_protocol.paging import Page, PageQuery
 from auwai_protocol.terms import ClaimStatus, FindingStatus, Severity
 
 
-class SummaryQuery(Model):
+class SummaryQuery(AtSnapshot):
     """Asks for the counts of a repository's findings and claims."""
 
     repo_id: RepoId | None = None
@@ -17,6 +20,8 @@ class Summary(Model):
 
     repo_id: str
     findings: dict[FindingStatus, dict[Severity, int]]
+    fixed_elsewhere: dict[Severity, int]  # of the resolved ones, those that the snapshot still has
+    finding_authors: list[str]
     claims: dict[ClaimStatus, int]
 
 
@@ -59,6 +64,19 @@ class Chunks(Model):
     chunks: list[Chunk]
 
 
+class ChunkPathsQuery(AtSnapshot):
+    """Asks which files some chunks are in."""
+
+    repo_id: RepoId
+    chunk_ids: Items[Id] = Field(max_length=10 * limits.PAGE_ROWS)
+
+
+class ChunkPaths(Model):
+    """By chunk id, the path of each that the snapshot has."""
+
+    paths: dict[str, str]
+
+
 class AnswersQuery(PageQuery):
     """Asks for a page of the answers that were checked."""
 
@@ -70,6 +88,7 @@ class Answer(Model):
 
     repo_id: str
     answer_id: str
+    question: str | None
     text: str  # of its first claim, or its first with the status asked for
     claims: dict[ClaimStatus, int]
     author: str

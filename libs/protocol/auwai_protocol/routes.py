@@ -3,7 +3,17 @@
 from dataclasses import dataclass
 from typing import Generic, Literal, TypeVar
 
-from auwai_protocol import changes, events, jobs, knowledge, overview, reads, triage
+from auwai_protocol import (
+    changes,
+    events,
+    jobs,
+    knowledge,
+    note_requests,
+    overview,
+    reads,
+    triage,
+    viewing,
+)
 from auwai_protocol.errors import ApiError, ErrorCode
 from auwai_protocol.fields import Model
 from auwai_protocol.paging import PageQuery
@@ -115,6 +125,18 @@ COMMENT_ON_FINDING = Route(
 FINDING = Route(
     "GET", "/v1/findings/{finding_id}", triage.FindingQuery, triage.FindingDetail, _READ
 )
+NOTE_PLACES = Route(
+    "GET", "/v1/notes/places", note_requests.NotePlacesQuery, note_requests.NotePlaces, _READ
+)
+DISPUTE_NOTE = Route(
+    "POST", "/v1/notes/dispute", note_requests.DisputeNote, note_requests.NoteTaken, _WRITE
+)
+RETRACT_NOTE = Route(
+    "POST", "/v1/notes/retract", note_requests.RetractNote, note_requests.NoteTaken, _WRITE
+)
+CHUNK_PATHS = Route(
+    "POST", "/v1/chunks/paths", overview.ChunkPathsQuery, overview.ChunkPaths, _READ
+)
 
 LIST_JOBS = Route("GET", "/v1/jobs", jobs.JobsQuery, jobs.Jobs, _JOBS + _READ)
 COUNT_JOBS = Route("GET", "/v1/jobs/counts", jobs.JobCountsQuery, jobs.JobCounts, _JOBS + _READ)
@@ -127,15 +149,25 @@ RELEASE_JOB = Route("POST", "/v1/jobs/{job_id}/release", jobs.HeldJob, jobs.OneJ
 RETRY_JOB = Route("POST", "/v1/jobs/{job_id}/retry", jobs.NamedJob, jobs.OneJob, _JOBS)
 CANCEL_JOB = Route("POST", "/v1/jobs/{job_id}/cancel", jobs.NamedJob, jobs.OneJob, _JOBS)
 
+# The gateway answers these itself.
+ACCESS = Route("GET", "/v1/access", viewing.AccessQuery, viewing.Access, _READ)
+MARKDOWN = Route("POST", "/v1/markdown", viewing.MarkdownTexts, viewing.MarkdownTrees, _READ)
+SIGN_IN_METHODS = Route("GET", "/v1/sign-in", Nothing, viewing.SignInMethods)
+START_SIGN_IN = Route("GET", "/v1/sign-in/start", viewing.StartSignIn, viewing.SignInAddress)
+FINISH_SIGN_IN = Route("POST", "/v1/sign-in/finish", viewing.FinishSignIn, viewing.SignedIn)
+
 INGEST_ROUTES = (
     *(SYNC, FACTS, FINDINGS, NOTES, CLAIMS, COVERAGE, CHANGES, REPOS, SNAPSHOTS, PLANS),
     *(SUMMARY, CHUNKS, ANSWERS, READS, BRANCHES),
     *(SET_FINDING_STATUS, EDIT_FINDING, COMMENT_ON_FINDING, FINDING),
+    *(NOTE_PLACES, DISPUTE_NOTE, RETRACT_NOTE, CHUNK_PATHS),
 )
 JOB_ROUTES = (
     *(LIST_JOBS, COUNT_JOBS, GET_JOB, CREATE_JOBS, CLAIM_JOB),
     *(COMPLETE_JOB, HEARTBEAT, RELEASE_JOB, RETRY_JOB, CANCEL_JOB),
 )
+TOKEN_ROUTES = (*INGEST_ROUTES, *JOB_ROUTES, ACCESS, MARKDOWN)
+OPEN_ROUTES = (SIGN_IN_METHODS, START_SIGN_IN, FINISH_SIGN_IN)  # which need no token
 
 # Ingest and jobs each answer these, and the gateway joins their answers.
 PART_HEALTH = Route("GET", "/health", Nothing, PartHealth)

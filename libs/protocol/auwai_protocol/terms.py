@@ -32,6 +32,11 @@ def status_order(version: int, status: FindingStatus) -> tuple[int, int]:
     return version, get_args(FindingStatus).index(status)
 
 
+def citation_status(own: ClaimStatus, of_claim: ClaimStatus) -> ClaimStatus:
+    """A quote is looked for in all of a claim's lines, so a wrong one is in none of them."""
+    return of_claim if of_claim == "misquoted" else own
+
+
 def gravest_first(severity: Severity) -> int:
     return -get_args(Severity).index(severity)
 

@@ -67,7 +67,9 @@ class Access(Model):
 class MarkdownTexts(Model):
     """Texts to parse."""
 
-    texts: Items[Annotated[str, Field(max_length=MARKDOWN_CHARS)]] = Field(max_length=MARKDOWN_TEXTS)
+    texts: Items[Annotated[str, Field(max_length=MARKDOWN_CHARS)]] = Field(
+        max_length=MARKDOWN_TEXTS
+    )
 
     @model_validator(mode="after")
     def _are_short(self) -> Self:

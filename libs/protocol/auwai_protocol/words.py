@@ -10,6 +10,21 @@ from typing import NamedTuple
 
 WORD_CHARS = 32
 
+# Words that a query has and that say nothing.
+FILLER = frozenset(
+    """a an and any are as at be been by can did do does for from how in into is it its not of on
+    or than that the then this to was what when where which why with""".split()  # noqa: SIM905
+)
+# The words of a request, as against those of its subject.
+CHAT = FILLER | frozenset(
+    """about again ahead all also am anything anywhere because but could doesn don else even
+    exactly explain get go got had happen happens has have he help here i if instead isn just know
+    let like ll look looks m make me mean might much must my need no now ok okay one only our out
+    please re really s she should show so some something still such sure t tell thank thanks their
+    them there these they thing think those too try up us ve very want we were who will would yeah
+    yes yet you your""".split()  # noqa: SIM905
+)
+
 # Chinese and Japanese put no spaces between words, so each character counts as one.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+"  # compiled when it is first needed, as that is slow

@@ -8,7 +8,7 @@ from typing import Any
 from aiohttp import web
 from prometheus_client import CollectorRegistry
 
-from auwai_gateway import openapi, own_routes, viewing
+from auwai_gateway import openapi, viewing
 from auwai_gateway.auth import Authenticator
 from auwai_gateway.dashboard import add_dashboard
 from auwai_gateway.grants import Grant
@@ -51,8 +51,8 @@ class Gateway:
         add_probes(app, check_parts, self._stopping)
         add_dashboard(app)
         add_sign_in(app, self._auth)
-        self._add_own(app, own_routes.ACCESS, partial(viewing.access, self._code_templates))
-        self._add_own(app, own_routes.MARKDOWN, viewing.markdown)
+        self._add_own(app, routes.ACCESS, partial(viewing.access, self._code_templates))
+        self._add_own(app, routes.MARKDOWN, viewing.markdown)
         app.router.add_get(routes.HEALTH.path, partial(self._health, ingest, jobs))
         app.router.add_get("/metrics", partial(self._metrics, ingest, jobs))
         app.router.add_get("/openapi.json", self._openapi)

@@ -7,9 +7,9 @@ from pydantic.json_schema import models_json_schema
 
 from auwai_protocol import VERSION
 from auwai_protocol.fields import Model
-from auwai_protocol.routes import HEALTH, INGEST_ROUTES, JOB_ROUTES, ErrorAnswer, Route
+from auwai_protocol.routes import HEALTH, OPEN_ROUTES, TOKEN_ROUTES, ErrorAnswer, Route
 
-_ROUTES: tuple[Route[Any, Any], ...] = (HEALTH, *INGEST_ROUTES, *JOB_ROUTES)
+_ROUTES: tuple[Route[Any, Any], ...] = (HEALTH, *TOKEN_ROUTES, *OPEN_ROUTES)
 
 
 @cache
@@ -29,7 +29,7 @@ def document() -> dict[str, Any]:
         words = [word for word in route.path.split("/") if word not in ("", "v1")]
         paths.setdefault(route.path, {})[route.method.lower()] = {
             "operationId": "_".join([route.method.lower(), *(word.strip("{}") for word in words)]),
-            "description": f"Scope: {' or '.join(route.scopes) or 'any'}.",
+            **_admission(route),
             **_inputs(route, request),
             "responses": {str(route.status): {"description": "Done", **answer}, "default": failure},
         }
@@ -43,6 +43,12 @@ def document() -> dict[str, Any]:
             "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
         },
     }
+
+
+def _admission(route: Route[Any, Any]) -> dict[str, Any]:
+    if route in OPEN_ROUTES:
+        return {"description": "It needs no token.", "security": []}
+    return {"description": f"Scope: {' or '.join(route.scopes) or 'any'}."}
 
 
 def _inputs(route: Route[Any, Any], request: dict[str, Any]) -> dict[str, Any]:

@@ -12,11 +12,11 @@ from urllib.parse import quote, urlencode
 import aiohttp
 from aiohttp import web
 
-from auwai_gateway import own_routes as routes
 from auwai_gateway.auth import Authenticator
 from auwai_gateway.oidc import Issuer, SignInSettings, issuer_session
 from auwai_gateway.rate_limit import RateLimit
 from auwai_gateway.requests import parse
+from auwai_protocol import routes
 from auwai_protocol.errors import ApiError
 from auwai_protocol.routes import Caller
 from auwai_protocol.viewing import FinishSignIn, SignedIn, SignInAddress, SignInMethods

@@ -4,14 +4,16 @@ from functools import partial
 
 from auwai_adapters.database import Database
 from auwai_adapters.database.migrations import stored_version
+from auwai_ingest.merge.note_requests import dispute, retract
 from auwai_ingest.merge.sync import sync
 from auwai_ingest.merge.triage import change_finding
 from auwai_ingest.queries import lists
 from auwai_ingest.queries.changes import changes
-from auwai_ingest.queries.chunks import chunks
+from auwai_ingest.queries.chunks import chunk_paths, chunks
 from auwai_ingest.queries.coverage import coverage
 from auwai_ingest.queries.facts import facts
 from auwai_ingest.queries.findings import finding, findings
+from auwai_ingest.queries.note_places import note_places
 from auwai_ingest.queries.notes import notes
 from auwai_ingest.queries.reads import reads
 from auwai_ingest.queries.summary import answers, summary
@@ -46,5 +48,9 @@ def ingest_part(database: Database) -> LocalPart:
     part.add(routes.SET_FINDING_STATUS, partial(change_finding, database))
     part.add(routes.EDIT_FINDING, partial(change_finding, database))
     part.add(routes.COMMENT_ON_FINDING, partial(change_finding, database))
+    part.add(routes.NOTE_PLACES, partial(note_places, database))
+    part.add(routes.DISPUTE_NOTE, partial(dispute, database))
+    part.add(routes.RETRACT_NOTE, partial(retract, database))
+    part.add(routes.CHUNK_PATHS, partial(chunk_paths, database))
     part.add(routes.PART_HEALTH, health)
     return part

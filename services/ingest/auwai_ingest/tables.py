@@ -404,6 +404,8 @@ class ClaimRow(NamedTuple):
     author: str
     principal: str
     created_at: int
+    question: str | None = None
+    misquotes: str | None = None  # JSON
 
     @property
     def recorded(self) -> list[Recorded]:

@@ -206,6 +206,8 @@ _NOTES = (
     "UPDATE repos SET last_serial = last_serial",
     "ALTER TABLE findings ADD COLUMN kind {hash} NOT NULL DEFAULT 'finding'",
     "ALTER TABLE chunk_reads ADD COLUMN line_ranges {text}",
+    "ALTER TABLE claims ADD COLUMN question {text}",
+    "ALTER TABLE claims ADD COLUMN misquotes {text}",
     """CREATE TABLE notes (
         repo_id {repo} NOT NULL, note_id {id} NOT NULL, serial_no {int} NOT NULL,
         kind {hash} NOT NULL, version {int} NOT NULL, state {hash} NOT NULL,

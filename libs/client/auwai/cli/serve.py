@@ -61,6 +61,9 @@ def server_from(options: dict[str, Any]) -> "Server":
 )
 @click.option("--allow-anonymous", is_flag=True, help="Ask for no token. Loopback only.")
 @click.option("--allow-anonymous-remote", is_flag=True, help="Allow that on any address.")
+@click.option(
+    "--code-urls", metavar="'PREFIX=URL …'", help="Where the dashboard's links to code lead."
+)
 @click.option("--max-body-bytes", type=int, help="After decompression. [default: 10 MiB]")
 @click.option("--rate-limit", type=int, help="Requests a second for a principal. [default: 10000]")
 @click.option("--idle-seconds", type=float, help="For a request to arrive. [default: 75]")

@@ -4,7 +4,8 @@ from auwai.checkout.spans import Span
 from auwai.findings.finding import Finding
 from auwai.findings.nearby import open_findings_near
 from auwai.ledger import Ledger, chunks
-from auwai.parsing.terms import FILLER, stems_of
+from auwai.parsing.terms import stems_of
+from auwai_protocol.words import FILLER
 
 _ALIKE = 0.5  # the share of their stems that the two have in common
 

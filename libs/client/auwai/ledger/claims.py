@@ -23,6 +23,8 @@ class StoredClaim(NamedTuple):
     author: str
     created_at: int
     note_ids: str = "[]"  # JSON: the notes that it names, as it names them
+    question: str | None = None
+    shared_misquotes: str = "[]"  # JSON: which quotes are wrong, without their code
 
 
 def get(ledger: Ledger, claim_id: str) -> StoredClaim | None:
@@ -38,7 +40,8 @@ def of_session(ledger: Ledger, session: str | None) -> list[StoredClaim]:
 
 
 def save(ledger: Ledger, claim: StoredClaim) -> None:
-    earlier = ledger.column("SELECT status FROM claims WHERE claim_id = ?", claim.claim_id)
+    sql = "SELECT status, question FROM claims WHERE claim_id = ?"
+    earlier = ledger.run(sql, claim.claim_id).fetchone()
     ledger.put("claims", claim)
-    if earlier != [claim.status]:
+    if earlier != (claim.status, claim.question):
         outbox.post(ledger, "claim", claim.claim_id)

@@ -149,6 +149,8 @@ _SECOND = (
     )""",
     "ALTER TABLE findings ADD kind TEXT NOT NULL DEFAULT 'finding'",
     "ALTER TABLE claims ADD note_ids TEXT NOT NULL DEFAULT '[]'",  # JSON: the notes that it names
+    "ALTER TABLE claims ADD question TEXT",
+    "ALTER TABLE claims ADD shared_misquotes TEXT NOT NULL DEFAULT '[]'",  # JSON: without the code
     # `parts` and `citations` are JSON arrays of `Part` and `Cited`, so no field of those may move.
     # A row of version 0 mirrors a finding or a pulled fact, and is not sent as a note.
     """CREATE TABLE notes (

@@ -20,6 +20,12 @@ from auwai_protocol.freshness import Cited
 from auwai_protocol.terms import NoteKind
 
 
+def question_for(workspace: Workspace, given: str | None) -> str | None:
+    """What an answer is to: the question given with it, or else the session's remembered prompt."""
+    prompt = workspace.session.prompt
+    return given or (prompt and prompt.text) or None
+
+
 def keep_answer(
     workspace: Workspace, question: str | None, parts: list[Part], citations: list[Cited]
 ) -> str | None:
@@ -31,7 +37,7 @@ def keep_answer(
         return None
     ledger, session, prompt = workspace.ledger, workspace.session.name, workspace.session.prompt
     note = _written_here(workspace, "", "answer", parts, citations)
-    note = note._replace(question=question or (prompt and prompt.text) or None)
+    note = note._replace(question=question_for(workspace, question))
     with ledger.writing():
         own = notes.answers_of(ledger, session, workspace.author)
         since = prompt.at if prompt else 0

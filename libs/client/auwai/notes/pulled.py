@@ -1,15 +1,19 @@
 """Takes a teammate's note into the ledger."""
 
-from auwai.ledger import Ledger, chunks, findings, notes
+from auwai.ledger import Ledger, chunks, facts, findings, notes
 from auwai.ledger.notes import StoredNote
 from auwai.notes.citations import anchor_of
 from auwai.notes.quotes import CitedText
 
 
 def receive(ledger: Ledger, note_id: str, note: StoredNote | None) -> None:
-    """This ledger's own notes come back too, and stay as they were written."""
+    """This ledger's own notes come back too, and stay as they were written unless retracted."""
     held = notes.get(ledger, note_id)
     if held and held.principal is None:
+        if note and note.retracted and note.version >= held.version and not held.retracted:
+            if held.kind == "fact":  # its own principal has retracted it, at the service
+                facts.remove(ledger, held)
+            notes.save(ledger, note._replace(principal=None, session=held.session))
         return
     if note is None:
         if held and held.version:

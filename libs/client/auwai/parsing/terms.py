@@ -8,12 +8,6 @@ from Stemmer import Stemmer
 from auwai.parsing.word_cache import WordCache
 from auwai_protocol.words import split_words
 
-# Words that a query has and that say nothing.
-FILLER = frozenset(
-    """a an and any are as at be been by can did do does for from how in into is it its not of on
-    or than that the then this to was what when where which why with""".split()  # noqa: SIM905
-)
-
 _LONGEST_NAME = 100  # anything longer is data
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 

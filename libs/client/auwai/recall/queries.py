@@ -5,21 +5,13 @@ import re
 from typing import NamedTuple
 
 from auwai.ledger import Ledger, chunks, note_search, notes, terms
-from auwai.parsing.terms import FILLER, terms_of
+from auwai.parsing.terms import terms_of
+from auwai_protocol.words import CHAT
 
 _MOST_TERMS = 24
 _LEADING_CHUNKS = 12
 # A corpus this large is assumed beside the real one, so that a few chunks or notes say little.
 _PRIOR_CHUNKS, _PRIOR_NOTES = 50, 50
-# The words of a request, as against those of its subject.
-_CHAT = FILLER | frozenset(
-    """about again ahead all also am anything anywhere because but could doesn don else even
-    exactly explain get go got had happen happens has have he help here i if instead isn just know
-    let like ll look looks m make me mean might much must my need no now ok okay one only our out
-    please re really s she should show so some something still such sure t tell thank thanks their
-    them there these they thing think those too try up us ve very want we were who will would yeah
-    yes yet you your""".split()  # noqa: SIM905
-)
 
 
 class Query(NamedTuple):
@@ -33,7 +25,7 @@ class Query(NamedTuple):
 
 def understand(ledger: Ledger, text: str, within: str) -> Query:
     every = re.findall(r"\w+", text)
-    words = [word for word in every if word.lower() not in _CHAT]
+    words = [word for word in every if word.lower() not in CHAT]
     wanted = dict.fromkeys(term for word in words for term in terms_of(word))
     held = {term: note_search.frequency(ledger, term) for term in wanted}
     in_code = {term: terms.frequency(ledger, term) for term in wanted}

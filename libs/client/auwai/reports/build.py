@@ -6,6 +6,7 @@ from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
+from auwai.checkout.labels import labels
 from auwai.checkout.spans import Chunk, Ranges, in_file, merged
 from auwai.coverage.measure import measure
 from auwai.findings.finding import Filter, list_findings
@@ -58,6 +59,8 @@ def build_report(workspace: Workspace, ref: str | None = None, *, of_team: bool 
             ],
             findings=[finding._replace(text=redact(finding.text)) for finding in findings],
             facts=partial(_facts_of, ledger, shown),
+            empty_files=sorted(files.file_ids(ledger).keys() - paths) if ref is None else [],
+            labels=partial(labels, workspace.root),
         )
 
 
@@ -80,6 +83,10 @@ def _readings(ledger: Ledger, of_team: bool) -> Iterator[_Reading]:
 def _coverage_of(chunk: Chunk, flags: int, readings: list[_Reading]) -> ChunkCoverage:
     seen = merged(lines for each in readings for lines in each.ranges)
     spans = in_file(chunk, [(1, chunk.length)] if flags & COMPLETE else seen)
+    readers = {reader for each in readings for reader in each.readers}
+    # The team's readings have no lines, so of a complete chunk they do not say who had them all.
+    whole = (each for each in readings if each.ranges in ([], [(1, chunk.length)]))
+    full = {reader for each in whole for reader in each.readers if flags & COMPLETE}
     return ChunkCoverage(
         chunk.chunk_id,
         chunk.start_line,
@@ -88,5 +95,6 @@ def _coverage_of(chunk: Chunk, flags: int, readings: list[_Reading]) -> ChunkCov
         chunk.tokens,
         flags,
         [(span.start_line, span.end_line) for span in spans],
-        sorted({reader for each in readings for reader in each.readers}),
+        sorted(readers),
+        sorted(readers - full),
     )

@@ -144,7 +144,8 @@ def _chunk(chunk: ChunkCoverage, in_file: list[Finding], facts: list[ChunkFact])
         "about": chunk.symbol,
         "open_findings": sum(finding.status == "open" for finding in findings),
         "readers": [
-            {"author": name, "complete": name not in chunk.partial_readers} for name in chunk.readers
+            {"author": name, "complete": name not in chunk.partial_readers}
+            for name in chunk.readers
         ],
         "finding_ids": [finding.finding_id for finding in findings],
         # As arrays, since they are most of the file. An extracted fact is code, not Markdown.

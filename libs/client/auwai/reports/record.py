@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from auwai.checkout.labels import Labels
 from auwai.checkout.spans import Ranges
 from auwai.findings.finding import Finding
 from auwai.review.record import Review
@@ -20,6 +21,7 @@ class ChunkCoverage(NamedTuple):
     flags: int  # those of `auwai_protocol.coverage`
     read_ranges: Ranges  # in the file's lines. The team's partial reads have none.
     readers: list[str]
+    partial_readers: list[str]  # those who are known to have had only some of its lines
 
     @property
     def is_complete(self) -> bool:
@@ -82,6 +84,8 @@ class Report(NamedTuple):
     files: list[FileCoverage]  # by path
     findings: list[Finding]  # redacted, of any status: the gravest first, then the oldest
     facts: Callable[[], Mapping[str, list[ChunkFact]]]  # redacted, by chunk id. It is slow.
+    empty_files: list[str]  # which have no chunk. With a diff, none is here.
+    labels: Callable[[], Labels]  # of the tree. It asks git.
     review: Callable[[], Review] | None = None  # of the diff. It is slow too.
 
     @property

@@ -5,8 +5,9 @@ import re
 from typing import NamedTuple
 
 from auwai.ledger import Ledger, chunks, terms
-from auwai.parsing.terms import FILLER, stems_of, terms_of, words_of
+from auwai.parsing.terms import stems_of, terms_of, words_of
 from auwai.references.symbols import as_symbol
+from auwai_protocol.words import FILLER
 
 _MOST_TERMS = 24
 _COMPLETIONS = 3

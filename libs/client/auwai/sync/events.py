@@ -1,5 +1,6 @@
 """From an outbox entry to its event. With `manifests.py`, this is all that leaves the machine."""
 
+import json
 from typing import Any, assert_never
 
 from auwai.ledger import (
@@ -19,6 +20,7 @@ from auwai.ledger.outbox import Entry
 from auwai.notes.questions import without_code
 from auwai.verify.claims import evidence_of, shown
 from auwai.verify.evidence import Evidence
+from auwai.verify.shared_misquotes import SharedMisquote
 from auwai_protocol import events, limits
 from auwai_protocol.events import Event
 
@@ -146,8 +148,17 @@ def _claim(ledger: Ledger, event_id: str, claim_id: str) -> Event | None:
         status=claim.status,
         chunk_ids=[*dict.fromkeys(filter(None, anchored + spanned))][: limits.PAGE_ROWS],
         citations=list(map(_citation, evidence)),
+        question=_shared(claim.question),
+        misquotes=[
+            events.Misquote(**SharedMisquote(*it)._asdict())
+            for it in json.loads(claim.shared_misquotes)
+        ],
     )
     return events.ClaimEvent(**_envelope(event_id, claim), data=data)
+
+
+def _shared(question: str | None) -> str | None:
+    return question and without_code(question)[: limits.QUESTION_CHARS]
 
 
 def _citation(evidence: Evidence) -> events.CitationData:
@@ -189,7 +200,7 @@ def _note(ledger: Ledger, event_id: str, note_id: str) -> Event | None:
         for part in note.parts
     ]
     citations = [events.NoteCitationData(**cited._asdict()) for cited in note.citations]
-    question = note.question and without_code(note.question)[: limits.QUESTION_CHARS]
+    question = _shared(note.question)
     shared = {"question": question, "parts": parts, "citations": citations}
     data = events.NoteData(**note._asdict() | shared)
     return events.NoteEvent(**_envelope(event_id, note), data=data)

@@ -14,7 +14,7 @@ from auwai.verify.absences import Absences
 from auwai.verify.evidence import Evidence, examine_again
 from auwai.verify.relays import Relays
 from auwai.verify.seen_lines import SeenLines
-from auwai_protocol.terms import ClaimStatus
+from auwai_protocol.terms import ClaimStatus, citation_status
 
 _WORST_FIRST: tuple[ClaimStatus, ...] = (
     "missing",
@@ -102,7 +102,7 @@ def shown(ledger: Ledger, claim: StoredClaim) -> Claim:
     citations = [
         Citation(
             *each.span,
-            status=claim.status if claim.status == "misquoted" else each.status,
+            status=citation_status(each.status, claim.status),
             chunk_ids=[c.chunk_id for c in chunks.overlapping(ledger, each.span) if each.anchor],
         )
         for each in evidence_of(claim)

@@ -10,7 +10,7 @@ from auwai.errors import BadInput
 from auwai.facts.search import is_in_a_fact
 from auwai.ledger import chunks, claims, credit, now, reads
 from auwai.ledger.claims import StoredClaim
-from auwai.notes.authoring import keep_answer
+from auwai.notes.authoring import keep_answer, question_for
 from auwai.notes.note import LocatedNote
 from auwai.references.absence_claims import Oversight
 from auwai.verify import quotes
@@ -25,6 +25,7 @@ from auwai.verify.names import Names
 from auwai.verify.relays import Relays
 from auwai.verify.remedies import Remedy, for_oversight, remedies, some_places
 from auwai.verify.seen_lines import SeenLines
+from auwai.verify.shared_misquotes import shared_misquotes
 from auwai.workspace import Workspace
 from auwai_protocol import ids, limits
 from auwai_protocol.note_text import HIDDEN, notes_named_in
@@ -82,9 +83,10 @@ def verify(workspace: Workspace, markdown: str, options: Options) -> Verdict:
         parts, citations = as_note(ledger, judged if options.keep_note else [], checker.shared_form)
     statuses, note_id = {claim.status for claim in recorded}, None
     if options.keep_uncited or statuses - {"uncited"}:
+        question = question_for(workspace, options.question) if options.keep_note else None
         with ledger.writing():
             for claim in recorded:
-                claims.save(ledger, claim)
+                claims.save(ledger, claim._replace(question=question))
             note_id = keep_answer(workspace, options.question, parts, citations)
     passing = {"verified"} if options.first_hand else {"verified", "relayed"}
     counted = statuses if options.strict else statuses - {"uncited"}
@@ -129,6 +131,7 @@ class _Checker:
             author=self._workspace.author,
             created_at=at,
             note_ids=json.dumps(named),
+            shared_misquotes=json.dumps(shared_misquotes(said, misquotes, self.shared_form)),
         )
 
     def explained(self, said: Statement, stored: StoredClaim, first_hand: bool) -> CheckedClaim:

@@ -14,7 +14,7 @@ async def merge_claims(merge: Merge, sent: list[Sent[ClaimEvent]]) -> None:
     rows = {row.claim_id: row for row in stored}
     for each in sent:
         fields = each.event.data.model_dump()
-        fields |= {name: json.dumps(fields[name]) for name in ("chunk_ids", "citations")}
+        fields |= {it: json.dumps(fields[it]) for it in ("chunk_ids", "citations", "misquotes")}
         new = ClaimRow(**merge.origin(each), **fields)
         old = rows.get(new.claim_id, new)
         if old.principal == each.principal:

@@ -18,7 +18,7 @@ from auwai_ingest.tables import (
 )
 from auwai_protocol.coverage import COMPLETE, READ, chunk_flags, is_covered, successors
 from auwai_protocol.errors import ApiError
-from auwai_protocol.overview import Chunk, Chunks, ChunksQuery, Reader
+from auwai_protocol.overview import Chunk, ChunkPaths, ChunkPathsQuery, Chunks, ChunksQuery, Reader
 from auwai_protocol.routes import Caller
 from auwai_protocol.slices import slices
 from auwai_protocol.terms import rfc3339
@@ -48,6 +48,14 @@ async def chunks(database: Database, caller: Caller, query: ChunksQuery) -> Chun
     for piece in slices(rows, _CHUNKS_PER_TURN):
         described += await database.read(partial(_describe, repo_id, snapshot, piece, marks))
     return Chunks(repo_id=repo_id, snapshot=snapshot, chunks=described)
+
+
+async def chunk_paths(database: Database, _: Caller, query: ChunkPathsQuery) -> ChunkPaths:
+    snapshot, paths = await required_snapshot(database, query.repo_id, query), dict[str, str]()
+    for some in slices(query.chunk_ids, 5 * _CHUNKS_PER_TURN):
+        place_all = partial(lay_out, repo_id=query.repo_id, snapshot=snapshot, chunk_ids=some)
+        paths |= {it: place.path for it, place in (await database.read(place_all)).places.items()}
+    return ChunkPaths(paths=paths)
 
 
 async def _describe(
@@ -82,15 +90,18 @@ async def _describe(
             covered=is_covered(flags[row.chunk_id]),
             about=about.get(row.chunk_id),
             open_findings=marks[row.chunk_id],
-            readers=_readers(reads[row.chunk_id]),
+            readers=_readers(reads[row.chunk_id], row),
         )
         for row in rows
     ]
 
 
-def _readers(reads: Iterable[ReadRow]) -> list[Reader]:
+def _readers(reads: Iterable[ReadRow], chunk: FileChunkRow) -> list[Reader]:
     """Each with the best read of all its sessions, the latest first."""
-    ranked = sorted(reads, key=lambda read: (read.complete, read.read_at))
+    # A read is stored as complete once its session is, whichever of its authors had the lines.
+    whole = [(1, chunk.end_line - chunk.start_line + 1)]
+    own = (it._replace(complete=it.lines in (None, whole)) for it in reads)
+    ranked = sorted(own, key=lambda read: (read.complete, read.read_at))
     best = {(read.author, read.principal): read for read in ranked}
     return [
         Reader(**read._asdict() | {"read_at": rfc3339(read.read_at)})

@@ -35,6 +35,11 @@ _MANIFEST = """
       AND file.repo_id = shard.repo_id AND file.shard_id = shard.shard_id
       AND chunk.repo_id = file.repo_id AND chunk.file_id = file.file_id
 """
+_PATHS = """
+    SELECT file.path FROM snapshot_shards shard {join} shard_files file
+    WHERE shard.repo_id = ? AND shard.snapshot = ? AND shard.slot >= ? AND shard.slot < ?
+      AND file.repo_id = shard.repo_id AND file.shard_id = shard.shard_id
+"""
 _OPEN = f"WHERE repo_id = ? AND kind = 'finding' AND {MAY_BE_OPEN}"
 
 _Files = Mapping[str, Mapping[str, int]]  # by path, each chunk's tokens
@@ -56,6 +61,9 @@ async def coverage(database: Database, caller: Caller, query: CoverageQuery) -> 
         credits.update(await credits_of(db, repo_id, loaded))
         for chunk_id, _, path, tokens, _ in chunks if query.by else ():
             files[path][chunk_id] = tokens
+        if query.by == "file":  # an empty one has no chunk
+            every = await db.fetch(_PATHS.format(join=db.ordered_join), [repo_id, snapshot, *slots])
+            files.update((path, {}) for (path,) in every if path not in files)
 
     for first_slot in range(0, ids.SLOTS, _SLOTS_PER_TURN):
         await database.read(partial(load, first_slot))

@@ -1,11 +1,12 @@
 """`GET /v1/findings`, one finding with its history, and the findings that mark some chunks."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from auwai_adapters.database import Connection, Database
 from auwai_ingest.queries.freshness import Location, bears_on, locate
-from auwai_ingest.queries.scanning import Scan, Search, only_repo, page_of, visible_repos
+from auwai_ingest.queries.scanning import Scan, Search, is_within, only_repo, page_of, visible_repos
 from auwai_ingest.queries.snapshots import lay_out, published_snapshot
 from auwai_ingest.tables import FINDING_WORDS, FINDINGS, HISTORY, RESENT, FindingRow
 from auwai_protocol import history
@@ -20,6 +21,7 @@ from auwai_protocol.words import Query
 MAY_BE_OPEN = "(status = 'open' OR with_fix = 1)"
 
 _NOWHERE = Location("fresh", "", 0, 0, stale=False, has_chunk=False, chunk_ids=[])
+_ROUND_A_PATH = re.compile(r"(?<!\S)\./|(?<=\w):\d+(?:-\d+)?(?!\S)")  # as in ./a.py:3-9
 _CHUNKS_OF_FILE = "SELECT chunk_id FROM {} WHERE repo_id = ? AND file_id = ?"
 _ANCHORS_IN_FILE = "SELECT anchor_id FROM placements WHERE repo_id = ? AND file_id = ?"
 
@@ -81,7 +83,15 @@ def _is_wanted(query: FindingsQuery, row: FindingRow, location: Location) -> boo
         bears_on(query.snapshot, row.snapshot, [location] if row.cited else [])
         and query.chunk_id in (None, row.chunk_id, *location.chunk_ids)
         and (query.status != "open" or is_open(row, location))
+        and (not query.path or is_within(location.path, query.path))
+        and (not query.freshness or location.freshness in query.freshness)
+        and (not query.search or _is_found(query.search, row, location))
     )
+
+
+def _is_found(search: str, row: FindingRow, location: Location) -> bool:
+    about = row.text, location.path, row.path or "", row.author, row.principal, row.finding_id
+    return Query.parse(_ROUND_A_PATH.sub("", search)).matches("\n".join(about))
 
 
 async def _serials_on_chunk(database: Database, caller: Caller, query: FindingsQuery) -> list[int]:

@@ -17,7 +17,7 @@ from auwai_protocol.freshness import freshness_of
 from auwai_protocol.knowledge import Branch, Citation, Claim, OrderedQuery, Plan, Snapshot
 from auwai_protocol.paging import KeyText, PageQuery, read_cursor, write_cursor
 from auwai_protocol.routes import Caller
-from auwai_protocol.terms import rfc3339
+from auwai_protocol.terms import citation_status, rfc3339
 
 _REPO_CURSOR: TypeAdapter[str] = TypeAdapter(KeyText)
 
@@ -54,6 +54,9 @@ def _claim(row: ClaimRow, locations: list[Location]) -> Claim:
         for stored, location in zip(json.loads(row.citations), locations, strict=True)
     ]
     lists = {"chunk_ids": json.loads(row.chunk_ids), "citations": citations}
+    lists["misquotes"] = json.loads(row.misquotes or "[]")
+    for citation in citations:
+        citation.status = citation_status(citation.status, row.status)
     is_bare = lists["chunk_ids"] and not citations  # then nothing says which lines it means
     freshness = "unjudged" if is_bare else freshness_of(it.freshness for it in citations)
     return Claim(**_timed(row._asdict(), "created_at") | lists, freshness=freshness)
@@ -84,7 +87,9 @@ async def snapshots(
             for its in [sorted(names[row.snapshot])]
         ]
 
-    scan = Scan(tables.SNAPSHOTS, show, {}, newest_first=query.order == "newest")
+    start = f"SUBSTR({{}}, 1, {len(query.prefix or '')})".format
+    named = f"? IN ({start('snapshot')}, CASE WHEN dirty = 0 THEN {start('git_commit')} END)"
+    scan = Scan(tables.SNAPSHOTS, show, {named: query.prefix}, newest_first=query.order == "newest")
     page, cursor = await page_of(database, caller, query, scan)
     return knowledge.Snapshots(snapshots=page, next_cursor=cursor)
 

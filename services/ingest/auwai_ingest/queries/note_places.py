@@ -24,7 +24,9 @@ async def note_places(database: Database, caller: Caller, query: NotePlacesQuery
     snapshot = await database.read(lambda db: published_snapshot(db, repo_id, query))
     every, fresh, tokens = Counter[str](), Counter[str](), Counter[str]()
     noted: dict[str, set[str]] = defaultdict(set)  # by path, the chunks that have a fresh note
-    wanted = NotesQuery(**dict(query) | {"repo_id": repo_id}, findings=False, limit=limits.PAGE_ROWS)
+    wanted = NotesQuery(
+        **dict(query) | {"repo_id": repo_id}, findings=False, limit=limits.PAGE_ROWS
+    )
     async for note in _all(database, caller, wanted):
         places = {""}.union(*(_with_folders(it.path) for it in note.citations))
         every.update(places)

@@ -9,14 +9,21 @@ from auwai_adapters.database import Connection, Database
 from auwai_ingest.queries.findings import restorers_of
 from auwai_ingest.queries.freshness import Location, bears_on
 from auwai_ingest.queries.note_states import NoteJudge, NoteState
-from auwai_ingest.queries.scanning import Scan, Search, page_of
+from auwai_ingest.queries.questions import fitting_notes
+from auwai_ingest.queries.scanning import Scan, Search, is_within, only_repo, page_of
 from auwai_ingest.queries.snapshots import published_snapshot
 from auwai_ingest.tables import DISPUTES, FINDINGS, NOTE_WORDS, NOTES, DisputeRow, NoteRow
 from auwai_protocol import note_text
+from auwai_protocol.freshness import HOLDING
 from auwai_protocol.knowledge import Dispute, Note, NoteCitation, Notes, NotesQuery
+from auwai_protocol.paging import PageQuery
 from auwai_protocol.routes import Caller
+from auwai_protocol.slices import slices
 from auwai_protocol.terms import FindingKind, rfc3339
 from auwai_protocol.words import Query
+
+_JUDGED_AT_ONCE = 100
+_DOUBTED = 0.75  # of its score, for a note that is outdated or disputed
 
 
 async def notes(database: Database, caller: Caller, query: NotesQuery) -> Notes:
@@ -34,7 +41,7 @@ async def notes(database: Database, caller: Caller, query: NotesQuery) -> Notes:
             if (
                 (finding and finding.status == "dismissed")
                 or not bears_on(query.snapshot, row.snapshot, state.locations)
-                or (query.path and not any(_is_within(c.path, query.path) for c in citations))
+                or (query.path and not any(is_within(c.path, query.path) for c in citations))
             ):
                 return None
             fields = row._asdict() | {"text": _text(row), "created_at": rfc3339(row.created_at)}
@@ -54,12 +61,36 @@ async def notes(database: Database, caller: Caller, query: NotesQuery) -> Notes:
         "state = ?": "live",
         "note_id = ?": query.note_id,
         "kind = ?": query.kind,
+        "kind <> ?": None if query.findings else "finding",
         "author = ?": query.author,
     }
     search = Search(Query.parse(query.query), NOTE_WORDS)
     scan = Scan(NOTES, show, conditions, search, newest_first=True)
+    if query.question:
+        return Notes(notes=await _best_fits(database, caller, query, scan))
     page, cursor = await page_of(database, caller, query, scan)
     return Notes(notes=page, next_cursor=cursor)
+
+
+async def _best_fits(
+    database: Database, caller: Caller, query: NotesQuery, scan: Scan[NoteRow, Note]
+) -> list[Note]:
+    """Judging a note is what costs, so that stops once enough have passed the filters."""
+    repo_id = await only_repo(database, caller, query.repo_id)
+    scores = await fitting_notes(database, repo_id, query.question)
+    found: list[Note] = []
+    for note_ids in slices(scores, _JUDGED_AT_ONCE):
+        among = scan._replace(conditions=scan.conditions | {"note_id IN ?": note_ids})
+        page = PageQuery(repo_id=repo_id, limit=_JUDGED_AT_ONCE)
+        found += (await page_of(database, caller, page, among))[0]
+        if len(found) >= query.limit:
+            break
+
+    def worth(note: Note) -> float:
+        is_sound = note.freshness in HOLDING and not note.disputes
+        return scores[note.note_id] * (1 if is_sound else _DOUBTED)
+
+    return sorted(found, key=worth, reverse=True)[: query.limit]
 
 
 async def disputes_of(
@@ -84,10 +115,6 @@ def _citations(row: NoteRow, locations: list[Location]) -> list[NoteCitation]:
     return [
         NoteCitation(**at.shown(it)) for it, at in zip(stored, locations, strict=True) if at.path
     ]
-
-
-def _is_within(path: str, wanted: str) -> bool:
-    return path == wanted or path.startswith(wanted.removesuffix("/") + "/")
 
 
 def _dispute(row: DisputeRow) -> Dispute:

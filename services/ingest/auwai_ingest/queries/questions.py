@@ -45,7 +45,9 @@ async def fitting_notes(database: Database, repo_id: str, question: str) -> dict
         rough.update(term.weights)
     serials = sorted(rough, key=lambda serial: (-rough[serial], -serial))[:_CANDIDATES]
     rows = await database.read(lambda db: NOTES.find(db, "serial_no", serials, repo_id=repo_id))
-    scored = sorted(((_score(row, terms), row.serial_no, row.note_id) for row in rows), reverse=True)
+    scored = sorted(
+        ((_score(row, terms), row.serial_no, row.note_id) for row in rows), reverse=True
+    )
     return {note_id: score for score, _, note_id in scored if score >= _WEAKEST * scored[0][0]}
 
 

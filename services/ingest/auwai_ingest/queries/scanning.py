@@ -175,6 +175,12 @@ def _is_hit(query: Query, at: Position, text: str) -> bool:
     return not any(at.prefix <= word < at.word for word in index_words(text))
 
 
+def is_within(path: str, wanted: str) -> bool:
+    """Whether a path is that file, or lies in that folder."""
+    wanted = wanted.removeprefix("./")
+    return path == wanted or path.startswith(wanted.removesuffix("/") + "/")
+
+
 async def only_repo(database: Database, caller: Caller, repo_id: str | None) -> str:
     """For the routes that answer about one repository: the one named, or the only one in sight."""
     candidates = caller.scope(repo_id) or await visible_repos(database, caller, None)

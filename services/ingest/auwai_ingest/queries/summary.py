@@ -1,10 +1,14 @@
 """`GET /v1/summary` and `GET /v1/answers`: findings and claims, counted."""
 
+from functools import partial
 from typing import get_args
 
 from auwai_adapters.database import Connection, Database
+from auwai_ingest.queries.findings import is_open, located
 from auwai_ingest.queries.scanning import Scan, only_repo, page_of
-from auwai_ingest.tables import CLAIMS, ClaimRow
+from auwai_ingest.queries.snapshots import published_snapshot
+from auwai_ingest.tables import CLAIMS, FINDINGS, ClaimRow
+from auwai_protocol import limits
 from auwai_protocol.overview import Answer, Answers, AnswersQuery, Summary, SummaryQuery
 from auwai_protocol.routes import Caller
 from auwai_protocol.terms import ClaimStatus, FindingStatus, Severity, rfc3339
@@ -13,6 +17,11 @@ _FINDINGS = """
     SELECT status, severity, COUNT(*) FROM findings WHERE repo_id = ? AND kind = 'finding'
     GROUP BY status, severity
 """
+_AUTHORS = f"""
+    SELECT DISTINCT author FROM findings WHERE repo_id = ? AND kind = 'finding'
+    ORDER BY author LIMIT {limits.PAGE_ROWS}
+"""
+_WITH_A_FIX = "WHERE repo_id = ? AND kind = 'finding' AND with_fix = 1"
 _CLAIMS = "SELECT status, COUNT(*) FROM claims WHERE repo_id = ? GROUP BY status"
 _CLAIMS_OF_ANSWERS = """
     SELECT answer_id, status, COUNT(*) FROM claims WHERE repo_id = ? AND answer_id IN ?
@@ -34,7 +43,26 @@ async def summary(database: Database, caller: Caller, query: SummaryQuery) -> Su
     claims = dict.fromkeys(get_args(ClaimStatus), 0)
     for status, count in await database.read(lambda db: db.fetch(_CLAIMS, [repo_id])):
         claims[status] = count
-    return Summary(repo_id=repo_id, findings=findings, claims=claims)
+    return Summary(
+        repo_id=repo_id,
+        findings=findings,
+        fixed_elsewhere=await database.read(partial(_fixed_elsewhere, repo_id, query)),
+        finding_authors=[
+            it for (it,) in await database.read(lambda db: db.fetch(_AUTHORS, [repo_id]))
+        ],
+        claims=claims,
+    )
+
+
+async def _fixed_elsewhere(
+    repo_id: str, query: SummaryQuery, db: Connection
+) -> dict[Severity, int]:
+    snapshot = await published_snapshot(db, repo_id, query)
+    rows = await FINDINGS.select(db, _WITH_A_FIX, [repo_id])
+    counts = dict.fromkeys(get_args(Severity), 0)
+    for row, location in await located(db, repo_id, snapshot, rows):
+        counts[row.severity] += is_open(row, location)
+    return counts
 
 
 async def answers(database: Database, caller: Caller, query: AnswersQuery) -> Answers:

@@ -5,6 +5,7 @@ import { linkTo } from "../kit/address.js";
 import { h, update } from "../kit/dom.js";
 import { number, percent, sum } from "../kit/format.js";
 import { meter, tile } from "../kit/parts.js";
+import { openCounts } from "./finding-rows.js";
 
 export class Attention {
   #knowledge = h("div.contents");
@@ -18,8 +19,8 @@ export class Attention {
   }
 
   async countKnowledge() {
-    const { findings, claims } = await this.#repo.get("summary");
-    update(this.#knowledge, findingsTile(findings.open), claimsTile(claims));
+    const summary = await this.#repo.get("summary");
+    update(this.#knowledge, findingsTile(openCounts(summary)), claimsTile(summary.claims));
   }
 
   /** It never fails: the queue may be down while all else works. */

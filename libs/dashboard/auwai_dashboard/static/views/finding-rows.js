@@ -29,6 +29,11 @@ export function statusButtons(repo, finding, { more, then } = {}) {
     : [button("Reopen", "open")];
 }
 
+/** By severity. One that is fixed elsewhere is still open here. */
+export function openCounts({ findings, fixed_elsewhere }) {
+  return Object.fromEntries(SEVERITIES.map((it) => [it, findings.open[it] + fixed_elsewhere[it]]));
+}
+
 export function statusBadge({ status, fixed_elsewhere }) {
   return badge(fixed_elsewhere ? "fixed elsewhere" : status);
 }

@@ -11,7 +11,7 @@ import { commands, empty } from "../kit/states.js";
 import { filter, menu, searchBox } from "../lists/filters.js";
 import { ListView } from "../lists/list-view.js";
 import { BranchChoice } from "./branch-choice.js";
-import { SEVERITIES, caveats, markEdits, statusBadge, statusButtons } from "./finding-rows.js";
+import { SEVERITIES, caveats, markEdits, openCounts, statusBadge, statusButtons } from "./finding-rows.js";
 
 const STATUSES = ["open", "resolved", "dismissed"];
 const NARROWING = ["snapshot", "author", "query", "path", "freshness"];
@@ -55,9 +55,11 @@ export class FindingsView extends ListView {
 
   async surround() {
     const { choice, counted, author } = this.#controls;
-    const [summary] = await Promise.all([this.#repo.get("summary"), choice.show()]);
+    const asked = this.#repo.tree();
+    const counting = asked.then((tree) => this.#repo.get("summary", tree.at));
+    const [summary] = await Promise.all([counting, choice.show(asked)]);
     if (!this.element.isConnected) return; // the address is another view's
-    update(counted, countedFilters(summary.findings));
+    update(counted, countedFilters(summary));
     author.show(summary.finding_authors.map((name) => [name, name]));
   }
 
@@ -111,15 +113,16 @@ function clearLink() {
   return linkTo("findings", {}, { branch: place().branch });
 }
 
-function countedFilters(counts) {
+function countedFilters(summary) {
   const { status = "open" } = place();
+  const counts = (it) => (it === "open" ? openCounts(summary) : summary.findings[it]);
   // The service counts only those of the whole repository.
-  const amount = (statuses, severities) =>
+  const amount = (tallies, severities) =>
     isNarrowed()
       ? undefined
-      : sum(statuses.flatMap((it) => severities.map((severity) => counts[it]?.[severity] ?? 0)));
-  const chosen = status === "all" ? STATUSES : [status];
-  const statuses = STATUSES.map((value) => ({ value, amount: amount([value], SEVERITIES) }));
+      : sum(tallies.flatMap((it) => severities.map((severity) => it?.[severity] ?? 0)));
+  const chosen = status === "all" ? Object.values(summary.findings) : [counts(status)];
+  const statuses = STATUSES.map((value) => ({ value, amount: amount([counts(value)], SEVERITIES) }));
   const severities = SEVERITIES.map((value) => ({ value, amount: amount(chosen, [value]) }));
   return [
     filter("Status", "status", [...statuses, { value: "all" }]),
