@@ -96,5 +96,5 @@ def test_a_bad_template_is_refused(checkout, given):
     serve = "serve", "--port", "0", "--allow-anonymous", "--code-urls", given
     assert "--code-urls" in checkout.error(*serve)
     assert "AUWAI_CODE_URLS" in checkout.error(
-        "report", "--format", "html", env={"AUWAI_CODE_URLS": given}
+        "report", "--format", "html", env={"AUWAI_CODE_URLS": given}, status=2
     )

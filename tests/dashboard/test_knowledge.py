@@ -97,6 +97,22 @@ def test_a_dispute_and_a_retraction_reach_the_authors_ledger(page, api, visit, m
     assert scout.facts("memory") == api.rows("facts", query="memory") == []
 
 
+def test_neither_the_map_nor_the_list_waits_for_the_notes_to_be_counted(page, api, visit):
+    api.sync(events.snapshot({"a.py": ["c1"]}), events.note("n", citations=[events.cited("c1")]))
+    held = []
+    page.route("**/v1/notes/places?*", lambda route: held.append(route))
+    visit(view="knowledge")
+    expect(rows(page, "notes")).to_have_count(1)
+    tab(page, "Coverage").click()
+    expect(cell(page, "a.py")).to_be_visible()
+    expect(tile(page, "Fresh notes")).to_be_hidden()
+    for route in held:
+        route.continue_()
+    expect(tile(page, "Fresh notes")).to_contain_text("100%")
+    tab(page, "Knowledge").click()
+    expect(rows(page, "Folders")).to_have_text(["All files1", "a.py1"])
+
+
 def test_only_a_notes_own_principal_may_retract_it(page, api, visit):
     api.sync(events.note("n1"))
     visit("second-admin", view="knowledge", note="n1")
@@ -111,11 +127,13 @@ def test_a_long_summary_says_that_it_is_cut_in_a_list_and_is_whole_on_its_page(p
     api.create()
     api.act(api.claim(), "complete", result={"finding_id": "s"})
     hidden = "it => it.scrollHeight - it.clientHeight"
+    summary = page.locator(".prose", has_text="Line 0")
     visit(view="knowledge")
     expect(page.get_by_role("button", name="Show all")).to_have_count(1)
-    assert page.locator(".prose").last.evaluate(hidden) > 0
+    assert summary.evaluate(hidden) > 0
     button(page, "Show all").click()
-    assert page.locator(".prose").last.evaluate(hidden) == 0
+    expect(page.get_by_role("button", name="Show all")).to_have_count(0)
+    assert summary.evaluate(hidden) == 0
 
     go(page, view="jobs", status="done")
     link(page, "Summary").click()

@@ -61,7 +61,7 @@ def test_the_html_report_has_the_same_map_in_one_file(page, checkout, tmp_path):
 def test_a_reader_of_some_lines_is_told_apart_and_the_report_says_what_it_is_of(
     page, visit, member, tmp_path
 ):
-    checkout = member("whole", files={"z.py": functions(4), "pkg/__init__.py": ""})
+    checkout = member("whole", files={"z.py": functions(1, lines=18), "pkg/__init__.py": ""})
     checkout.run("read", "z.py")
     checkout.run("read", "z.py:1-11", env={"AUWAI_AGENT_ID": "partial"})
     checkout.run("sync")

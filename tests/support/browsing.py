@@ -29,6 +29,7 @@ def watched_page(browser):
     with browser.new_context(reduced_motion="reduce") as context:
         context.on("weberror", lambda it: faults.append(it.error.stack))
         context.on("console", lambda it: "Security Policy" in it.text and faults.append(it.text))
+        context.set_default_timeout(int(__import__("os").environ.get("TMO", 30_000)))  # TMO
         yield context.new_page()
     assert faults == []
 

@@ -39,7 +39,11 @@ const provider = new Provider(url, {
   formats: { customizers: { jwt: shorten } },
   features: {
     resourceIndicators: {
-      getResourceServerInfo: () => ({ scope: "auwai", audience: "auwai", accessTokenFormat: "jwt" }),
+      getResourceServerInfo: () => ({
+        scope: "auwai",
+        audience: "auwai",
+        accessTokenFormat: "jwt",
+      }),
     },
   },
 });

@@ -10,6 +10,7 @@ import { signInForm } from "./views/sign-in.js";
 
 const page = h("div.page");
 let methods; // the ways into this service
+let api;
 let shell;
 
 async function start() {
@@ -30,8 +31,9 @@ async function start() {
 }
 
 async function open(token) {
-  const api = new Api(token);
+  const own = (api = new Api(token));
   const repos = await api.rows("repos");
+  if (own !== api) throw new Error("You have signed out."); // meanwhile, in another tab
   api.onRefused = (error) => {
     session.dropToken();
     leave(() => form(ended(error)));
@@ -77,6 +79,7 @@ function startAfresh() {
 
 async function leave(next) {
   shell?.close();
+  api = null;
   await fill(page, async () => next());
   page.querySelector("[autofocus]")?.focus();
 }

@@ -11,7 +11,7 @@ from auwai_ingest.queries.freshness import Location, bears_on
 from auwai_ingest.queries.note_states import NoteJudge, NoteState
 from auwai_ingest.queries.questions import fitting_notes
 from auwai_ingest.queries.scanning import Scan, Search, is_within, only_repo, page_of
-from auwai_ingest.queries.snapshots import published_snapshot
+from auwai_ingest.queries.snapshots import lay_out, published_snapshot
 from auwai_ingest.tables import DISPUTES, FINDINGS, NOTE_WORDS, NOTES, DisputeRow, NoteRow
 from auwai_protocol import note_text
 from auwai_protocol.freshness import HOLDING
@@ -28,8 +28,10 @@ _DOUBTED = 0.75  # of its score, for a note that is outdated or disputed
 
 async def notes(database: Database, caller: Caller, query: NotesQuery) -> Notes:
     async def show(db: Connection, repo_id: str, rows: list[NoteRow]) -> list[Note | None]:
-        note_ids = [row.note_id for row in rows]
-        judge = NoteJudge(db, repo_id, await published_snapshot(db, repo_id, query))
+        snapshot, asked = await published_snapshot(db, repo_id, query), rows
+        if query.path:
+            rows = await _perhaps_within(db, repo_id, snapshot, rows, query.path)
+        note_ids, judge = [row.note_id for row in rows], NoteJudge(db, repo_id, snapshot)
         triaged = (row.note_id for row in rows if row.kind in get_args(FindingKind))
         found = await FINDINGS.find(db, "finding_id", triaged, repo_id=repo_id)
         findings = {finding.finding_id: finding for finding in found}
@@ -55,7 +57,8 @@ async def notes(database: Database, caller: Caller, query: NotesQuery) -> Notes:
                 disputes=list(map(_dispute, disputes[row.note_id])),
             )
 
-        return list(map(shown, rows, await judge.states(rows)))
+        by_id = dict(zip(note_ids, map(shown, rows, await judge.states(rows)), strict=True))
+        return [by_id.get(row.note_id) for row in asked]
 
     conditions = {
         "state = ?": "live",
@@ -70,6 +73,16 @@ async def notes(database: Database, caller: Caller, query: NotesQuery) -> Notes:
         return Notes(notes=await _best_fits(database, caller, query, scan))
     page, cursor = await page_of(database, caller, query, scan)
     return Notes(notes=page, next_cursor=cursor)
+
+
+async def _perhaps_within(
+    db: Connection, repo_id: str, snapshot: str | None, rows: list[NoteRow], path: str
+) -> list[NoteRow]:
+    """Judging a note is slow, and one whose chunks are all in other files needs none."""
+    cited = [[it["chunk_id"] for it in json.loads(row.citations)] for row in rows]
+    layout = await lay_out(db, repo_id, snapshot, (it for each in cited for it in each if it))
+    elsewhere = {key for key, place in layout.places.items() if not is_within(place.path, path)}
+    return [row for row, each in zip(rows, cited, strict=True) if not elsewhere.issuperset(each)]
 
 
 async def _best_fits(

@@ -19,12 +19,13 @@ export const FRESHNESS = {
   not_on_branch: { label: "not on this branch", meaning: "It is about another branch's code." },
   unjudged: {
     label: "not judged yet",
-    meaning: "Its file has changed, and no checkout has yet said where its lines went.",
+    meaning: "No checkout has yet said what has become of its lines here.",
   },
 };
 
-export function isPlaced({ freshness = "fresh" }) {
-  return Boolean(FRESHNESS[freshness]?.placed);
+/** One that is not judged has its place all the same while its chunk is there. */
+export function isPlaced({ freshness = "fresh", stale }) {
+  return freshness === "unjudged" ? !stale : Boolean(FRESHNESS[freshness]?.placed);
 }
 
 export function holds({ freshness }) {

@@ -14,19 +14,25 @@ export function prose({ text, markdown }) {
 /** For a list: the first lines of a row's text, with a button for the rest if there are more. */
 export function excerpt(row) {
   const text = prose(row);
-  const button = h("button.link", { hidden: true, onclick: showAll }, "Show all");
-  const element = h("div.excerpt", text, button);
+  const button = h("button.link", { onclick: showAll }, "Show all");
+  const element = h("div.excerpt", text);
 
   function showAll() {
-    element.className = "";
-    button.hidden = true;
+    element.classList.remove("excerpt");
   }
 
   new ResizeObserver(() => {
-    button.hidden = text.scrollHeight <= text.clientHeight + 1;
-    element.classList.toggle("cut", !button.hidden);
+    if (element.classList.toggle("cut", text.scrollHeight > text.clientHeight + 1))
+      text.after(button);
+    else button.remove();
   }).observe(text);
   return element;
+}
+
+/** Explains the mark that stands for a quote, if any of these rows has one. */
+export function hiddenCodeHint(rows) {
+  const hint = "[code] stands for a quote. Source stays in its checkout.";
+  return rows.some((row) => row.text.includes("[code]")) && h("p.meta", hint);
 }
 
 /** A link to another site, which learns nothing of this one. */

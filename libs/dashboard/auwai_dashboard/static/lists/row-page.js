@@ -3,22 +3,22 @@
 import { h, update } from "../kit/dom.js";
 import { fill, refill } from "../kit/states.js";
 
-/** A subclass has `load()`, which promises the page's content for the address. */
+/** A subclass has `load()`, which promises the page's content, or null if the address has changed. */
 export class RowPage {
   #back = h("a");
   #body = h("div");
   #listLink;
   #address;
 
-  constructor(backLabel, listLink) {
+  constructor(backLabel, listLink, tools) {
     this.#listLink = listLink;
     update(this.#back, `← ${backLabel}`);
-    this.element = h("div.column.narrow", h("header.heading", this.#back), this.#body);
+    this.element = h("div.column.narrow", h("header.heading", this.#back, tools), this.#body);
   }
 
   show() {
     this.#back.href = this.#listLink();
-    if (this.#address === location.hash && !this.#body.querySelector(".state")) return;
+    if (this.#address === location.hash && this.#body.querySelector(".sheet")) return;
     this.#address = location.hash;
     scrollTo(0, 0);
     fill(this.#body, () => this.load());

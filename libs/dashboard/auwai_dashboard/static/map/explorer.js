@@ -49,7 +49,7 @@ export class Explorer {
    */
   load(source) {
     [this.#source, this.#nodes, this.#opened] = [source, buildTree(source.files), {}];
-    if (!this.#isLeft()) this.show();
+    this.show();
   }
 
   show() {
@@ -74,11 +74,6 @@ export class Explorer {
       this.#treemap.show({ path, nodes, measure });
     }
     fill(this.#panel, () => this.#describe(node, measure), { quietly: true });
-  }
-
-  /** The address is then another view's, and may have a `path` of its own. */
-  #isLeft() {
-    return this.#address !== undefined && (place().view ?? "coverage") !== "coverage";
   }
 
   #node() {

@@ -4,7 +4,7 @@ import { place } from "../kit/address.js";
 import { h, update } from "../kit/dom.js";
 import { badge, when, who } from "../kit/parts.js";
 import { codeLink, freshnessBadge } from "../kit/places.js";
-import { prose } from "../kit/prose.js";
+import { hiddenCodeHint, prose } from "../kit/prose.js";
 import { Absence } from "../kit/states.js";
 import { RowPage } from "../lists/row-page.js";
 
@@ -44,6 +44,7 @@ export class AnswerPage extends RowPage {
       h("h1", { dir: "auto" }, first.question ?? "An answer whose question was not recorded"),
       h("p.meta", who(first), when(first.created_at)),
       h("ul.list.card", { "aria-label": "claims" }, rows),
+      hiddenCodeHint(claims),
     );
     return this.#sheet;
   }

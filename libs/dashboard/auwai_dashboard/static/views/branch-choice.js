@@ -38,8 +38,15 @@ export class BranchChoice {
     this.#repo = repo;
   }
 
+  /** As `Repository.tree`, and names it. */
+  async tree(address) {
+    const asked = this.#repo.tree(address);
+    await this.show(asked);
+    return asked;
+  }
+
   /** Names the tree that the address chooses. `asked` is the promise of it. */
-  async show(asked = this.#repo.tree()) {
+  async show(asked) {
     const { branch, snapshot: id } = place();
     const { snapshot } = await asked.catch((error) => {
       if (error instanceof Absence) return {};

@@ -12,6 +12,7 @@ import { mapSource } from "./map-source.js";
 // Weighing every file of a large snapshot takes the service seconds, so it rests in between.
 const REST_PER_WORK = 50;
 const LONGEST_REST_MILLIS = 600_000;
+const NOTES_MILLIS = 500;
 
 export class CoverageView {
   #body = h("div.contents");
@@ -66,33 +67,52 @@ export class CoverageView {
   async #load() {
     const [asked, started] = [this.#asked, Date.now()];
     [this.#behind, this.#restUntil] = [false, Infinity];
-    try {
-      return await this.#draw(asked);
-    } catch (error) {
-      this.#behind ||= Boolean(error.code);
-      throw error;
-    } finally {
-      const rest = Math.min(REST_PER_WORK * (Date.now() - started), LONGEST_REST_MILLIS);
-      this.#restUntil = this.#ready ? Date.now() + rest : 0;
+    const rest = (error) => {
+      this.#behind ||= Boolean(error?.code);
+      const millis = Math.min(REST_PER_WORK * (Date.now() - started), LONGEST_REST_MILLIS);
+      this.#restUntil = this.#ready ? Date.now() + millis : 0;
       this.#news.hidden = !(this.#behind && this.#ready);
-    }
+    };
+    const { content, finished } = await this.#draw(asked).catch((error) => {
+      rest(error);
+      throw error;
+    });
+    Promise.resolve(finished).then(rest, rest);
+    return content;
   }
 
+  /** Gives the `content`, and perhaps the promise that it will be `finished`. */
   async #draw(asked) {
     const wanted = this.#repo.tree(asked);
-    // These come first, so that no failure wastes the costly answer.
+    // These come first, so that no failure wastes the costly answers.
     const [tree] = await Promise.all([wanted, this.#attention.countKnowledge()]).catch((error) => {
       this.#choice.show(wanted).catch(() => {});
       throw error;
     });
-    const source = tree.snapshot && (await mapSource(this.#repo, tree));
-    if (asked !== this.#asked) return null;
+    const { files, places, counting } = tree.snapshot ? await this.#weigh(tree.snapshot) : {};
+    if (asked !== this.#asked) return {};
     await this.#choice.show(wanted); // with the map, so that it never names another than is drawn
-    this.#ready = Boolean(source?.files.some((file) => file.tokens));
-    if (!source)
-      return empty("No snapshot yet", "Publish one from a checkout:", commands("auwai sync"));
-    if (!this.#ready) return empty("No files", "This snapshot has no text to read.");
-    this.#explorer.load(source);
-    return this.#explorer.element;
+    this.#ready = Boolean(files?.some((file) => file.tokens));
+    if (!this.#ready) return { content: nothingToDraw(files) };
+    const show = (its) => {
+      if (asked === this.#asked) this.#explorer.load(mapSource(this.#repo, tree, files, its));
+    };
+    show(places);
+    return { content: this.#explorer.element, finished: !places && counting.then(show) };
   }
+
+  /** Many notes take long to count. A first drawing goes ahead without them, unless it is of them. */
+  async #weigh({ snapshot }) {
+    const { files } = await this.#repo.get("coverage", { snapshot, by: "file" });
+    const counting = this.#repo.get("notes/places", { snapshot }).then((it) => it.places);
+    const late = new Promise((resolve) => setTimeout(resolve, NOTES_MILLIS, null));
+    const canWait = this.#ready || place().measure === "noted";
+    return { files, counting, places: await (canWait ? counting : Promise.race([counting, late])) };
+  }
+}
+
+function nothingToDraw(files) {
+  return files
+    ? empty("No files", "This snapshot has no text to read.")
+    : empty("No snapshot yet", "Publish one from a checkout:", commands("auwai sync"));
 }

@@ -8,6 +8,7 @@ import { codeLink, placeName } from "../kit/places.js";
 import { prose } from "../kit/prose.js";
 import { Absence } from "../kit/states.js";
 import { RowPage } from "../lists/row-page.js";
+import { BranchChoice } from "./branch-choice.js";
 import { SEVERITIES, caveats, markEdits, statusBadge, statusButtons } from "./finding-rows.js";
 
 const TEXT_CHARS = 20_000;
@@ -15,16 +16,18 @@ const COMMENT_CHARS = 2000;
 
 export class FindingPage extends RowPage {
   #repo;
+  #choice;
   #sheet; // kept while its finding is on show, with whatever the reader has typed
 
   constructor(repo, listLink) {
-    super("All findings", listLink);
-    this.#repo = repo;
+    const choice = new BranchChoice(repo);
+    super("All findings", listLink, choice.element);
+    [this.#repo, this.#choice] = [repo, choice];
   }
 
   async load() {
     const here = place();
-    const tree = await this.#repo.tree(here);
+    const tree = await this.#choice.tree(here);
     const { finding, history } = await this.#repo
       .get(`findings/${encodeURIComponent(here.finding)}`, tree.at)
       .catch((error) => {
@@ -45,6 +48,7 @@ export class FindingPage extends RowPage {
 }
 
 class Sheet {
+  #labels = h("div.contents");
   #about = h("div.contents");
   #editor = h("div.form");
   #history = h("ul.list.card", { "aria-label": "History" });
@@ -63,11 +67,11 @@ class Sheet {
     const edit = action("Edit", () => this.#edit(), { refusal });
     this.element = h(
       "div.sheet",
-      h("article.card", this.#about, this.#editor),
+      h("article.card", h("header.meta", this.#labels, edit), this.#about, this.#editor),
       h("h2", "History"),
       this.#history,
       refusalNotice(refusal, "comment on this finding, or change it"),
-      h("div.form", this.#comment.element, h("div.actions", edit, this.#buttons, comment)),
+      h("div.form", this.#comment.element, h("div.actions", this.#buttons, comment)),
     );
   }
 
@@ -83,12 +87,8 @@ class Sheet {
     this.#finding = finding;
     const label = finding.kind === "summary" ? "summary" : finding.severity;
     const where = finding.path && codeLink(finding, finding.linesOf, this.#repo.codeUrl);
-    update(
-      this.#about,
-      h("header.meta", badge(label), statusBadge(finding), where, h("code", finding.finding_id)),
-      prose(finding),
-      caveats(finding),
-    );
+    update(this.#labels, badge(label), statusBadge(finding), where, h("code", finding.finding_id));
+    update(this.#about, prose(finding), caveats(finding));
     // What is typed in the box goes with a change of status, as its reason.
     const more = () => ({ note: this.#comment.box.value.trim() || undefined });
     const then = (changes) => {

@@ -17,7 +17,12 @@ export function statusButtons(repo, finding, { more, then } = {}) {
   const button = (label, status) => {
     const save = async () => {
       // The tree says whether it was resolved along with a change of its lines.
-      await repo.post("findings/status", { finding_id, status, ...finding.linesOf.at, ...more?.() });
+      await repo.post("findings/status", {
+        finding_id,
+        status,
+        ...finding.linesOf.at,
+        ...more?.(),
+      });
       const detail = { finding_id, status, fixed_elsewhere: false };
       repo.dispatchEvent(new CustomEvent("finding", { detail }));
       then?.(detail);

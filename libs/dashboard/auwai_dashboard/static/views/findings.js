@@ -11,7 +11,14 @@ import { commands, empty } from "../kit/states.js";
 import { filter, menu, searchBox } from "../lists/filters.js";
 import { ListView } from "../lists/list-view.js";
 import { BranchChoice } from "./branch-choice.js";
-import { SEVERITIES, caveats, markEdits, openCounts, statusBadge, statusButtons } from "./finding-rows.js";
+import {
+  SEVERITIES,
+  caveats,
+  markEdits,
+  openCounts,
+  statusBadge,
+  statusButtons,
+} from "./finding-rows.js";
 
 const STATUSES = ["open", "resolved", "dismissed"];
 const NARROWING = ["snapshot", "author", "query", "path", "freshness"];
@@ -55,9 +62,7 @@ export class FindingsView extends ListView {
 
   async surround() {
     const { choice, counted, author } = this.#controls;
-    const asked = this.#repo.tree();
-    const counting = asked.then((tree) => this.#repo.get("summary", tree.at));
-    const [summary] = await Promise.all([counting, choice.show(asked)]);
+    const summary = await this.#repo.get("summary", (await choice.tree()).at);
     if (!this.element.isConnected) return; // the address is another view's
     update(counted, countedFilters(summary));
     author.show(summary.finding_authors.map((name) => [name, name]));
@@ -122,7 +127,10 @@ function countedFilters(summary) {
       ? undefined
       : sum(tallies.flatMap((it) => severities.map((severity) => it?.[severity] ?? 0)));
   const chosen = status === "all" ? Object.values(summary.findings) : [counts(status)];
-  const statuses = STATUSES.map((value) => ({ value, amount: amount([counts(value)], SEVERITIES) }));
+  const statuses = STATUSES.map((value) => ({
+    value,
+    amount: amount([counts(value)], SEVERITIES),
+  }));
   const severities = SEVERITIES.map((value) => ({ value, amount: amount(chosen, [value]) }));
   return [
     filter("Status", "status", [...statuses, { value: "all" }]),

@@ -1,5 +1,6 @@
 // Plans and their jobs, live: what is done, who holds what, and what is stuck.
 
+import { BRIEFLY } from "../api.js";
 import { action, refusalNotice } from "../kit/actions.js";
 import { link, place } from "../kit/address.js";
 import { h, put, update } from "../kit/dom.js";
@@ -82,16 +83,20 @@ export class JobsView {
   }
 
   async #jobs(query) {
-    const page = await this.#repo.get("jobs", query);
+    const page = await this.#repo.get("jobs", query, BRIEFLY);
     return { rows: await this.#subjects.describe(page.jobs), cursor: page.next_cursor };
   }
 
   async #count(plan_id) {
-    return (await this.#repo.get("jobs/counts", { plan_id })).counts;
+    return (await this.#repo.get("jobs/counts", { plan_id }, BRIEFLY)).counts;
   }
 
   async #plansWithCounts() {
-    const page = await this.#repo.get("plans", { order: "newest", limit: this.#planLimit });
+    const page = await this.#repo.get(
+      "plans",
+      { order: "newest", limit: this.#planLimit },
+      BRIEFLY,
+    );
     const counted = page.plans.map(async (plan) => [plan, await this.#count(plan.plan_id)]);
     return { shown: await Promise.all(counted), more: Boolean(page.next_cursor) };
   }

@@ -18,11 +18,12 @@ const KINDS = [
 ];
 const CITATIONS = 4;
 const FITTING_NOTES = 20;
+const REST_PER_WORK = 10;
 
 export class KnowledgeView extends ListView {
   #repo;
   #controls;
-  #counted = {}; // the places with notes, and what they were counted for
+  #counted = { places: [] }; // the places with notes, and what they were counted for
 
   constructor(repo) {
     const controls = {
@@ -48,16 +49,35 @@ export class KnowledgeView extends ListView {
   show() {
     this.#controls.ask.show();
     update(this.#controls.kinds, filter("Kind", "kind", KINDS));
+    this.#showFolders();
     super.show();
   }
 
   async surround() {
-    const asked = this.#repo.tree();
-    const [tree] = await Promise.all([asked, this.#controls.choice.show(asked)]);
-    // Counting takes a pass over all notes, so it is not repeated for each question.
-    const key = JSON.stringify([tree.at, this.#repo.revision]);
-    if (this.#counted.key !== key)
-      this.#counted = { key, ...(await this.#repo.get("notes/places", tree.at)) };
+    const { snapshot, at } = await this.#controls.choice.tree();
+    if (this.#counted.snapshot !== snapshot?.snapshot || !this.#counted.at)
+      this.#counted = { snapshot: snapshot?.snapshot, at, places: [], restUntil: 0 };
+    this.#showFolders();
+    this.#count();
+  }
+
+  async refresh(changed) {
+    await super.refresh(changed);
+    this.#count();
+  }
+
+  /** It takes a pass over all notes, so nothing waits for it, and it rests in between. */
+  async #count() {
+    const [counted, { revision }, started] = [this.#counted, this.#repo, Date.now()];
+    if (!counted.at || counted.revision === revision || started < counted.restUntil) return;
+    counted.restUntil = Infinity;
+    const answer = await this.#repo.get("notes/places", counted.at).catch(() => null);
+    counted.restUntil = Date.now() + REST_PER_WORK * (Date.now() - started);
+    if (answer) Object.assign(counted, answer, { revision });
+    this.#showFolders();
+  }
+
+  #showFolders() {
     if (this.element.isConnected) update(this.#controls.folders, folders(this.#counted.places));
   }
 
@@ -103,6 +123,8 @@ function folders(places) {
   const open = chosen.endsWith("/") ? chosen : parentOf(chosen);
   const isAbove = ({ path }) => !path || (path.endsWith("/") && open.startsWith(path));
   const shown = places.filter((it) => isAbove(it) || parentOf(it.path) === open);
+  const isFile = ({ path }) => Boolean(path) && !path.endsWith("/");
+  shown.sort((a, b) => isFile(a) - isFile(b));
   const row = ({ path, notes, fresh_notes }) => {
     const depth = path.replace(/\/$/, "").split("/").length - !path;
     const properties = {

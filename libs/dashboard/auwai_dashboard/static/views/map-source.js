@@ -3,21 +3,17 @@
 import { linkTo } from "../kit/address.js";
 import { h } from "../kit/dom.js";
 import { holds } from "../kit/places.js";
-import { MEASURES } from "../map/measures.js";
+import { MEASURES, READING } from "../map/measures.js";
 
-/** As `Explorer.load` takes it. */
-export async function mapSource(repo, tree) {
+/** As `Explorer.load` takes it. `places` is null while the notes are still being counted. */
+export function mapSource(repo, tree, files, places) {
   const at = { snapshot: tree.snapshot.snapshot };
-  const [{ files }, { places }] = await Promise.all([
-    repo.get("coverage", { ...at, by: "file" }),
-    repo.get("notes/places", at),
-  ]);
-  const noted = new Map(places.map((each) => [each.path, each]));
+  const noted = new Map(places?.map((each) => [each.path, each]));
 
   async function chunks(path) {
     const [answer, notes] = await Promise.all([
       repo.get("chunks", { ...at, path }),
-      noted.has(path) ? repo.rows("notes", { ...at, path, findings: "false" }) : [],
+      !places || noted.has(path) ? repo.rows("notes", { ...at, path, findings: "false" }) : [],
     ]);
     return answer.chunks.map((chunk) => {
       const isAbout = (note) => note.citations.some((it) => it.chunk_ids.includes(chunk.chunk_id));
@@ -38,7 +34,7 @@ export async function mapSource(repo, tree) {
 
   return {
     files: files.map((file) => ({ ...file, noted_tokens: noted.get(file.path)?.tokens ?? 0 })),
-    measures: MEASURES,
+    measures: places ? MEASURES : READING,
     snapshot: tree.snapshot,
     codeUrl: repo.codeUrl,
     chunks,

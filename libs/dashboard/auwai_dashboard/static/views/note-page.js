@@ -5,9 +5,10 @@ import { place } from "../kit/address.js";
 import { h, put, update } from "../kit/dom.js";
 import { section, when, who } from "../kit/parts.js";
 import { FRESHNESS } from "../kit/places.js";
-import { prose } from "../kit/prose.js";
+import { hiddenCodeHint, prose } from "../kit/prose.js";
 import { Absence, empty } from "../kit/states.js";
 import { RowPage } from "../lists/row-page.js";
+import { BranchChoice } from "./branch-choice.js";
 import { citation, noteMeta } from "./note-rows.js";
 
 const OBJECTION_CHARS = 500;
@@ -17,18 +18,20 @@ export class NotePage extends RowPage {
   #about = h("article.card");
   #retracted = new Set();
   #repo;
+  #choice;
   #id; // of the note whose form is on show, with whatever the reader has typed
 
   constructor(repo, listLink) {
-    super("All notes", listLink);
-    this.#repo = repo;
+    const choice = new BranchChoice(repo);
+    super("All notes", listLink, choice.element);
+    [this.#repo, this.#choice] = [repo, choice];
   }
 
   async load() {
     const here = place();
     if (this.#retracted.has(here.note))
       return empty("This note is retracted", "Each ledger drops it at its next pull.");
-    const tree = await this.#repo.tree(here);
+    const tree = await this.#choice.tree(here);
     const [note] = (await this.#repo.page("notes", { note_id: here.note }, tree)).rows;
     if (!note) {
       const elsewhere = tree.at.snapshot ? ", or it is not about this snapshot's code" : "";
@@ -49,6 +52,7 @@ export class NotePage extends RowPage {
       note.question && h("h1", { dir: "auto" }, note.question),
       h("header.meta", noteMeta(note), h("code", note.note_id)),
       prose(note),
+      hiddenCodeHint([note]),
       note.freshness !== "fresh" && h("p.meta.caveat", FRESHNESS[note.freshness]?.meaning),
       section("Rests on", cited, "It cites no code."),
       note.disputes.length > 0 && section("Disputes", note.disputes.map(objection)),
@@ -58,7 +62,8 @@ export class NotePage extends RowPage {
   #form({ note_id, principal }) {
     const refusal = this.#repo.refusal("write");
     const isOthers = principal !== this.#repo.principal;
-    const barred = refusal ?? (isOthers && `Only the principal ${principal} can retract this note.`);
+    const barred =
+      refusal ?? (isOthers && `Only the principal ${principal} can retract this note.`);
     const objection = textBox("Objection", { refusal, maxlength: OBJECTION_CHARS });
     const dispute = async () => {
       await this.#repo.post("notes/dispute", { note_id, text: objection.required() });
