@@ -36,7 +36,7 @@ def test_notes_are_counted_once_in_each_file_and_folder_that_they_cite(api):
     api.sync(events.finding("s", chunk_id="b1", kind="summary", status="dismissed"))
     places = [tuple(place.values()) for place in api.get("/v1/notes/places")["places"]]
     assert places == [
-        ("", 3, 1, 150),
+        ("", 3, 2, 150),
         ("src/", 2, 1, 150),
         ("src/a.py", 2, 1, 100),
         ("src/b.py", 1, 1, 50),

@@ -168,6 +168,17 @@ def test_a_findings_page_has_its_history_and_takes_comments_edits_and_reasons(pa
     expect(page.get_by_role("heading")).to_have_text("No such finding")
 
 
+def test_anothers_finding_can_be_rated_but_not_reworded(page, api, visit):
+    api.sync(events.finding("f1"))
+    visit("second-admin", view="findings", finding="f1")
+    button(page, "Edit").click()
+    expect(page.get_by_label("Text")).to_be_disabled()
+    expect(page.locator(".notice")).to_have_text("Only the principal token can reword it.")
+    page.get_by_label("Severity").select_option("low")
+    button(page, "Save").click()
+    expect(rows(page, "History").last).to_contain_text("second-admin rated it low")
+
+
 def test_a_findings_time_is_when_it_was_recorded_and_not_when_it_was_synced(page, visit, member):
     author = member("author")
     author.run("findings", "add", "Old news")

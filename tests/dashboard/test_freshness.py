@@ -87,6 +87,21 @@ def test_a_finding_is_on_both_chunks_that_it_spans_here_and_in_the_report(
         expect(page.locator(".cell .flag")).to_have_count(2)
 
 
+def test_a_finding_that_is_fixed_on_a_branch_is_still_open_on_main(page, visit, member):
+    author = member("author")
+    author.run("findings", "add", "No salt", "--at", "src/auth.py:14")
+    author.run("sync")
+    author.git("switch", "-c", "fix")
+    author.edit("src/auth.py", "sha256(password", "sha256(SALT + password")
+    author.commit(), author.run("index"), author.run("sync")
+    visit(view="findings", branch="fix")
+    button(page, "Resolve").click()
+    expect(link(page, "Open 0")).to_be_visible()
+    go(page, branch=None)
+    expect(rows(page, "findings")).to_contain_text(["This one still has the old lines"])
+    expect(link(page, "Open 1")).to_be_visible()
+
+
 def on(branch, commit, **labels):
     return {"branch": branch, "commit": commit * 40, "dirty": False} | labels
 

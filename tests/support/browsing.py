@@ -10,9 +10,7 @@ MARKUP = '</script><img src=x onerror="alert(1)"> <b>&amp;'
 SHOWN = MARKUP.removesuffix("amp;")  # in Markdown, an entity stands for its character
 LOOPBACK_ONLY = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 
-expect.set_options(
-    timeout=int(__import__("os").environ.get("TMO", 30_000))
-)  # it only keeps a broken test from hanging
+expect.set_options(timeout=30_000)  # it only keeps a broken test from hanging
 
 
 @contextmanager
@@ -29,7 +27,6 @@ def watched_page(browser):
     with browser.new_context(reduced_motion="reduce") as context:
         context.on("weberror", lambda it: faults.append(it.error.stack))
         context.on("console", lambda it: "Security Policy" in it.text and faults.append(it.text))
-        context.set_default_timeout(int(__import__("os").environ.get("TMO", 30_000)))  # TMO
         yield context.new_page()
     assert faults == []
 

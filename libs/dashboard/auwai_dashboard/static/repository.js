@@ -75,7 +75,7 @@ export class Repository extends EventTarget {
   }
 
   /**
-   * Readies findings, notes, claims or facts to be drawn. Each gets its `markdown`, and in `linesOf`
+   * Readies findings, notes or claims to be drawn. Each gets its `markdown`, and in `linesOf`
    * the records of the snapshots whose lines it may give: the `tree`, which is `at` that
    * branch or snapshot, and where it was `recorded`.
    */

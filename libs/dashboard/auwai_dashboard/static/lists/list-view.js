@@ -2,7 +2,7 @@
 // move under a reader who is about to click one.
 
 import { link, place } from "../kit/address.js";
-import { h, put } from "../kit/dom.js";
+import { h } from "../kit/dom.js";
 import { Absence, fill, refill } from "../kit/states.js";
 import { Rows } from "./rows.js";
 
@@ -36,7 +36,7 @@ export class ListView {
     this.#address = address;
   }
 
-  /** The reader has changed its rows from elsewhere, so it is to load them when it is next shown. */
+  /** The reader has changed a row from elsewhere, so the list loads anew when next shown. */
   expire() {
     this.#address = null;
   }

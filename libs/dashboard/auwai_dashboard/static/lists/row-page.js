@@ -3,7 +3,7 @@
 import { h, update } from "../kit/dom.js";
 import { fill, refill } from "../kit/states.js";
 
-/** A subclass has `load()`, which promises the page's content, or null if the address has changed. */
+/** A subclass has `load()`, which promises a `.sheet`, or null if the address has changed. */
 export class RowPage {
   #back = h("a");
   #body = h("div");

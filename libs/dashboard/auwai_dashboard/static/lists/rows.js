@@ -53,7 +53,7 @@ export class Rows {
     this.#offer(cursor);
   }
 
-  /** The reader's own change. The row stays, though it may no longer fit, so a slip can be undone. */
+  /** The reader's own change. The row stays, even if it no longer fits, to let a slip be undone. */
   amend(id, changes) {
     this.#amended.add(id);
     this.#draw(this.#rows.map((row) => (this.#id(row) === id ? { ...row, ...changes } : row)));

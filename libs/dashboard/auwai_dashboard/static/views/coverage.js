@@ -101,7 +101,7 @@ export class CoverageView {
     return { content: this.#explorer.element, finished: !places && counting.then(show) };
   }
 
-  /** Many notes take long to count. A first drawing goes ahead without them, unless it is of them. */
+  /** Many notes take long to count. A first drawing goes ahead, unless it is of them. */
   async #weigh({ snapshot }) {
     const { files } = await this.#repo.get("coverage", { snapshot, by: "file" });
     const counting = this.#repo.get("notes/places", { snapshot }).then((it) => it.places);

@@ -55,13 +55,12 @@ class Sheet {
   #buttons = h("div.contents");
   #repo;
   #catchUp;
-  #refusal;
   #comment;
   #finding;
 
   constructor(repo, id, catchUp) {
     [this.#repo, this.id, this.#catchUp] = [repo, id, catchUp];
-    const refusal = (this.#refusal = repo.refusal("write"));
+    const refusal = repo.refusal("write");
     this.#comment = textBox("Comment", { refusal, maxlength: COMMENT_CHARS });
     const comment = action("Comment", () => this.#saveComment(), { refusal });
     const edit = action("Edit", () => this.#edit(), { refusal });
@@ -108,11 +107,17 @@ class Sheet {
 
   #edit() {
     const before = this.#finding;
-    const text = textBox("Text", { rows: 6, maxlength: TEXT_CHARS });
+    const { principal } = before;
+    const refusal =
+      principal !== this.#repo.principal && `Only the principal ${principal} can reword it.`;
+    const text = textBox("Text", { refusal, rows: 6, maxlength: TEXT_CHARS });
     const options = SEVERITIES.map((it) => h("option", { selected: it === before.severity }, it));
     const severity = h("select", { "aria-label": "Severity" }, options);
     const save = async () => {
-      const typed = Object.entries({ text: text.required(), severity: severity.value });
+      const typed = Object.entries({
+        text: refusal ? before.text : text.required(),
+        severity: severity.value,
+      });
       const changes = Object.fromEntries(typed.filter(([key, value]) => value !== before[key]));
       if (Object.keys(changes).length)
         await this.#repo.post("findings/edit", { finding_id: this.id, ...changes });
@@ -121,8 +126,13 @@ class Sheet {
     };
     const cancel = h("button", { onclick: () => put(this.#editor) }, "Cancel");
     text.box.value = before.text;
-    put(this.#editor, text.element, h("div.actions", severity, cancel, action("Save", save)));
-    text.box.focus();
+    put(
+      this.#editor,
+      text.element,
+      refusal && h("p.notice", refusal),
+      h("div.actions", severity, cancel, action("Save", save)),
+    );
+    (refusal ? severity : text.box).focus();
   }
 }
 

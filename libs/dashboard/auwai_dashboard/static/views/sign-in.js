@@ -70,7 +70,7 @@ function advice() {
     commands("auwai admin token NAME --repo-id '*'"),
     h(
       "p",
-      "It works once the entry that this prints is in the auth file, which the service is given as ",
+      "It works once the entry that this prints is in the service's auth file: ",
       h("code", "auwai serve --auth-file FILE"),
       ".",
     ),
