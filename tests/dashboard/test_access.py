@@ -96,7 +96,7 @@ def test_a_repository_that_is_mistyped_or_anothers_is_explained(page, api, visit
     api.sync(events.finding("f1", "Found"))
     visit(view="findings")
     go(page, repo=api.repo_id[:-1])
-    expect(page.get_by_role("heading")).to_have_text("No such repository")
+    expect(page.get_by_role("heading", name="No such repository")).to_be_visible()
     expect(page.get_by_label("Repository")).to_have_value("Choose a repository")
     page.get_by_role("main").get_by_role("link").first.click()
     expect(rows(page, "findings")).to_contain_text(["Found"])
@@ -125,7 +125,7 @@ def test_the_advice_leads_from_no_token_to_a_map_and_a_revoked_token_ends(page, 
         page.get_by_label("Token").fill(token)
         page.keyboard.press("Enter")
 
-        expect(page.get_by_role("heading")).to_have_text("No repositories yet")
+        expect(page.get_by_role("heading", name="No repositories yet")).to_be_visible()
         shell(checkout, page.locator(".commands").inner_text().replace("YOUR_TOKEN", token))
         skip_the_pause(page)
         expect(cell(page, "src/")).to_be_visible()

@@ -165,7 +165,7 @@ def test_a_findings_page_has_its_history_and_takes_comments_edits_and_reasons(pa
         re.compile("highresolved.*No rate limit")
     )
     go(page, finding="none")
-    expect(page.get_by_role("heading")).to_have_text("No such finding")
+    expect(page.get_by_role("heading", name="No such finding")).to_be_visible()
 
 
 def test_anothers_finding_can_be_rated_but_not_reworded(page, api, visit):

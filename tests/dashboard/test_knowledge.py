@@ -86,7 +86,7 @@ def test_a_dispute_and_a_retraction_reach_the_authors_ledger(page, api, visit, m
         rows(page, "notes").filter(has_text=text).get_by_text("Details").click()
         expect(page.locator(".sheet")).to_contain_text(text)
         button(page, "Retract").click()
-        expect(page.get_by_role("heading")).to_have_text("This note is retracted")
+        expect(page.get_by_role("heading", name="This note is retracted")).to_be_visible()
     link(page, "All notes").click()
     expect(rows(page, "notes")).to_contain_text(["disputed"])
     expect(rows(page, "notes")).to_have_count(1)

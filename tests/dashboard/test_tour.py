@@ -69,7 +69,7 @@ def test_every_view_works_on_a_database_server(database, new_checkout, tmp_path)
         expect(rows(page, "Disputes")).to_contain_text(["Not any more"])
         page.on("dialog", lambda dialog: dialog.accept())
         button(page, "Retract").click()
-        expect(page.get_by_role("heading")).to_have_text("This note is retracted")
+        expect(page.get_by_role("heading", name="This note is retracted")).to_be_visible()
 
 
 @pytest.mark.runs("firefox-esr")

@@ -4,7 +4,8 @@ import { h, put, update } from "./dom.js";
 
 const QUIET_MILLIS = 400;
 
-const latest = new WeakMap();
+const latest = new WeakMap(); // by parent, the turn of its content
+let turns = 0;
 
 export function empty(title, ...advice) {
   return h("div.state", h("h2", title), h("div", ...advice));
@@ -49,7 +50,7 @@ export function retryFailures() {
  * leaves the old content for a moment, against flicker, but never so long that it could mislead.
  */
 export async function fill(parent, load, { quietly = false } = {}) {
-  const turn = Symbol();
+  const turn = ++turns;
   latest.set(parent, turn);
   parent.setAttribute("aria-busy", "true");
   const wait = () => latest.get(parent) === turn && put(parent, h("div.state.loading", "Loading…"));
@@ -65,10 +66,10 @@ export async function fill(parent, load, { quietly = false } = {}) {
 
 /** Brings what `fill` has loaded up to date. If this fails, it throws, and the content stays. */
 export async function refill(parent, load) {
-  const turn = latest.get(parent);
+  const turn = ++turns;
   const content = await load().catch(absent);
-  if (latest.get(parent) !== turn) return;
-  latest.set(parent, Symbol()); // this is newer than any `fill` that still waits
+  if (latest.get(parent) > turn) return;
+  latest.set(parent, turn); // this is newer than any `fill` that still waits
   parent.removeAttribute("aria-busy");
   settle(parent, content);
 }

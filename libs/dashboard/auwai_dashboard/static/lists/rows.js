@@ -64,7 +64,8 @@ export class Rows {
     const present = new Set(rows.map((row) => this.#id(row)));
     const stays = (id) => present.has(id) || !this.#amended.has(id);
     const shown = this.#rows.filter((row) => stays(this.#id(row)));
-    const isCut = cursor || this.#more.hasChildNodes();
+    const isCut = this.#more.hasChildNodes();
+    if (cursor && !isCut) return true;
     const essence = (all) => JSON.stringify(all.map((row) => ({ ...row, ...incidentalsOf({}) })));
     return essence(shown) !== essence(isCut ? rows.slice(0, shown.length) : rows);
   }
