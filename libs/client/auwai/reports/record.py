@@ -1,6 +1,6 @@
 """What every format is made from. Paths, symbols, names and findings are anyone's text."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from auwai.checkout.labels import Labels
@@ -84,8 +84,8 @@ class Report(NamedTuple):
     files: list[FileCoverage]  # by path
     findings: list[Finding]  # redacted, of any status: the gravest first, then the oldest
     facts: Callable[[], Mapping[str, list[ChunkFact]]]  # redacted, by chunk id. It is slow.
-    empty_files: list[str]  # which have no chunk. With a diff, none is here.
-    labels: Callable[[], Labels]  # of the tree. It asks git.
+    empty_files: Sequence[str] = ()  # which have no chunk. With a diff, none is here.
+    labels: Callable[[], Labels] = Labels  # of the tree. It asks git.
     review: Callable[[], Review] | None = None  # of the diff. It is slow too.
 
     @property
