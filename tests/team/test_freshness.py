@@ -107,6 +107,7 @@ def test_claims_answers_and_facts_follow_too(clone, api):
 
     claims = [(it["freshness"], it["citations"][0]["start_line"]) for it in api.rows("claims")]
     assert claims == [("changed", 14), ("fresh", 19)]
+    assert [answer["freshness"] for answer in api.rows("answers")] == ["changed"]
     (fact,) = api.rows("facts", query="clears")
     assert (fact["freshness"], fact["stale"], fact["start_line"]) == ("fresh", False, 19)
     assert {it["kind"]: it["freshness"] for it in api.rows("notes")} == {

@@ -93,6 +93,7 @@ def check_that_work_goes_on(left, service):
     api = left.api._replace(url=service.url)
     assert api.get("/health")["version"] == VERSION
     assert losses(left.answers, ask(api, left.questions)) == []
+    assert len(api.get("/v1/changes", kind="anchors")["changes"]) == 2  # f1 and q1 share theirs
 
     assert api.sync(*left.sent)["duplicates"] == len(left.sent)
     assert api.act(left.held, "complete").body["job"]["status"] == "done"

@@ -6,7 +6,7 @@ from auwai_protocol import limits
 from auwai_protocol.fields import FilePath, Id, Items, Model, RepoId
 from auwai_protocol.knowledge import AtSnapshot
 from auwai_protocol.paging import Page, PageQuery
-from auwai_protocol.terms import ClaimStatus, FindingStatus, Severity
+from auwai_protocol.terms import ClaimStatus, FindingStatus, ServiceFreshness, Severity
 
 
 class SummaryQuery(AtSnapshot):
@@ -77,7 +77,7 @@ class ChunkPaths(Model):
     paths: dict[str, str]
 
 
-class AnswersQuery(PageQuery):
+class AnswersQuery(PageQuery, AtSnapshot):
     """Asks for a page of the answers that were checked."""
 
     status: ClaimStatus | None = None
@@ -91,6 +91,7 @@ class Answer(Model):
     question: str | None
     text: str  # of its first claim, or its first with the status asked for
     claims: dict[ClaimStatus, int]
+    freshness: ServiceFreshness  # of all the lines that they cite
     author: str
     principal: str
     created_at: str

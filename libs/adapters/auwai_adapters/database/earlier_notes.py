@@ -46,20 +46,17 @@ async def _change_finding(
     connection: Connection, repo_id: str, finding_id: str, condition: str, change: str
 ) -> None:
     where, key = f"WHERE repo_id = ? AND finding_id = ? AND {condition}", [repo_id, finding_id]
-    if await connection.fetch(f"SELECT 1 FROM findings {where}", key):
-        await announce(connection, repo_id, "findings", [finding_id])
-        await connection.execute(f"UPDATE findings SET {change} {where}", key)
-
-
-async def announce(connection: Connection, repo_id: str, kind: str, subjects: list[str]) -> None:
-    raised = "UPDATE repos SET last_serial = last_serial + ? WHERE repo_id = ?"
-    await connection.execute(raised, [len(subjects), repo_id])
-    ((last,),) = await connection.fetch(
-        "SELECT last_serial FROM repos WHERE repo_id = ?", [repo_id]
+    if not await connection.fetch(f"SELECT 1 FROM findings {where}", key):
+        return
+    await connection.execute(
+        "UPDATE repos SET last_serial = last_serial + 1 WHERE repo_id = ?", [repo_id]
     )
-    rows = [(repo_id, kind, subject, last - place) for place, subject in enumerate(subjects)]
-    key = "repo_id", "kind", "subject"
-    await connection.insert("change_feed", (*key, "serial_no"), rows, key, replace=["serial_no"])
+    await connection.execute(
+        "UPDATE change_feed SET serial_no = (SELECT last_serial FROM repos WHERE repo_id = ?)"
+        " WHERE repo_id = ? AND kind = 'findings' AND subject = ?",
+        [repo_id, *key],
+    )
+    await connection.execute(f"UPDATE findings SET {change} {where}", key)
 
 
 async def derive_notes(connection: Connection) -> None:

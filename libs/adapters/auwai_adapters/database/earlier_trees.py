@@ -7,9 +7,10 @@ import json
 from typing import Any
 
 from auwai_adapters.database.connection import Connection
-from auwai_adapters.database.earlier_notes import announce, pages
+from auwai_adapters.database.earlier_notes import pages
 from auwai_protocol import ids
 from auwai_protocol.freshness import Cited
+from auwai_protocol.slices import slices
 
 _COPIED = (
     *("repo_id", "serial_no", "snapshot", "chunker_version", "git_commit", "committed_at"),
@@ -20,7 +21,6 @@ _BRANCH = (*_COPIED, "branch_key", "name", "updated_at", "ancestors", "standing"
 
 async def list_anchors(connection: Connection) -> None:
     """Each finding and each agent's fact has a note by now."""
-    await connection.execute("UPDATE repos SET anchors_version = 1")
     for table in ("notes", "claims"):
         async for rows in pages(connection, table, ("repo_id", "citations")):
             stored = (each for row in rows for each in json.loads(row["citations"]))
@@ -29,11 +29,25 @@ async def list_anchors(connection: Connection) -> None:
             repo_id, key = rows[0]["repo_id"], ("repo_id", "anchor_id")
             listed = [(repo_id, *each) for each in anchors.items()]
             await connection.insert("anchors", (*key, "anchor"), listed, key, replace=[])
-            await announce(connection, repo_id, "anchors", list(anchors))
     async for rows in pages(connection, "findings", ("repo_id", "finding_id", *Cited._fields[:-1])):
         await connection.execute_many(
             "UPDATE findings SET anchor_id = ? WHERE repo_id = ? AND finding_id = ?",
             [(Cited.of(it).anchor_id, it["repo_id"], it["finding_id"]) for it in rows],
+        )
+
+
+async def announce_anchors(connection: Connection) -> None:
+    """No client has a cursor among them yet, so they can take serials that were given before."""
+    columns, key = ("repo_id", "kind", "subject", "serial_no"), ("repo_id", "kind", "subject")
+    for repo_id, last_serial in await connection.fetch("SELECT repo_id, last_serial FROM repos"):
+        listed = "SELECT anchor_id FROM anchors WHERE repo_id = ? ORDER BY anchor_id"
+        numbered = enumerate(await connection.fetch(listed, [repo_id]), start=1)
+        rows = [(repo_id, "anchors", anchor_id, serial) for serial, (anchor_id,) in numbered]
+        for piece in slices(rows, 1000):
+            await connection.insert("change_feed", columns, piece, key, replace=["serial_no"])
+        await connection.execute(
+            "UPDATE repos SET anchors_version = 1, last_serial = ? WHERE repo_id = ?",
+            [max(last_serial, len(rows)), repo_id],
         )
 
 

@@ -291,6 +291,7 @@ _NOTES = (
     earlier_notes.derive_notes,
     earlier_notes.index_notes,
     earlier_trees.list_anchors,
+    earlier_trees.announce_anchors,
     earlier_trees.list_branches,
 )
 

@@ -123,7 +123,7 @@ def _file(
     return {
         "path": file.path,
         **file.weights._asdict(),
-        "open_findings": sum(finding.status == "open" for finding in findings),
+        "open_findings": sum(finding.is_open for finding in findings),
         "chunks": chunks,
     }
 
@@ -142,7 +142,7 @@ def _chunk(chunk: ChunkCoverage, in_file: list[Finding], facts: list[ChunkFact])
         "complete": chunk.is_complete,
         "covered": is_covered(chunk.flags),
         "about": chunk.symbol,
-        "open_findings": sum(finding.status == "open" for finding in findings),
+        "open_findings": sum(finding.is_open for finding in findings),
         "readers": [
             {"author": name, "complete": name not in chunk.partial_readers}
             for name in chunk.readers

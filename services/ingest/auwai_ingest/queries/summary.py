@@ -1,14 +1,18 @@
 """`GET /v1/summary` and `GET /v1/answers`: findings and claims, counted."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import partial
 from typing import get_args
 
 from auwai_adapters.database import Connection, Database
 from auwai_ingest.queries.findings import is_open, located
+from auwai_ingest.queries.freshness import locate
 from auwai_ingest.queries.scanning import Scan, only_repo, page_of
 from auwai_ingest.queries.snapshots import published_snapshot
-from auwai_ingest.tables import CLAIMS, FINDINGS, ClaimRow
+from auwai_ingest.tables import CLAIMS, FINDINGS, ClaimRow, Recorded
 from auwai_protocol import limits
+from auwai_protocol.freshness import freshness_of
 from auwai_protocol.overview import Answer, Answers, AnswersQuery, Summary, SummaryQuery
 from auwai_protocol.routes import Caller
 from auwai_protocol.terms import ClaimStatus, FindingStatus, Severity, rfc3339
@@ -23,10 +27,8 @@ _AUTHORS = f"""
 """
 _WITH_A_FIX = "WHERE repo_id = ? AND kind = 'finding' AND with_fix = 1"
 _CLAIMS = "SELECT status, COUNT(*) FROM claims WHERE repo_id = ? GROUP BY status"
-_CLAIMS_OF_ANSWERS = """
-    SELECT answer_id, status, COUNT(*) FROM claims WHERE repo_id = ? AND answer_id IN ?
-    GROUP BY answer_id, status
-"""
+# Only columns that the index holds, or SQLite scans the repository instead.
+_SERIALS = "SELECT serial_no FROM claims WHERE repo_id = ? AND answer_id IN ?"
 # An answer has no row of its own, so one of its claims stands for it.
 _IS_FIRST = """serial_no = (
     SELECT MIN(serial_no) FROM claims sibling
@@ -70,12 +72,17 @@ async def answers(database: Database, caller: Caller, query: AnswersQuery) -> An
         if not rows:
             return []
         counts = {row.answer_id: dict.fromkeys(get_args(ClaimStatus), 0) for row in rows}
-        for answer_id, status, count in await db.fetch(_CLAIMS_OF_ANSWERS, [repo_id, [*counts]]):
-            counts[answer_id][status] = count
+        cited: dict[str, list[Recorded]] = defaultdict(list)
+        for claim in await _claims_of(db, repo_id, counts):
+            counts[claim.answer_id][claim.status] += 1
+            cited[claim.answer_id] += (it for it in claim.recorded if it.cited.chunk_id)
+        snapshot = await published_snapshot(db, repo_id, query)
+        found = await locate(db, repo_id, snapshot, (it for each in cited.values() for it in each))
         return [
             Answer(
                 **row._asdict() | {"created_at": rfc3339(row.created_at)},
                 claims=counts[row.answer_id],
+                freshness=freshness_of(found[it].freshness for it in cited[row.answer_id]),
             )
             for row in rows
         ]
@@ -84,3 +91,8 @@ async def answers(database: Database, caller: Caller, query: AnswersQuery) -> An
     scan = Scan(CLAIMS, show, conditions, newest_first=True)
     page, cursor = await page_of(database, caller, query, scan)
     return Answers(answers=page, next_cursor=cursor)
+
+
+async def _claims_of(db: Connection, repo_id: str, answer_ids: Iterable[str]) -> list[ClaimRow]:
+    serials = (row[0] for row in await db.fetch(_SERIALS, [repo_id, [*answer_ids]]))
+    return await CLAIMS.find(db, "serial_no", serials, repo_id=repo_id)
