@@ -34,7 +34,8 @@ def test_a_complete_read_with_lines_stays_complete_and_earns_only_those(api):
     api.sync(events.snapshot({"a.py": ["c1"]}), part([[1, 1]], complete=True))
     api.sync(part([[3, 3]]))
     assert lines_by_author(api) == {"ana": [[1, 1], [3, 3]]}
-    assert api.get("/v1/chunks", path="a.py")["chunks"][0]["readers"][0]["complete"]
+    (chunk,) = api.get("/v1/chunks", path="a.py")["chunks"]
+    assert (chunk["complete"], chunk["readers"][0]["complete"]) == (True, False)
 
 
 def test_bad_lines_are_rejected_and_a_lookup_needs_the_read_scope(api):
