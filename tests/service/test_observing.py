@@ -10,7 +10,7 @@ from jsonschema import Draft202012Validator
 from openapi_spec_validator import validate
 from prometheus_client.parser import text_string_to_metric_families
 
-from auwai_protocol.routes import INGEST_ROUTES, JOB_ROUTES
+from auwai_protocol.routes import OPEN_ROUTES, TOKEN_ROUTES
 from tests.support import events
 from tests.support.deployment import ADMIN, Api, deployment_at
 from tests.support.secrets import AWS_KEY
@@ -104,7 +104,7 @@ def test_the_openapi_document_is_valid_and_describes_real_requests_and_answers(s
     validate(document)
     described = {(m.upper(), path) for path, item in document["paths"].items() for m in item}
     assert described == {("GET", "/health")} | {
-        (r.method, r.path) for r in INGEST_ROUTES + JOB_ROUTES
+        (r.method, r.path) for r in TOKEN_ROUTES + OPEN_ROUTES
     }
 
     def fits(value, part):
@@ -119,7 +119,7 @@ def test_the_openapi_document_is_valid_and_describes_real_requests_and_answers(s
     assert not fits({"repo_id": "r", "events": [{"type": "read"}]}, body)
     api.sync(*sent, events.claim("q")), api.create()
     for path, item in document["paths"].items():
-        if "get" in item and "{" not in path:
+        if "get" in item and "{" not in path and path != "/v1/sign-in/start":  # it has no issuer
             assert fits(api.get(path, path="a.py"), item["get"]["responses"]["200"]), path
     claim = document["paths"]["/v1/jobs/claim"]["post"]["responses"]
     assert fits({"job": api.claim()}, claim["200"])
