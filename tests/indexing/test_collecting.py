@@ -2,6 +2,8 @@
 
 import pytest
 
+from auwai.ledger.packing import packed
+
 OLD = "def forgettable():\n    return 1\n"
 DAY = 24 * 3600 * 1000
 
@@ -24,7 +26,7 @@ def collected(checkout, days=0):
 
 def is_kept(checkout):
     has_facts = bool(checkout.facts("forgettable", "--include-stale"))
-    assert has_facts == bool(checkout.sql("SELECT 1 FROM contents WHERE text = ?", OLD))
+    assert has_facts == bool(checkout.sql("SELECT 1 FROM contents WHERE code = ?", packed(OLD)))
     return has_facts
 
 

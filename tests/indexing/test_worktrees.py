@@ -65,7 +65,7 @@ def test_of_worktrees_that_start_together_one_builds_and_the_others_borrow(new_c
 def spoil_a_table(checkout):
     """The file opens and names its versions, and fails when its facts are read."""
     ((size,),) = checkout.sql("PRAGMA page_size")
-    ((page,),) = checkout.sql("SELECT rootpage FROM sqlite_master WHERE name = 'facts'")
+    ((page,),) = checkout.sql("SELECT rootpage FROM sqlite_master WHERE name = 'extracted'")
     with (checkout.root / ".auwai/auwai.sqlite").open("r+b") as file:
         file.seek((page - 1) * size)
         file.write(b"\xff" * size)

@@ -37,12 +37,12 @@ def split_words(text: str) -> list[str]:
     return _ASCII_WORD.findall(text) if text.isascii() else re.findall(_WORD, text)
 
 
-def _fold(text: str) -> str:
+def folded(text: str) -> str:
     return unicodedata.normalize("NFC", text.casefold())
 
 
 def _words(text: str) -> set[str]:
-    return {word[:WORD_CHARS] for word in split_words(_fold(text))}
+    return {word[:WORD_CHARS] for word in split_words(folded(text))}
 
 
 def index_words(text: str) -> set[str]:
@@ -50,7 +50,7 @@ def index_words(text: str) -> set[str]:
     if text.islower():
         return _words(text)
     tails = (text[hump.start() : hump.start() + WORD_CHARS] for hump in _HUMP.finditer(text))
-    return _words(text).union(*(split_words(_fold(tail)[:WORD_CHARS])[:1] for tail in tails))
+    return _words(text).union(*(split_words(folded(tail)[:WORD_CHARS])[:1] for tail in tails))
 
 
 class Query(NamedTuple):
@@ -61,12 +61,12 @@ class Query(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> "Query":
-        terms = [term.strip(_SENTENCE_MARKS) or term for term in _fold(text).split()]
+        terms = [term.strip(_SENTENCE_MARKS) or term for term in folded(text).split()]
         return cls(terms, sorted(_words(text), key=lambda word: (-len(word), word)))
 
     def matches(self, text: str) -> bool:
-        folded = _fold(text)
-        if not all(term in folded for term in self.terms):
+        plain = folded(text)
+        if not all(term in plain for term in self.terms):
             return False
         held = index_words(text) if self.words else set()
         return all(any(own.startswith(word) for own in held) for word in self.words)

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
+from auwai.ledger import extracted, terms
 from auwai.ledger.connection import Ledger
-from auwai.ledger.facts import EXTRACTED_HERE
+from auwai_protocol.slices import slices
 
-_FACT = "id, chunk_id, source, owner, fact_key, kind, name, text, path, start_line, end_line"
 _CHUNK = "serial, chunk_id, content_id, path, start_line, end_line, symbol, tokens, current"
-_OWN_FACTS = f"{EXTRACTED_HERE} AND chunk_id IN (SELECT chunk_id FROM chunks WHERE current)"
+_FACT = "serial, position, fact_key, kind, text, start_line, end_line, name"
+_IS_CURRENT = "serial IN (SELECT serial FROM chunks WHERE current)"
+_CHUNKS_AT_ONCE = 500
 
 # Each table's columns, and the query that gives them.
 _COPIES = {
@@ -22,11 +24,7 @@ _COPIES = {
     "former_chunks": "SELECT * FROM former_chunks",
     "summaries": "SELECT * FROM summaries",
     "edges": "SELECT * FROM edges",
-    "chunk_terms (rowid, path, names, text)": "SELECT rowid, * FROM chunk_terms",
-    f"facts ({_FACT}, chunk_start, revision, author)": f"SELECT {_FACT}, chunk_start, 1, ''"
-    f" FROM facts WHERE {_OWN_FACTS}",
-    "fact_words (rowid, words)": "SELECT rowid, words FROM fact_words"
-    f" WHERE +rowid IN (SELECT id FROM facts WHERE {_OWN_FACTS})",
+    f"extracted ({_FACT}, revision)": f"SELECT {_FACT}, 1 FROM extracted WHERE {_IS_CURRENT}",
     "meta": "SELECT * FROM meta WHERE key IN ('chunker_version', 'index_version')",
 }
 
@@ -53,6 +51,9 @@ def copy_index(lender: Ledger, borrower: Ledger) -> bool:
             rows = lender.run(query)
             marks = ", ".join("?" * len(rows.description))
             borrower.run_many(f"INSERT INTO {table} VALUES ({marks})", rows)
+        for some in slices(terms.stored(lender), _CHUNKS_AT_ONCE):
+            terms.store(borrower, some)
+        extracted.add_words(borrower, extracted.words(lender, _IS_CURRENT))
     except sqlite3.OperationalError:
         raise  # such as a full disk, which a cold build would meet too
     except sqlite3.DatabaseError:  # damage that opening the lender did not show

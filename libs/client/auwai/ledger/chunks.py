@@ -45,7 +45,7 @@ def arrived_in(ledger: Ledger, path: str, since: int) -> list[Chunk]:
 def arrived_outside(ledger: Ledger, path: str, since: int, text: str) -> list[Chunk]:
     """The same, of the other files that some text has arrived in."""
     having = """SELECT path FROM chunks JOIN contents USING (content_id)
-        WHERE current AND path != ?1 AND since > ?2 AND instr(text, ?3)"""
+        WHERE current AND path != ?1 AND since > ?2 AND instr(unpacked(code), ?3)"""
     return _current(ledger, f"since > ?2 AND path IN ({having})", path, since, text)
 
 
@@ -72,7 +72,8 @@ def last_known(ledger: Ledger, chunk_id: str) -> Chunk | None:
 
 
 def lines_of(ledger: Ledger, chunk: Chunk) -> list[str]:
-    (text,) = ledger.column("SELECT text FROM contents WHERE content_id = ?", chunk.content_id)
+    sql = "SELECT unpacked(code) FROM contents WHERE content_id = ?"
+    (text,) = ledger.column(sql, chunk.content_id)
     return str(text).split("\n")[:-1]
 
 
@@ -86,22 +87,23 @@ def lines_at(ledger: Ledger, span: Span) -> list[str]:
 
 def text_of(ledger: Ledger, path: str) -> str:
     """The whole of a file, as it is indexed."""
-    sql = """SELECT text FROM chunks JOIN contents USING (content_id)
+    sql = """SELECT unpacked(code) FROM chunks JOIN contents USING (content_id)
         WHERE current AND path = ? ORDER BY start_line"""
     return "".join(ledger.column(sql, path))
 
 
 def commented(ledger: Ledger, path: str) -> Iterator[tuple[str, str]]:
     """The text of each of a file's chunks, and its comments as `Links` has them."""
-    sql = """SELECT text, comments FROM chunks JOIN contents USING (content_id)
+    sql = """SELECT unpacked(code), comments FROM chunks JOIN contents USING (content_id)
         JOIN links USING (serial) WHERE current AND path = ? ORDER BY start_line"""
     return ledger.run(sql, path)
 
 
 def texts(ledger: Ledger) -> Iterator[tuple[str, str]]:
     """The id and the text of every chunk of the snapshot."""
-    sql = "SELECT chunk_id, text FROM chunks JOIN contents USING (content_id) WHERE current"
-    return ledger.run(sql)
+    return ledger.run(
+        "SELECT chunk_id, unpacked(code) FROM chunks JOIN contents USING (content_id) WHERE current"
+    )
 
 
 def whole_file(ledger: Ledger, path: str) -> Span | None:

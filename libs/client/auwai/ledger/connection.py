@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from auwai.checkout.locks import locked
+from auwai.ledger.packing import packed, unpacked
 
 Record = TypeVar("Record", bound=NamedTuple)
 
@@ -65,6 +66,8 @@ class Ledger:
         self.meta = Meta(link)
         self._link = link
         self._put_off: list[Callable[[], None]] = []
+        self.define(packed)
+        self.define(unpacked)
 
     @property
     def root(self) -> Path:
@@ -73,6 +76,10 @@ class Ledger:
     @property
     def default_author(self) -> str:
         return f"agent-{self.meta['ledger_id'][:6]}"
+
+    def define(self, function: Callable[[Any], str | bytes]) -> None:
+        """Let SQL call a function of one argument, by its name."""
+        self._link.create_function(function.__name__, 1, function, deterministic=True)
 
     def run(self, sql: str, *values: object) -> sqlite3.Cursor:
         return self._link.execute(sql, values)

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from auwai.checkout.spans import Span
 from auwai.ledger.connection import IN_LIST, Ledger, as_list, in_folder, is_within
-from auwai.ledger.facts import EXTRACTED_HERE
-from auwai.parsing.fact_text import words_in
+from auwai.ledger.facts import in_both
 
-_DEFINITIONS = f"""
-    SELECT chunks.path, chunks.start_line + facts.start_line - 1,
-        chunks.start_line + facts.end_line - 1, kind, text, chunk_id, name
-    FROM {{}} USING (chunk_id) WHERE current AND name != '' AND {EXTRACTED_HERE} AND {{}}
+_DEFINITIONS = """
+    SELECT path, chunks.start_line + extracted.start_line - 1,
+        chunks.start_line + extracted.end_line - 1, kind, text, chunk_id, name
+    FROM {} USING (serial) WHERE current AND name != '' AND {}
 """
 
 
@@ -31,18 +30,17 @@ class Defined(NamedTuple):
 def under(ledger: Ledger, path: str) -> list[Defined]:
     """Those of a file, or of every file below a folder, in the order of their lines."""
     where = is_within("?1") if path == "." else in_folder("chunks.path", "?1")
-    return _select(ledger, "chunks CROSS JOIN facts", f"{where} ORDER BY 1, 2", path)
+    return _select(ledger, "chunks CROSS JOIN extracted", f"{where} ORDER BY 1, 2", path)
 
 
 def of_chunk(ledger: Ledger, chunk_id: str) -> list[Defined]:
-    return _select(ledger, "chunks CROSS JOIN facts", "chunk_id = ? ORDER BY id", chunk_id)
+    where = "chunk_id = ? ORDER BY position"
+    return _select(ledger, "chunks CROSS JOIN extracted", where, chunk_id)
 
 
 def named(ledger: Ledger, name: str, within: str = ".") -> list[Defined]:
-    words = " ".join(f'"{word}"' for word in words_in(name).split())  # which hold no quotes
-    where = "id IN (SELECT rowid FROM fact_words WHERE fact_words MATCH ?1) AND name = ?2"
-    where += f" AND {is_within('?3')}"
-    return _select(ledger, "facts CROSS JOIN chunks", where, words, name, within) if words else []
+    where = f"name = ?1 AND {is_within('?2')} ORDER BY 1, 2"
+    return _select(ledger, "extracted CROSS JOIN chunks", where, name, within)
 
 
 def extent(ledger: Ledger, defined: Defined) -> Span:
@@ -69,17 +67,16 @@ def extents(ledger: Ledger, defined: Sequence[Defined]) -> list[Span]:
 def names(ledger: Ledger) -> Iterator[tuple[str, str]]:
     """Each name that is defined, with each file that defines it."""
     return ledger.run(
-        "SELECT DISTINCT name, chunks.path FROM facts JOIN chunks USING (chunk_id)"
-        f" WHERE current AND name != '' AND {EXTRACTED_HERE}"
+        "SELECT DISTINCT name, path FROM extracted JOIN chunks USING (serial)"
+        " WHERE current AND name != ''"
     )
 
 
 def routes_in(ledger: Ledger, path: str) -> list[tuple[int, str]]:
     """The line and the text of each of a file's routes."""
     rows = ledger.run(
-        "SELECT chunks.start_line + facts.start_line - 1, text FROM chunks CROSS JOIN facts"
-        " USING (chunk_id) WHERE current AND chunks.path = ? AND kind = 'route'"
-        f" AND {EXTRACTED_HERE}",
+        "SELECT now_at + start_line - 1, text FROM extracted_facts"
+        " WHERE now_at AND path = ? AND kind = 'route'",
         path,
     )
     return sorted(rows)
@@ -87,20 +84,20 @@ def routes_in(ledger: Ledger, path: str) -> list[tuple[int, str]]:
 
 def around(ledger: Ledger, chunk_id: str | None, line: int) -> str | None:
     """The innermost name around a line of a chunk, by the facts of this ledger or of the team."""
-    found = ledger.column(
-        "SELECT name FROM facts WHERE chunk_id = ? AND name != '' AND kind != 'variable'"
-        " AND ? BETWEEN start_line AND end_line ORDER BY start_line DESC LIMIT 1",
-        *(chunk_id, line),
+    holding = in_both(
+        "SELECT name, start_line FROM {facts} WHERE chunk_id = ?1 AND name != ''"
+        " AND kind != 'variable' AND ?2 BETWEEN start_line AND end_line"
     )
+    found = ledger.column(f"{holding} ORDER BY start_line DESC LIMIT 1", chunk_id, line)
     return next(iter(found), None)
 
 
 def files_defining(ledger: Ledger, name: str, file_name: str, since: int) -> list[str]:
     """The files called `file_name` in which a definition of `name` came after an index run."""
     return ledger.column(
-        "SELECT DISTINCT chunks.path FROM chunks CROSS JOIN facts USING (chunk_id)"
-        " WHERE current AND since > ?1 AND substr('/' || chunks.path, -length(?2)) = ?2"
-        " AND name = ?3",
+        "SELECT DISTINCT path FROM extracted CROSS JOIN chunks USING (serial)"
+        " WHERE current AND since > ?1 AND substr('/' || path, -length(?2)) = ?2"
+        " AND name = ?3 AND name != ''",
         *(since, f"/{file_name}", name),
     )
 

@@ -5,15 +5,13 @@ from typing import NamedTuple
 
 from auwai.checkout.spans import Chunk
 from auwai.ledger import chunks, notes, outbox
-from auwai.ledger.connection import IN_LIST, Ledger, as_list, now
+from auwai.ledger.connection import Ledger, as_list, now
 from auwai.ledger.notes import Part, StoredNote
 from auwai.parsing.fact_text import defined_name, words_in
 from auwai_protocol import ids
 from auwai_protocol.freshness import Cited
 from auwai_protocol.terms import FactSource
-from auwai_protocol.words import Query
-
-EXTRACTED_HERE = "source = 'extractor' AND principal IS NULL"  # a condition on `facts`
+from auwai_protocol.words import Query, folded
 
 # ?3 is the query's first term. Only the ids are sorted, since a common word has many candidates.
 _CANDIDATES = """
@@ -23,9 +21,16 @@ _CANDIDATES = """
             WHEN name = '' THEN 3
             WHEN kind IN ('section', 'key') THEN 4
             ELSE CASE instr(lower(name), ?3) WHEN 0 THEN 4 WHEN 1 THEN lower(name) != ?3 ELSE 2 END
-        END END AS tier, path, id
-    FROM known_facts WHERE (?1 OR now_at OR source = 'agent') AND (?2 IS NULL OR kind = ?2) {}
-    ORDER BY tier, kind = 'variable', instr(lower(text) || ?3, ?3), length(name), path, id
+        END END AS tier, path, id, position
+    FROM ({}) WHERE (?1 OR now_at OR source = 'agent') AND (?2 IS NULL OR kind = ?2)
+    ORDER BY tier, kind = 'variable', instr(lower(text) || ?3, ?3), length(name), path,
+        chunk_start, id, position
+"""
+# The index finds the chunks whose facts have the words between them.
+_WITH_WORDS = """
+    SELECT * FROM known_facts WHERE id IN (SELECT rowid FROM fact_words(?4)) UNION ALL
+    SELECT * FROM extracted_facts WHERE id IN (SELECT rowid FROM extracted_words(?4))
+        AND instr(folded(text), ?3)
 """
 
 
@@ -71,6 +76,7 @@ class Candidate(NamedTuple):
     tier: int  # lowest for an agent's fact, then a definition, a mention, and old code
     path: str
     row_id: int
+    position: int | None  # in its chunk, if it was extracted here
 
 
 def owner_of(source: FactSource, author: str, principal: str | None = None) -> str:
@@ -78,14 +84,20 @@ def owner_of(source: FactSource, author: str, principal: str | None = None) -> s
     return ids.digest(principal or "", author) if source == "agent" else ""
 
 
+def in_both(query: str) -> str:
+    """A query on `{facts}`, for those that were extracted here and then for all the others."""
+    return " UNION ALL ".join(query.format(facts=it) for it in ("extracted_facts", "known_facts"))
+
+
 def of_chunks(ledger: Ledger, chunk_ids: Iterable[str]) -> list[StoredFact]:
-    clauses = f"FROM known_facts WHERE chunk_id {IN_LIST} ORDER BY id"
+    held = in_both("SELECT * FROM {facts} WHERE chunk_id IN (SELECT value FROM json_each(?1))")
+    clauses = f"FROM ({held}) ORDER BY position IS NULL, id, position"
     return ledger.select(StoredFact, clauses, as_list(chunk_ids))
 
 
 def count(ledger: Ledger) -> int:
     """How many facts there are about the snapshot."""
-    return int(ledger.column("SELECT COUNT(now_at) FROM known_facts")[0])
+    return int(sum(ledger.column(in_both("SELECT COUNT(now_at) FROM {facts}"))))
 
 
 def candidates(
@@ -93,17 +105,21 @@ def candidates(
 ) -> Iterator[Candidate]:
     """The best first."""
     values = [include_stale, kind, query.terms[0] if query.terms else ""]
-    narrowed = ""
     if query.words:
-        narrowed = "AND id IN (SELECT rowid FROM fact_words WHERE fact_words MATCH ?4)"
+        ledger.define(folded)
         values.append(" ".join(f'"{word}"*' for word in query.words))  # words hold no quotes
-    return map(Candidate._make, ledger.run(_CANDIDATES.format(narrowed), *values))
+    among = _WITH_WORDS if query.words else in_both("SELECT * FROM {facts}")
+    return map(Candidate._make, ledger.run(_CANDIDATES.format(among), *values))
 
 
 def load(ledger: Ledger, candidate: Candidate) -> tuple[StoredFact, int | None]:
     """The fact, and the first line of its chunk if the snapshot has that."""
-    sql = f"SELECT now_at, {', '.join(StoredFact._fields)} FROM known_facts WHERE id = ?"
-    start, *fields = ledger.run(sql, candidate.row_id).fetchone()
+    view = "known_facts" if candidate.position is None else "extracted_facts"
+    start, *fields = ledger.run(
+        f"SELECT now_at, {', '.join(StoredFact._fields)} FROM {view}"
+        " WHERE id = ? AND position IS ?",
+        *(candidate.row_id, candidate.position),
+    ).fetchone()
     return StoredFact(*fields), start
 
 

@@ -1,8 +1,8 @@
 """Forgets chunks that left the tree some time ago, unless knowledge still rests on them."""
 
 from auwai.arguments import KEPT_DAYS
+from auwai.ledger import extracted
 from auwai.ledger.connection import IN_LIST, Ledger, as_list, now
-from auwai.ledger.facts import EXTRACTED_HERE
 
 _DAY = 24 * 3600 * 1000
 
@@ -23,7 +23,9 @@ def collect(ledger: Ledger, older_than_days: float) -> int:
     with ledger.writing():
         unneeded = ledger.column(_UNNEEDED, now() - int(older_than_days * _DAY))
         values = as_list(unneeded)
-        ledger.run(f"DELETE FROM facts WHERE chunk_id {IN_LIST} AND {EXTRACTED_HERE}", values)
+        extracted.forget(
+            ledger, ledger.column(f"SELECT serial FROM chunks WHERE chunk_id {IN_LIST}", values)
+        )
         ledger.run(
             f"DELETE FROM outbox WHERE type = 'facts' AND json_extract(subject, '$[0]') {IN_LIST}",
             values,

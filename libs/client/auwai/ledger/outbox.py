@@ -70,11 +70,8 @@ def _all_subjects(event_type: EventType, whose: str) -> Iterator[str]:
         case "snapshot" | "placements":
             pass
         case "facts":
-            yield (
-                "json_array(chunk_id, owner) FROM facts LEFT JOIN chunks USING (chunk_id) WHERE"
-                f" source = 'agent' AND {whose} OR principal IS NULL AND built_by IS NOT NULL"
-                " GROUP BY chunk_id, owner"
-            )
+            yield "json_array(chunk_id, '') FROM chunks WHERE built_by IS NOT NULL"
+            yield f"json_array(chunk_id, owner) FROM facts WHERE source = 'agent' AND {whose}"
         case "read":
             yield "json_array(session, chunk_id, author) FROM reads"
         case "finding":

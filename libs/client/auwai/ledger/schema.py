@@ -2,6 +2,7 @@
 
 Lines of facts, reads and findings count from the first line of their chunk. Times are Unix
 milliseconds. `principal` is set on rows that were pulled from the service, and on no others.
+A BLOB is text as `packing.py` packs it.
 """
 
 _INITIAL = (
@@ -116,16 +117,48 @@ _SECOND = (
     # For a chunk that has left the tree, the one that arrived with its text at that moment.
     "ALTER TABLE chunks ADD moved_to TEXT",
     "CREATE INDEX team_marks_by_content ON team_marks (content_id)",
-    # The facts that were extracted here count as soon as their chunk is indexed, and a teammate's
-    # stand in for chunks that this ledger lacks. `built_by` now says who has shared them.
+    "CREATE TABLE new_contents (content_id TEXT PRIMARY KEY, code BLOB NOT NULL)",
+    "INSERT INTO new_contents SELECT content_id, packed(text) FROM contents",
+    "DROP TABLE contents",
     "DROP VIEW known_facts",
+    "ALTER TABLE new_contents RENAME TO contents",
+    # The index keeps no text: `terms` has it. The next index run fills both.
+    "DROP TABLE chunk_terms",
+    """CREATE VIRTUAL TABLE chunk_terms
+        USING fts5 (path, names, text, tokenize = ascii, content = '')""",
+    """CREATE TABLE terms (
+        serial INTEGER PRIMARY KEY, of_path TEXT NOT NULL, of_names TEXT NOT NULL,
+        of_text BLOB NOT NULL
+    )""",
+    # The facts that were extracted here leave `facts`, and count as soon as their chunk is indexed.
+    # A teammate's stand in for chunks that this ledger lacks. `built_by` says who has shared them.
+    """CREATE TABLE extracted (
+        serial INTEGER NOT NULL, position INTEGER NOT NULL, revision INTEGER NOT NULL,
+        fact_key TEXT NOT NULL, kind TEXT NOT NULL, text TEXT NOT NULL,
+        start_line INTEGER NOT NULL, end_line INTEGER NOT NULL, name TEXT NOT NULL,
+        PRIMARY KEY (serial, position)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX extracted_by_name ON extracted (name) WHERE name != ''",
+    """CREATE VIRTUAL TABLE extracted_words
+        USING fts5 (words, tokenize = ascii, detail = none, columnsize = 0, content = '')""",
+    """INSERT INTO extracted SELECT
+        serial, id, revision, fact_key, kind, text, facts.start_line, facts.end_line, name
+        FROM facts JOIN chunks USING (chunk_id) WHERE source = 'extractor' AND principal IS NULL""",
+    """INSERT INTO extracted_words (rowid, words) SELECT serial, group_concat(words, ' ')
+        FROM extracted JOIN fact_words ON fact_words.rowid = position GROUP BY serial""",
+    "DELETE FROM facts WHERE source = 'extractor' AND principal IS NULL",
+    # These two have the same columns. `id` and `position` together find a fact again.
     """CREATE VIEW known_facts AS SELECT
-        id, chunk_id, source, owner, fact_key, revision, kind, name, text, facts.path,
-        facts.start_line, facts.end_line, chunk_start, principal,
-        iif(author = '', coalesce(built_by, 'auwai'), author) AS author,
+        id, NULL AS position, chunk_id, source, owner, fact_key, revision, kind, name, text,
+        facts.path, facts.start_line, facts.end_line, chunk_start, principal, author,
         iif(current, chunks.start_line, NULL) AS now_at
-        FROM facts LEFT JOIN chunks USING (chunk_id)
-        WHERE source = 'agent' OR (principal IS NULL) = (serial IS NOT NULL)""",
+        FROM facts LEFT JOIN chunks USING (chunk_id) WHERE source = 'agent' OR serial IS NULL""",
+    """CREATE VIEW extracted_facts AS SELECT
+        serial AS id, position, chunk_id, 'extractor' AS source, '' AS owner, fact_key, revision,
+        kind, name, text, path, extracted.start_line, extracted.end_line,
+        chunks.start_line AS chunk_start, NULL AS principal, coalesce(built_by, 'auwai') AS author,
+        iif(current, chunks.start_line, NULL) AS now_at
+        FROM chunks CROSS JOIN extracted USING (serial)""",
     # `extents` is JSON: the whole extent of each definition that its fact, which keeps to its
     # chunk, lacks. Before SQLite 3.35, a new table is the only way to drop columns.
     """CREATE TABLE new_links (

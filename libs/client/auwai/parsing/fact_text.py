@@ -5,7 +5,8 @@ from auwai_protocol.words import index_words
 
 _MENTIONS = ("import", "inheritance", "call", "env", "sql", "route", "todo", "outline")
 
-words_in = WordCache(index_words).expand
+_WORDS = WordCache(index_words)
+words_in, words_once_in = _WORDS.expand, _WORDS.expand_once
 
 
 def defined_name(kind: str, text: str) -> str:

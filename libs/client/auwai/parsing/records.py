@@ -46,7 +46,7 @@ class ParsedChunk(NamedTuple):
     terms: Terms
     links: Links
     facts: list[FactRow]
-    fact_words: list[str]  # by which each is found
+    fact_words: str  # by which they are found
 
 
 class ParsedFile(NamedTuple):

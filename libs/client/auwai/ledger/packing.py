@@ -1,0 +1,11 @@
+"""Code and its terms are most of a ledger, so they are stored as Zstandard frames."""
+
+from cramjam import zstd
+
+
+def packed(text: str) -> bytes:
+    return bytes(zstd.compress(text.encode(), level=1))
+
+
+def unpacked(frame: bytes) -> str:
+    return str(zstd.decompress(frame), "utf-8")
