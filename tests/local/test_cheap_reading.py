@@ -55,6 +55,22 @@ def test_search_can_deliver_its_best_result_and_that_counts_as_read(checkout):
     assert checkout.run("search", "zebra", "--read").stderr == "Nothing matches.\n"
 
 
+def test_search_delivers_the_definitions_that_it_names_and_not_their_neighbours(checkout):
+    wanted = [("src/auth.py", 25, 27), ("src/auth.py", 6, 6)]
+    assert lines_read(checkout, "search", "Throttle.allow", "--read") == wanted[:1]
+    checkout.edit("src/auth.py", "LOCKOUT", "MOST_TRIES")
+    assert lines_read(checkout, "search", "Throttle.allow MOST_TRIES", "--read") == wanted
+
+
+def test_a_page_has_one_heading_for_each_run_of_lines_and_no_target_twice(checkout):
+    checkout.write("steps.py", functions(30, lines=8))
+    assert len(checkout.chunk_ids("steps.py")) > 2
+    page = checkout.run("read", "login", "steps.py:1-200", "login").stdout.splitlines()
+    headings = [line for line in page if line.startswith("==")]
+    assert headings == ["== src/auth.py:9-14", "== steps.py:1-200"]
+    assert len(page) == 2 + 6 + 200
+
+
 @pytest.mark.parametrize("options", [[], ["--json"]])
 @pytest.mark.parametrize("tokens", [300, 1500])
 def test_search_keeps_to_its_budget_and_credits_only_what_it_gave(checkout, tokens, options):

@@ -46,12 +46,12 @@ def search_and_read(
 ) -> SearchPage:
     from auwai.api.pages import Pager
     from auwai.reading.pages import Page, first_page
-    from auwai.search.passages import passages
+    from auwai.search.passages import narrowed, passages
     from auwai.search.results import search
     from auwai.text.pages import Handout
 
     found, max_bytes = search(work, query, limit, within, None), tokens * BYTES_PER_TOKEN
-    listed, blank = list(found), Page([], None, [], [])
+    listed, blank = [narrowed(work.ledger, each) for each in found], Page([], None, [], [])
     while (
         listed[1:]
         and context.frontend.page_size(Handout(blank, None, listed)) > max_bytes * _RESULTS_SHARE
@@ -63,6 +63,7 @@ def search_and_read(
         return not first_page(work, spans, pager.budget).page.next
 
     with work.ledger.reading():
-        delivery = first_page(work, passages(work.ledger, listed, fit), pager.budget)
+        spans = passages(work.ledger, query, within, listed, fit)
+        delivery = first_page(work, spans, pager.budget)
     pager.deliver(work, delivery.page, delivery.credit)
     return SearchPage(listed, *delivery.page)

@@ -40,6 +40,17 @@ class Page(NamedTuple):
     notices: list[Notice]
     notes: list["Note"]  # on these lines, that the session has not been shown
 
+    def runs(self) -> list[Span]:
+        """The lines in their order, without the breaks between chunks."""
+        runs: list[Span] = []
+        for excerpt in self.chunks:
+            both = joined([*runs[-1:], excerpt.span])
+            if runs and len(both) == 1:
+                runs[-1:] = both
+            else:
+                runs.append(excerpt.span)
+        return runs
+
 
 class Budget(NamedTuple):
     """How large a page may be."""

@@ -53,7 +53,8 @@ def lines_to_read(workspace: Workspace, targets: Sequence[str]) -> tuple[list[Sp
             unclear[target] = error
     if unclear and not spans:
         raise next(iter(unclear.values()))
-    return spans, [Notice(target, f"not read, since {error}") for target, error in unclear.items()]
+    unread = [Notice(target, f"not read, since {error}") for target, error in unclear.items()]
+    return list(dict.fromkeys(spans)), unread
 
 
 def _lines_of(workspace: Workspace, target: str) -> list[Span]:

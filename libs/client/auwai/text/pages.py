@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from auwai.advice import Step, Wording
 from auwai.reading.pages import Page
 from auwai.text.index import notice_lines
-from auwai.text.phrases import numbered, place
+from auwai.text.phrases import numbered_rows, place
 from auwai.text.view import View
 
 if TYPE_CHECKING:
@@ -37,14 +37,15 @@ def _lines(handout: Handout, wording: Wording) -> Iterator[str]:
 
         yield from marked_lines(page, margin)
     else:
-        for excerpt in page.chunks:
-            yield f"== {place(*excerpt.span)} [{excerpt.chunk_id[:12]}]"
-            yield from (row for _, row in numbered(excerpt.text, excerpt.start_line))
+        rows = numbered_rows(page.chunks)
+        for run in page.runs():
+            yield f"== {place(*run)}"
+            yield from (rows[run.path, n] for n in range(run.start_line, run.end_line + 1))
     if page.notes:
         from auwai.text.notes import notes_lines
 
-        warning, *rows = notes_lines(page.notes)
-        yield from (f"== {warning}", *rows)
+        warning, *noted = notes_lines(page.notes)
+        yield from (f"== {warning}", *noted)
     if results:
         from auwai.text.search import undelivered_lines
 

@@ -2,10 +2,13 @@
 
 import json
 import sys
-from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, TypeVar
 
 from auwai.printable import clipped
+
+if TYPE_CHECKING:
+    from auwai.reading.pages import Excerpt
 
 T = TypeVar("T")
 
@@ -41,6 +44,11 @@ def place(path: str | None, start_line: int | None, end_line: int | None) -> str
 def numbered(text: str, first: int) -> Iterator[tuple[int, str]]:
     """Each line's number, and the line as a page has it."""
     return ((n, f"{n}\t{line}") for n, line in enumerate(text.split("\n")[:-1], first))
+
+
+def numbered_rows(excerpts: "Iterable[Excerpt]") -> dict[tuple[str, int], str]:
+    """The same, by path and number."""
+    return {(it.path, n): row for it in excerpts for n, row in numbered(it.text, it.start_line)}
 
 
 def first_names(names: Sequence[str]) -> str:
