@@ -5,20 +5,6 @@ from tests.support.checkout import Checkout
 CONFIG = ".auwai/config.toml"
 
 
-@pytest.mark.parametrize(
-    "remote",
-    [
-        "git@github.com:acme/telemetry.git",
-        "ssh://git@github.com:22/acme/telemetry.git",
-        "https://github.com/acme/telemetry",
-        "https://user:pa/ss@GitHub.com/acme/telemetry.git/",
-    ],
-)
-def test_every_form_of_a_remote_gives_one_repository_id(checkout, remote):
-    checkout.git("remote", "add", "origin", remote)
-    assert checkout.json("init")["repo_id"] == "github.com/acme/telemetry"
-
-
 def test_clones_of_a_repository_without_a_remote_agree_on_its_id(checkout, tmp_path):
     checkout.git("clone", "-q", ".", tmp_path / "clone")
     clone = Checkout(tmp_path / "clone", checkout.environment)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from auwai.advice import Wording
 from auwai.checkout import identity
 from auwai.checkout.config import Config, checked_repo_id, config_of
-from auwai.checkout.root import as_typed, default_repo_id, spellings
+from auwai.checkout.root import as_typed, spellings
 from auwai.checkout.sessions import Session
 from auwai.indexing.indexer import Progress, refresh
 from auwai.ledger import Ledger, open_ledger
@@ -56,8 +56,13 @@ class Workspace:
 
     @cached_property
     def repo_id(self) -> str:
-        repo_id = self.config.repo_id or default_repo_id(self.root)
-        return checked_repo_id("the repository id", repo_id)
+        return checked_repo_id("the repository id", repo_id_of(self.config, self.ledger))
+
+    def keep_repo_id(self) -> None:
+        """Once a checkout has synced, its id no longer follows its remote."""
+        if not (self.config.repo_id or self.ledger.meta["default_repo_id"]):
+            with self.ledger.writing():
+                self.ledger.meta["default_repo_id"] = self.repo_id
 
     @property
     def snapshot(self) -> str:
@@ -75,6 +80,15 @@ class Workspace:
         other = copy(self)
         other.author = author
         return other
+
+
+def repo_id_of(config: Config, ledger: Ledger) -> str:
+    if chosen := config.repo_id or ledger.meta["default_repo_id"]:
+        return chosen
+    from auwai.checkout.remotes import default_repo_id
+
+    has_synced = bool(ledger.meta["synced_by_first_release"])
+    return default_repo_id(ledger.root, as_first_release=has_synced)
 
 
 @contextmanager

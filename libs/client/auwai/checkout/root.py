@@ -1,18 +1,13 @@
-"""Where a checkout is, and what its files and the repository itself are called."""
+"""Where a checkout is, and what its files are called."""
 
 import os
-import re
 import unicodedata
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import urlsplit
 
-from auwai.checkout import git
 from auwai.errors import NotFound
 
 HOME = ".auwai"
-
-_SCP_STYLE = re.compile(r"(?:[^/]*@)?(?P<host>[^/:@]+):(?!//)(?P<path>.+)")
 
 
 def find_root(given: Path | None) -> Path:
@@ -63,17 +58,3 @@ def as_typed(root: Path, folder: Path, path: str) -> str:
     if folder.is_relative_to(root):
         path = os.path.relpath(root / path, folder)
     return f"./{path}" if path.startswith("-") else path
-
-
-def default_repo_id(root: Path) -> str:
-    """The remote's host and path. Without one, clones still agree on their first commit."""
-    remote = git.remote_url(root) or ""
-    if scp := _SCP_STYLE.fullmatch(remote):
-        remote = f"ssh://{scp['host']}/{scp['path']}"
-    scheme, _, rest = remote.partition("://")
-    with suppress(ValueError):  # git takes any text for a remote
-        address = urlsplit("//" + rest.rpartition("@")[2])  # a password may hold a slash
-        if address.hostname and scheme != "file":
-            return f"{address.hostname}/{address.path.strip('/').removesuffix('.git')}"
-    commit = git.first_commit(root)
-    return f"local/{commit[:16] if commit else root.name}"

@@ -6,6 +6,7 @@ from auwai.cli.frontend import repo
 from auwai.cli.options import (
     TEXT,
     Command,
+    wording,
 )
 from auwai.cli.output import note, show
 from auwai.text.phrases import one_line
@@ -29,11 +30,16 @@ def init(url: str | None, repo_id: str | None, trust: bool, adopt: bool) -> None
     Example:
       auwai init --url https://auwai.example.com
     """
-    made = repo().init(url=url, repo_id=repo_id, trust=trust, adopt=adopt)
+    from auwai.setup.init import doubt_about
+
+    checkout = repo()
+    made = checkout.init(url=url, repo_id=repo_id, trust=trust, adopt=adopt)
     lines = [f"{made.repo_id} is in {made.mode} mode ({made.config})."]
     if made.mode == "team":
         lines.append(f"`auwai sync` will send to {made.url}, with the token in ${made.token_env}.")
     show(made, lines)
+    if made.mode == "team" and (doubt := doubt_about(checkout.root, made.repo_id, wording())):
+        note(f"warning: {doubt}")
     if not made.trusted:
         note("This config came with the clone. Nothing is sent until you run: auwai init --trust")
 
@@ -48,6 +54,6 @@ def doctor() -> None:
     """
     found = repo().doctor()
     rows = [(check.status, check.name, one_line(check.detail)) for check in found.checks]
-    lines = (f"{status:8} {name:9} {detail}" for status, name, detail in rows)
+    lines = (f"{status:8} {name:10} {detail}" for status, name, detail in rows)
     show(found, View(lines, table=Table(("Status", "Check", "Detail"), rows)))
     raise click.exceptions.Exit(not found.ok)

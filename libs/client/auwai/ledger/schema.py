@@ -255,6 +255,8 @@ _SECOND = (
     "CREATE TABLE purges (note_id TEXT PRIMARY KEY) WITHOUT ROWID",
     # The notes that the service has only as a teammate's copy.
     "CREATE TABLE restorers (note_id TEXT PRIMARY KEY, principal TEXT NOT NULL) WITHOUT ROWID",
+    """INSERT INTO meta SELECT DISTINCT 'synced_by_first_release', 1
+        FROM meta WHERE key GLOB 'service_*'""",
     # Release 1.0 passed over the kinds and the histories of the findings that it pulled.
     "DELETE FROM meta WHERE key = 'service_cursor_findings'",
 )

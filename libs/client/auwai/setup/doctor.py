@@ -2,16 +2,19 @@
 
 import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from auwai.advice import Step
 from auwai.checkout import error_log
 from auwai.checkout.config import config_of
+from auwai.checkout.remotes import are_twins
 from auwai.errors import AuwaiError, Refused
 from auwai.indexing.versions import CHUNKER_VERSION
 from auwai.ledger import reads
 from auwai.ledger.open import SQLITE_VERSION, require_intact
+from auwai.setup.init import doubt_about
 from auwai.sync.comparing import compare
 from auwai.sync.service import Service
 from auwai.sync.status import outbox_status
@@ -67,6 +70,8 @@ def _checks(root: Path, caller: Caller) -> Iterator[Check]:
                 only = f"{total - confirmed:,} only printed"
                 yield Check("reads", "ok", f"{confirmed:,} confirmed by a hook, {only}")
             if config.is_team:
+                if doubt := doubt_about(root, work.repo_id, caller.wording):
+                    yield Check("repository", "warning", doubt)
                 yield _outbox(work)
                 name = "service"
                 yield from _team(work)
@@ -110,12 +115,27 @@ def _team(work: Workspace) -> Iterator[Check]:
             lacking += route.scopes
     if "read" not in lacking:
         yield _agreement(work, service)
+    yield from _twins(work, service)
     if len(lacking) == len(trials):
         yield Check("token", "failed", f"it has no access to {repo_id}; check the repository id")
     elif lacking:
         yield Check("token", "warning", f"it lacks {' and '.join(lacking)} on {repo_id}")
     else:
         yield Check("token", "ok", f"it has every scope on {repo_id}")
+
+
+def _twins(work: Workspace, service: Service) -> Iterator[Check]:
+    """Only those that the token may read are seen."""
+    with suppress(Refused):
+        for page in service.pages(routes.REPOS, PageQuery()):
+            for twin in (it.repo_id for it in page.repos if are_twins(it.repo_id, work.repo_id)):
+                detail = work.caller.wording.say(
+                    f"the service also has {twin}, which is much like {work.repo_id}. "
+                    "If they are one repository, join it with ",
+                    Step.of("init", repo_id=twin),
+                    ", or have an admin merge the two",
+                )
+                yield Check("repository", "warning", detail)
 
 
 def _agreement(work: Workspace, service: Service) -> Check:

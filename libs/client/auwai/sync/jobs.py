@@ -6,7 +6,7 @@ from auwai.advice import Step
 from auwai.arguments import by_prefix
 from auwai.errors import NotFound, Refused
 from auwai.sync.service import Service
-from auwai_protocol import limits, routes
+from auwai_protocol import routes
 from auwai_protocol.jobs import Job, JobsQuery, NamedJob
 from auwai_protocol.terms import JobStatus
 
@@ -17,16 +17,8 @@ def list_jobs(
     kind: str | None = None,
     plan_id: str | None = None,
 ) -> list[Job]:
-    query = JobsQuery(
-        repo_id=service.repo_id, status=status, kind=kind, plan_id=plan_id, limit=limits.PAGE_ROWS
-    )
-    jobs: list[Job] = []
-    while True:
-        page = service.call(routes.LIST_JOBS, query)
-        jobs += page.jobs
-        if page.next_cursor is None:
-            return jobs
-        query.cursor = page.next_cursor
+    query = JobsQuery(repo_id=service.repo_id, status=status, kind=kind, plan_id=plan_id)
+    return [job for page in service.pages(routes.LIST_JOBS, query) for job in page.jobs]
 
 
 def change_job(service: Service, job_id: str, change: Literal["retry", "cancel"]) -> Job:

@@ -7,7 +7,7 @@ import time
 import urllib.request
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from urllib.error import HTTPError, URLError
 from urllib.parse import quote, urlencode
 
@@ -21,7 +21,11 @@ from auwai.errors import ConfigError, Refused, Unreachable
 from auwai.ledger import Ledger
 from auwai.workspace import Workspace
 from auwai_protocol import VERSION, limits
+from auwai_protocol.paging import Page, PageQuery
 from auwai_protocol.routes import Answer, ErrorAnswer, Request, Route
+
+Query = TypeVar("Query", bound=PageQuery)
+Listing = TypeVar("Listing", bound=Page)
 
 _TIMEOUT_SECONDS = limits.WAIT_SECONDS + 30
 _BUSY = (429, 503)
@@ -59,7 +63,7 @@ class Service:
         if not (config.is_team and config.url):
             raise ConfigError("team mode is off here; turn it on with ", Step.of("init", url="URL"))
         require_trust(config)
-        self.repo_id = workspace.repo_id
+        self.repo_id, self._on_synced = workspace.repo_id, workspace.keep_repo_id
         self.url = checked_url("AUWAI_KNOWLEDGE_URL", config.url)
         self._token_env = config.token_env
         self._headers = {"User-Agent": f"auwai/{VERSION}", "Accept": "application/json"}
@@ -78,6 +82,7 @@ class Service:
             except BlockingIOError:
                 raise Unreachable("another sync is under way") from None
             yield
+            self._on_synced()
 
     def call(self, route: Route[Request, Answer], request: Request) -> Answer:
         reply = self._send(route, request)
@@ -94,6 +99,14 @@ class Service:
                 f"{self.url} answered {reply.status} with {reply.content_type}, which is not how "
                 "the knowledge service answers; check the URL and any proxy on the way"
             ) from None
+
+    def pages(self, route: Route[Query, Listing], query: Query) -> Iterator[Listing]:
+        query = query.model_copy(update={"limit": limits.PAGE_ROWS})
+        while True:
+            yield (page := self.call(route, query))
+            if page.next_cursor is None:
+                return
+            query.cursor = page.next_cursor
 
     def _prepare(self, route: Route[Request, Any], request: Request) -> urllib.request.Request:
         url = self.url + route.path.format(job_id=quote(getattr(request, "job_id", ""), safe=""))
