@@ -47,14 +47,16 @@ def results(checkout, *options):
     formats = jsonschema.FormatChecker(["uri", "uri-reference"])
     jsonschema.validate(log, json.loads(SCHEMA), format_checker=formats)
     (run,) = log["runs"]
-    rules = {rule["id"] for rule in run["tool"]["driver"]["rules"]}
-    assert {result["ruleId"] for result in run["results"]} <= rules
+    rules = {rule["id"]: rule for rule in run["tool"]["driver"]["rules"]}
+    assert {result["ruleId"] for result in run["results"]} <= rules.keys()
+    for text in "shortDescription", "fullDescription", "help":  # which GitHub requires
+        assert all(0 < len(rule[text]["text"]) <= 1024 for rule in rules.values())
     return run["results"]
 
 
 def where(result):
     location = result["locations"][0]["physicalLocation"]
-    return unquote(location["artifactLocation"]["uri"]), *location.get("region", {}).values()
+    return unquote(location["artifactLocation"]["uri"]), *list(location["region"].values())[:2]
 
 
 def hits(checkout, *options):
@@ -127,16 +129,21 @@ def test_sarif_is_valid_and_puts_open_findings_where_their_code_is_now(checkout)
     assert [(it["level"], where(it), it["message"]["text"]) for it in found] == [
         ("error", ("src/auth.py", 10, 15), "No salt"),
         ("warning", ("README.md", 3, 3), r"See \[this\](http://a.test) {{0}}"),
-        ("note", (".",), "Unplaced \x1b[2J"),
+        ("note", (".", 1, 1), "Unplaced \x1b[2J"),
     ]
-    assert list(found[0]["partialFingerprints"].values()) == [moving]
+    prints = {"findingId/v1": moving, "primaryLocationLineHash": f"{moving}:1"}
+    assert found[0]["partialFingerprints"] == prints
+    last_line = (checkout.root / "src/auth.py").read_text().split("\n")[14]
+    region = found[0]["locations"][0]["physicalLocation"]["region"]
+    assert (region["startColumn"], region["endColumn"]) == (1, len(last_line) + 1)
 
 
-def test_sarif_names_odd_files_as_the_disk_does_and_gives_a_notebook_no_lines(new_checkout):
+def test_sarif_names_odd_files_as_the_disk_does_and_points_at_a_notebooks_start(new_checkout):
     checkout = new_checkout(files=dict.fromkeys(ODD_NAMES, "a = 1\n") | {"n.ipynb": NOTEBOOK})
-    for name in [*ODD_NAMES, "n.ipynb"]:
+    for name in ODD_NAMES:
         add(checkout, "Odd", "--at", f"{name}:1")
-    assert list(map(where, results(checkout))) == [*((n, 1, 1) for n in ODD_NAMES), ("n.ipynb",)]
+    add(checkout, "Odd", "--at", "n.ipynb:3-4")
+    assert list(map(where, results(checkout))) == [(n, 1, 1) for n in [*ODD_NAMES, "n.ipynb"]]
 
 
 def test_lcov_has_the_very_lines_read_which_follow_a_move_and_not_a_copy(checkout):

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from auwai.checkout.labels import labels
-from auwai.checkout.spans import Chunk, Ranges, in_file, merged
+from auwai.checkout.spans import Chunk, Ranges, Span, in_file, merged
 from auwai.coverage.measure import measure
 from auwai.findings.finding import Filter, list_findings
 from auwai.indexing.listing import list_files
@@ -59,6 +59,7 @@ def build_report(workspace: Workspace, ref: str | None = None, *, of_team: bool 
             ],
             findings=[finding._replace(text=redact(finding.text)) for finding in findings],
             facts=partial(_facts_of, ledger, shown),
+            line_at=lambda path, line: "".join(chunks.lines_at(ledger, Span(path, line, line))),
             empty_files=sorted(files.file_ids(ledger).keys() - paths) if ref is None else [],
             labels=partial(labels, workspace.root),
         )

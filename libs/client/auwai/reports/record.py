@@ -84,6 +84,7 @@ class Report(NamedTuple):
     files: list[FileCoverage]  # by path
     findings: list[Finding]  # redacted, of any status: the gravest first, then the oldest
     facts: Callable[[], Mapping[str, list[ChunkFact]]]  # redacted, by chunk id. It is slow.
+    line_at: Callable[[str, int], str]  # of a file, by its number
     empty_files: Sequence[str] = ()  # which have no chunk. With a diff, none is here.
     labels: Callable[[], Labels] = Labels  # of the tree. It asks git.
     review: Callable[[], Review] | None = None  # of the diff. It is slow too.
