@@ -82,9 +82,8 @@ def test_a_checkout_that_has_synced_keeps_its_id_and_doctor_names_a_twin(new_che
     assert first.json("init")["repo_id"] == "github.com/Kept/Farm"
 
     def warnings(checkout):
-        return [
-            it["detail"] for it in checkout.json("doctor")["checks"] if it["name"] == "repository"
-        ]
+        checks = checkout.json("doctor")["checks"]
+        return [check["detail"] for check in checks if check["name"] == "repository"]
 
     assert warnings(first) == []
     second.git("remote", "add", "origin", "https://github.com/kept/farm")

@@ -139,3 +139,19 @@ def test_a_local_ledger_whose_facts_were_never_built_keeps_its_work(release, che
     assert run(checkout, "search 'check a password'")["results"][0]["path"] == "src/auth.py"
     run(checkout, "facts build")
     assert {fact["path"] for fact in checkout.facts("login")} == {"src/auth.py"}
+
+
+def test_a_checkout_that_has_synced_keeps_the_id_that_its_remote_then_gave(
+    release, new_checkout, service
+):
+    team = {"AUWAI_KNOWLEDGE_URL": service.url, "AUWAI_KNOWLEDGE_TOKEN": service.token}
+    found = {}
+    for command in "sync", "index":
+        old = release.at(new_checkout(command, **team))
+        old.git("remote", "add", "origin", "git@ssh.dev.azure.com:v3/acme/land/farm")
+        old.run(command)
+        found[command] = upgraded(old).json("init")["repo_id"]
+    assert found == {
+        "sync": "ssh.dev.azure.com/v3/acme/land/farm",
+        "index": "dev.azure.com/acme/land/_git/farm",
+    }
