@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from auwai_protocol.redaction import redact
+from scripts.bench import redaction as measured
 from tests.support.secrets import AWS_KEY, JWT, KEY_HEADER, OPAQUE, PRIVATE_KEY
 
 SECRETS = [
@@ -46,6 +47,8 @@ SECRETS = [
     ('password = SecretStr("{}")', "hunter2"),
     ("log in with password={}.", "Summer(2024)"),
     ("DB_PASSWORD={} # prod", "Summer(2024)!x"),
+    ("password = {}", "supersecret"),
+    ("host=db password={} port=1", "secret"),
     ("SECRET_KEY_BASE={}", "abcdef123456"),
 ]
 
@@ -85,6 +88,19 @@ def test_a_secret_is_masked_and_the_text_around_it_stays(template, secret):
 @pytest.mark.parametrize("text", HARMLESS)
 def test_text_without_a_secret_is_unchanged(text):
     assert redact(text) == text
+
+
+@pytest.mark.parametrize("secret", measured.SECRETS)
+def test_the_everyday_shapes_of_a_secret_are_masked_and_no_more(secret):
+    places, _ = measured.lines_of("developed")
+    masked = [redact(line.replace("§", secret)) for line in places]
+    assert masked == [line.replace("§", "[REDACTED]") for line in places]
+    assert list(map(redact, masked)) == masked
+
+
+def test_everyday_words_about_secrets_are_unchanged():
+    _, harmless = measured.lines_of("developed")
+    assert list(map(redact, harmless)) == harmless
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)

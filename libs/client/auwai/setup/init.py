@@ -75,8 +75,6 @@ def initialize(
 def doubt_about(root: Path, repo_id: str, wording: Wording) -> str | None:
     """Why teammates may not arrive at this id."""
     if alias := alias_in(root, repo_id):
-        problem = (
-            f"{alias} looks like an SSH alias, so teammates may not call this {repo_id}"
-        )
+        problem = f"{alias} looks like an SSH alias, so teammates may not call this {repo_id}"
         return wording.say(f"{problem}; if so, run ", Step.of("init", repo_id="ID"))
     return None
