@@ -4,10 +4,11 @@ ENGINE ?= docker
 URL ?= http://127.0.0.1:8765
 VERSION = $(shell sed -n 's/^VERSION = "\(.*\)"/\1/p' libs/protocol/auwai_protocol/__init__.py)
 ISSUER := tests/dashboard/issuer
+CLIENT_TESTS := $(addprefix tests/,agents indexing local notes python review search team terminal)
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: demo test bench hosts faults pairs lint backends cluster backends-down image stack-test image-test constraints
+.PHONY: demo test test-versions test-client bench hosts faults pairs lint backends cluster backends-down image stack-test image-test constraints
 
 # REPO=path reads other code, and leaves it untouched. PROCESSES=3 splits the service.
 # STAY=1 keeps the service up afterwards, and prints the dashboard's address.
@@ -17,6 +18,13 @@ demo: $(VENV)/.product
 # Tests often wait for a lease or a server, so three workers suit even two cores.
 test: $(VENV)/.tools $(if $(shell command -v npm),$(ISSUER)/node_modules)
 	$(BIN)/pytest --numprocesses 3 --dist loadgroup $(ARGS)
+
+# The client's tests, on Python 3.14 and on the oldest SQLite. TESTS=paths picks others.
+test-versions:
+	scripts/versions.sh $(or $(TESTS),$(CLIENT_TESTS))
+
+test-client:
+	$(MAKE) test ARGS="$(CLIENT_TESTS)"
 
 # ONLY="speed scale" picks some. QUERIES=folder has the labelled queries for `relevance`,
 # USES=folder the labelled uses for `refs`, and ANSWERS=folder the answers for `gate` and `recall`.

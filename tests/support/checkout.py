@@ -65,7 +65,8 @@ def clean_environment(home):
     identity = {
         f"GIT_{who}_{what}": "test" for who in ("AUTHOR", "COMMITTER") for what in ("NAME", "EMAIL")
     }
-    return {"PATH": os.environ["PATH"], "HOME": str(home), "GIT_CONFIG_NOSYSTEM": "1", **identity}
+    kept = {name: os.environ[name] for name in ("PATH", "LD_PRELOAD") if name in os.environ}
+    return {**kept, "HOME": str(home), "GIT_CONFIG_NOSYSTEM": "1", **identity}
 
 
 class Checkout:

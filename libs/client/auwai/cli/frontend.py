@@ -43,21 +43,21 @@ class _Terminal(Frontend):
         return len(rendered(_page_keys(handout), page_view(handout, self.wording).lines))
 
     def deliver(self, handout: Handout) -> bool:
-        from auwai.cli import pipes
+        from auwai.cli import fates
         from auwai.text.pages import page_view
 
         show(_page_keys(handout), page_view(handout, self.wording))
-        self._fate = pipes.fate(sys.stdout.fileno())
+        self._fate = fates.fate(sys.stdout.fileno())
         return self._fate == "taken"
 
     def when_taken(self, credit: Callable[[], None]) -> None:
-        from auwai.cli import pipes
+        from auwai.cli import fates
 
         if self._fate == "dropped":
             leave_closed_pipe()
         if self._fate == "waiting":  # the child must not share an open ledger
             click.get_current_context().call_on_close(
-                lambda: pipes.watch(sys.stdout.fileno(), credit)
+                lambda: fates.watch(sys.stdout.fileno(), credit)
             )
         else:
             note("Nothing took the whole output, so it does not count as read.")

@@ -1,19 +1,17 @@
 """Runs a user's command on some input, and finds out whether it took all of it."""
 
-import array
-import fcntl
 import os
-import select
 import signal
 import subprocess
-import termios
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-_POLL_MILLISECONDS = 20
+from auwai import pipes
+
+_POLL_SECONDS = 0.02
 _GRACE_SECONDS = 3  # between SIGTERM and SIGKILL
 _LARGEST_OUTPUT = 256 * 1024 * 1024  # so that a command in a loop cannot fill the disk
 
@@ -54,8 +52,7 @@ class InputPipe:
 
     def advance(self) -> None:
         """Do what can be done now, and wait a moment."""
-        room = select.poll()
-        if self._parts and not self._parts[0] and not self._waiting_bytes():
+        if self._parts and not self._parts[0] and not pipes.unread_bytes(self.reading_end):
             del self._parts[0]
             if not self._parts:
                 self._on_taken()  # before the command sees the end, and can act on what it has
@@ -64,19 +61,15 @@ class InputPipe:
         if self._parts and self._parts[0]:
             with suppress(BlockingIOError):
                 self._parts[0] = self._parts[0][os.write(self._writing_end, self._parts[0]) :]
-            if self._parts[0]:
-                room.register(self._writing_end, select.POLLOUT)
-        room.poll(_POLL_MILLISECONDS)
+        if self._parts and self._parts[0]:
+            pipes.wait_for_room(self._writing_end, _POLL_SECONDS)
+        else:
+            time.sleep(_POLL_SECONDS)
 
     def close(self) -> None:
         os.close(self.reading_end)
         if not self.is_taken:
             os.close(self._writing_end)
-
-    def _waiting_bytes(self) -> int:
-        number = array.array("i", [0])
-        fcntl.ioctl(self.reading_end, termios.FIONREAD, number)
-        return number[0]
 
 
 def execute(command: Command, pipe: InputPipe, should_stop: Callable[[], bool]) -> Exit:
@@ -137,6 +130,6 @@ def _end_group(leader: subprocess.Popen[bytes]) -> None:
         while time.monotonic() < deadline:
             leader.poll()
             os.killpg(leader.pid, 0)
-            time.sleep(_POLL_MILLISECONDS / 1000)
+            time.sleep(_POLL_SECONDS)
         os.killpg(leader.pid, signal.SIGKILL)
     leader.wait()

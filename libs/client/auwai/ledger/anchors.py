@@ -12,7 +12,8 @@ _FIELDS = ", ".join(f"anchors.{name}" for name in Cited._fields[:-1])
 def save(ledger: Ledger, anchor_id: str, cited: Cited, rulings: Iterable[Placement]) -> None:
     ledger.run(
         f"INSERT INTO anchors (anchor_id, {', '.join(Cited._fields[:-1])}, rulings)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET rulings = excluded.rulings",
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        " ON CONFLICT (anchor_id) DO UPDATE SET rulings = excluded.rulings",
         *(anchor_id, *cited[:-1], as_list(rulings)),
     )
 

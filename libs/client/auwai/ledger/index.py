@@ -42,7 +42,7 @@ def store(ledger: Ledger, found: Sequence[ParsedFile], run: int) -> list[Chunk]:
     )
     ledger.run_many(
         f"""INSERT INTO chunks ({", ".join(Chunk._fields)}, current, since)
-            VALUES (?, ?, ?, ?, ?, ?, ?, 1, ?) ON CONFLICT DO UPDATE SET
+            VALUES (?, ?, ?, ?, ?, ?, ?, 1, ?) ON CONFLICT (chunk_id) DO UPDATE SET
             start_line = excluded.start_line, end_line = excluded.end_line,
             symbol = excluded.symbol, since = iif(current, since, excluded.since), current = 1""",
         ((*it.chunk, run) for it in parsed),

@@ -16,12 +16,18 @@ from auwai.ledger.connection import Ledger
 FILE_NAME = "auwai.sqlite"
 SQLITE_VERSION = sqlite3.sqlite_version
 
+_OLDEST_SQLITE = (3, 34)
 _BUSY_SECONDS = 60
 _IF_DAMAGED = "; restore it, or move it away to start a new one"
 
 
 @contextmanager
 def open_ledger(root: Path, *, adopt: bool = False) -> Iterator[Ledger]:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise LedgerError(
+            f"this Python has SQLite {SQLITE_VERSION}, and auwai needs "
+            f"{'.'.join(map(str, _OLDEST_SQLITE))} or later; install it with a newer Python"
+        )
     path = make_home(root) / FILE_NAME
     place = os.fsencode(root).decode(errors="backslashreplace")
     try:

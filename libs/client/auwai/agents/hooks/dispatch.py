@@ -2,11 +2,11 @@
 
 import json
 import os
-import select
 import shlex
 from contextlib import suppress
 from pathlib import Path
 
+from auwai import pipes
 from auwai.agents.hooks import replies
 from auwai.agents.hooks.checkouts import conversation_checkout, recorded_checkout
 from auwai.agents.hosts.events import Asked, Caller, Event, Options, Reply, Said, Started, Stopping
@@ -28,9 +28,7 @@ class ReplyPipe:
         self._descriptor = descriptor
 
     def is_open(self) -> bool:
-        closing = select.poll()
-        closing.register(self._descriptor, select.POLLERR)
-        return not closing.poll(0)
+        return pipes.has_reader(self._descriptor)
 
     def send(self, reply: Reply) -> None:
         with suppress(BrokenPipeError):

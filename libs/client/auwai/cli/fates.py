@@ -1,14 +1,12 @@
 """Finds out whether anything has taken what was written to standard output."""
 
-import array
-import fcntl
 import os
-import select
 import stat
-import termios
 import time
 from collections.abc import Callable
 from typing import Literal
+
+from auwai import pipes
 
 Fate = Literal["taken", "waiting", "dropped", "discarded"]
 
@@ -22,12 +20,11 @@ def fate(descriptor: int, seconds: float = _PATIENCE_SECONDS) -> Fate:
         return "discarded"
     if not stat.S_ISFIFO(about.st_mode):
         return "taken"
-    watcher, deadline, pause = select.poll(), time.monotonic() + seconds, 0.0005
-    watcher.register(descriptor, select.POLLOUT)
+    deadline, pause = time.monotonic() + seconds, 0.0005
     while True:
-        unread = _unread_bytes(descriptor)
+        unread = pipes.unread_bytes(descriptor)
         # A reader that wanted it all would be waiting for the end, which has not come yet.
-        if any(events & (select.POLLERR | select.POLLHUP) for _, events in watcher.poll(0)):
+        if not pipes.has_reader(descriptor):
             return "dropped" if unread else "discarded"
         if not unread or time.monotonic() > deadline:
             return "waiting" if unread else "taken"
@@ -47,10 +44,3 @@ def watch(descriptor: int, on_taken: Callable[[], None]) -> None:
                 on_taken()
         finally:
             os._exit(0)
-
-
-def _unread_bytes(descriptor: int) -> int:
-    """At the writing end, Linux tells by FIONREAD, and macOS by the size."""
-    unread = array.array("i", [0])
-    fcntl.ioctl(descriptor, termios.FIONREAD, unread)
-    return max(unread[0], os.fstat(descriptor).st_size)
