@@ -29,6 +29,20 @@ SEARCHED = {
     "redux": Project("npm", "redux@5.0.1", "*/src", "src/"),
     "gin": Project("debian", "golang-github-gin-gonic-gin-dev=1.8.1-1", "usr/**/gin-gonic/gin"),
     "tokio": Project("debian", "librust-tokio-dev=1.24.2-1", "usr/**/tokio-*/src", "tokio/src/"),
+    # These have their queries in `queries/`. Most come with their tests and docs.
+    "rq": Project("pypi", "rq==2.3.2", "*"),
+    "mkdocs": Project("pypi", "mkdocs==1.6.1", "*"),
+    "scrapy": Project("pypi", "scrapy==2.12.0", "*/scrapy"),
+    "undici": Project("npm", "undici@6.21.0", "*"),
+    "mobx": Project("npm", "mobx@6.13.5", "*/src"),
+    "raft": Project("debian", "golang-github-hashicorp-raft-dev=1.1.2-1", "usr/**/hashicorp/raft"),
+    "prometheus": Project(
+        "debian", "golang-github-prometheus-client-golang-dev=1.14.0-3", "usr/**/client_golang"
+    ),
+    "hyper": Project("debian", "librust-hyper-dev=0.14.19-1", "usr/**/registry/hyper-*"),
+    "jsoup": Project("debian-source", "jsoup=1.15.3-1", "*"),
+    "sidekiq": Project("debian-source", "ruby-sidekiq=6.4.1+dfsg-1", "*"),
+    "tmux": Project("debian-source", "tmux=3.3a-3", "*"),
 }
 ANSWERED = {
     "flask": Project("pypi", "flask==3.1.1", "*"),

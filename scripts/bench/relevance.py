@@ -6,6 +6,7 @@ import random
 import shutil
 import subprocess
 import sys
+import tomllib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import mean
@@ -56,16 +57,21 @@ def _span(label: str | dict[str, Any], prefix: str = "") -> Span:
 
 
 def labelled_projects(labels: Path, scratch: Path) -> Iterator[Labelled]:
-    """Each NAME.json has the queries of one of the six projects, or of the code in src/NAME."""
-    for file in sorted(labels.glob("*.json")):
+    """Each NAME.json or NAME.toml has the queries of a known project, or of that in src/NAME."""
+    for file in sorted([*labels.glob("*.json"), *labels.glob("*.toml")]):
         name, known = file.stem, SEARCHED.get(file.stem)
-        code, prefix = (fetched(known), known.prefix) if known else (labels / "src" / name, "")
+        own = labels / "src" / name
+        code, prefix = (fetched(known), known.prefix) if known and not own.exists() else (own, "")
         root = shutil.copytree(code, scratch / name, symlinks=True)
-        questions = [
-            Query(each["query"], [_span(at, prefix) for at in each["relevant"] + each["secondary"]])
-            for each in json.loads(file.read_bytes())
-        ]
+        questions = [Query(text, [_span(at, prefix) for at in ats]) for text, ats in _labels(file)]
         yield Labelled(name, root, questions, _quotes(root))
+
+
+def _labels(file: Path) -> list[tuple[str, list[Any]]]:
+    text = file.read_text("utf-8")
+    if file.suffix == ".toml":
+        return [pair for kind in tomllib.loads(text).values() for pair in kind.items()]
+    return [(each["query"], each["relevant"] + each["secondary"]) for each in json.loads(text)]
 
 
 def _quotes(root: Path) -> list[Query]:
