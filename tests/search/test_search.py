@@ -113,6 +113,18 @@ def test_a_word_finds_its_abbreviation(new_checkout, others):
     assert {each["path"] for each in found} == {"a.go", *others}
 
 
+def test_a_word_finds_its_longer_forms_and_its_present_tense(new_checkout):
+    files = {"a.py": "def render(): pass\n", "b.py": "renderer = 1\n", "c.py": "def send(): pass\n"}
+    checkout = new_checkout(files=files)
+    assert paths(checkout, "rendering") == ["a.py", "b.py"]
+    assert paths(checkout, "how is it sent") == ["c.py"]
+
+
+def test_code_comes_before_the_stub_of_its_types(new_checkout):
+    files = {"a/pool.d.ts": "declare class Pool {}\n", "b/pool.js": "class Pool {}\n"}
+    assert paths(new_checkout(files=files), "Pool") == ["b/pool.js", "a/pool.d.ts"]
+
+
 def test_an_empty_or_endless_query_is_refused(checkout):
     assert "empty" in checkout.error("search", " ", status=2)
     assert "1,000" in checkout.error("search", "word " * 300, status=2)

@@ -47,8 +47,8 @@ def _hits(
 ) -> dict[str, dict[str, float]]:
     """A rough score for each chunk id, by path."""
     hits: dict[str, dict[str, float]] = defaultdict(dict)
-    found = list(terms.with_any(ledger, question.shares, within, most)) if question.shares else []
-    if question.shares and question.may_be_quote and question.phrase.count(" ") > 1:
+    found = list(terms.with_any(ledger, question.forms, within, most)) if question.forms else []
+    if question.forms and question.may_be_quote and question.phrase.count(" ") > 1:
         found += terms.with_phrase(ledger, question.phrase, within, most)
     for chunk_id, path, score in found:
         hits[path][chunk_id] = hits[path].get(chunk_id, 0) + score

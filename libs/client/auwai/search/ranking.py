@@ -4,6 +4,7 @@ A file's score is a weighted sum of signals. `python -m scripts.bench.weights` f
 and shows what each signal adds on projects that the fit has not seen.
 """
 
+import math
 from collections.abc import Iterable, Sequence
 from operator import mul
 from typing import NamedTuple
@@ -29,16 +30,20 @@ class Signals(NamedTuple):
     # Of a file.
     runners_up: float  # BM25 of its second and third chunks
     topic: float  # BM25 of the whole, slow to saturate
+    names: float  # how many of its definitions are named with the question's words
     file_name: float
     folder: float
     aside: float  # it is a test, an example, docs, or not the project's own
+    stub: float  # it only declares the types of code that is elsewhere
 
 
-WEIGHTS = Signals(4.5, 1.8, 1.6, 6.1, 3.0, 3.2, 5.9, 1.7, 4.5, -4.4)
+WEIGHTS = Signals(5.5, 1.3, 1.4, 5.7, 4.1, 2.6, 6.4, 1.2, 1.7, 6.1, -4.3, -3.1)
 _SAME_FILE = 4.0  # taken off for each better chunk of a file, so that other files get a turn
 
 _USUAL_CHUNK, _USUAL_FILE = 400, 2500  # in tokens
 _MAIN_KINDS = TYPES | {"function", "type", "macro", "table"}
+_KIND_WEIGHTS = dict.fromkeys(_MAIN_KINDS, 1.0) | {"method": 0.8, "variable": 0.7}
+_STUBS = (".d.ts", ".d.mts", ".d.cts", ".pyi")
 _INDEX_FILES = ("__init__", "index", "mod", "lib")
 
 
@@ -65,6 +70,7 @@ class Match(NamedTuple):
     """How well one chunk fits the question."""
 
     values: list[float]  # the signals of a chunk
+    names: float  # `name`, summed over its definitions
     symbol: str | None  # the definition that answers the question best
     chunk: Chunk
 
@@ -86,7 +92,7 @@ class Ranked(NamedTuple):
 
 def assess(question: Question, candidate: Candidate) -> Assessment:
     matches = [_of_chunk(question, passage) for passage in candidate.passages]
-    return Assessment(_of_file(question, candidate, [each.values for each in matches]), matches)
+    return Assessment(_of_file(question, candidate, matches), matches)
 
 
 def rank(files: Iterable[Assessment], weights: Sequence[float] = WEIGHTS) -> list[Ranked]:
@@ -101,56 +107,48 @@ def rank(files: Iterable[Assessment], weights: Sequence[float] = WEIGHTS) -> lis
         lead = weighed(signals) - weighed(matches[0].values)
         found += [
             Ranked(lead + weighed(values) - place * _SAME_FILE, chunk, symbol or chunk.symbol)
-            for place, (values, symbol, chunk) in enumerate(matches)
+            for place, (values, _, symbol, chunk) in enumerate(matches)
         ]
     return sorted(found, key=lambda it: (-it.score, it.chunk.path, it.chunk.start_line))
 
 
-def _saturated(count: float, length: float, slowness: float, by_length: float) -> float:
-    return count / (count + slowness * (1 - by_length + by_length * length))
+def _saturated(count: float, length: float, slowness: float) -> float:
+    return count / (count + slowness * (0.25 + 0.75 * length))
 
 
 def _of_chunk(question: Question, passage: Passage) -> Match:
-    shares, length = question.shares, passage.chunk.tokens / _USUAL_CHUNK
-    path = terms_in(passage.chunk.path).split()
-    text = 0.0
-    for term, share in shares.items():
-        count = passage.text.count(f" {term} ") + 2 * passage.names.count(f" {term} ")
-        text += share * _saturated(count + (term in path), length, 1.2, 0.75)
-    best, symbol, top = [0.0, 0.0, 0.0], None, (0.0, 0.0)
+    length, path = passage.chunk.tokens / _USUAL_CHUNK, f" {terms_in(passage.chunk.path)} "
+    counted = passage.text + 2 * passage.names + 3 * path
+    text = sum(it.share * _saturated(it.count_in(counted), length, 1.2) for it in question.wanted)
+    best, symbol, top, names = [0.0, 0.0, 0.0], None, (0.0, 0.0), 0.0
     for defined in passage.definitions:
         values = _of_definition(question, defined)
-        best = list(map(max, best, values))
+        best, names = list(map(max, best, values)), names + values[0]
         if (worth := (values[-1], sum(values))) > top:
             top, symbol = worth, qualified_name(defined.text)
     is_quoted = question.may_be_quote and f" {question.phrase} " in passage.text
     verbatim = is_quoted * min(question.phrase.count(" ") / 4, 1)
-    return Match([text, *best, verbatim], symbol, passage.chunk)
+    return Match([text, *best, verbatim], names, symbol, passage.chunk)
 
 
 def _of_definition(question: Question, defined: Defined) -> list[float]:
-    shares = question.shares
-    held = shares.keys() & terms_in(defined.text).split()
-    if not held:
+    summary = question.share_in(terms_in(defined.text).split())
+    if not summary:
         return [0.0, 0.0, 0.0]
-    weight = 1 if defined.kind in _MAIN_KINDS else 0.7 if defined.kind == "variable" else 0.4
-    stems = stems_of(defined.name) or [""]
-    matched = sum(stem in shares for stem in stems) / len(stems)
-    name = matched * sum(share for term, share in shares.items() if term in stems)
+    weight, stems = _KIND_WEIGHTS.get(defined.kind, 0.4), stems_of(defined.name)
+    name = _mean([question.forms.get(stem, 0) for stem in stems]) * question.share_in(stems)
     is_it = f".{qualified_name(defined.text)}".endswith(f".{question.symbol or ' '}")
-    summary = sum(share for term, share in shares.items() if term in held)
     return [weight * name, weight * summary, weight * is_it]
 
 
-def _of_file(question: Question, candidate: Candidate, chunks: list[list[float]]) -> Signals:
+def _of_file(question: Question, candidate: Candidate, matches: list[Match]) -> Signals:
     *folders, name = candidate.path.split("/")
     name = name.rpartition(".")[0] or name
     in_name = stems_of(folders[-1] if folders and name in _INDEX_FILES else name)
     in_folders = stems_of(" ".join(folders))
-    length = candidate.tokens / _USUAL_FILE
+    chunks, length = [each.values for each in matches], candidate.tokens / _USUAL_FILE
     topic = sum(
-        share * _saturated(candidate.text.count(f" {term} "), length, 6, 0.5)
-        for term, share in question.shares.items()
+        it.share * _saturated(it.count_in(candidate.text), length, 12) for it in question.wanted
     )
     unnamed = [
         0.0 if _likeness([w], in_name) else _likeness([w], in_folders) for w in question.words
@@ -160,15 +158,17 @@ def _of_file(question: Question, candidate: Candidate, chunks: list[list[float]]
             *(max(column) for column in zip(*chunks, strict=True)),
             sum(sorted((values[0] for values in chunks), reverse=True)[1:3]) / 2,
             topic,
+            math.log1p(sum(each.names for each in matches)),
             _mean([_asked(question, stem) for stem in in_name]),
             _mean(unnamed),
             candidate.role != "source",
+            candidate.path.endswith(_STUBS),
         ]
     )
 
 
 def _asked(question: Question, stem: str) -> float:
-    return 1.0 if stem in question.shares else _likeness(question.words, [stem])
+    return max(question.forms.get(stem, 0), _likeness(question.words, [stem]))
 
 
 def _likeness(words: list[tuple[str, str]], stems: list[str]) -> float:

@@ -93,8 +93,7 @@ def _best_line(
 
     def worth(row: int) -> float:
         terms = terms_in(lines[row])
-        held = terms.split()
-        found = sum(share for term, share in question.shares.items() if term in held)
+        found = question.share_in(terms.split())
         return found * (2 if row in defining else 1) + (question.phrase in terms)
 
     row = max(range(len(lines)), key=worth)
