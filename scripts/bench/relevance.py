@@ -17,6 +17,8 @@ from scripts.bench.corpus import SEARCHED, fetched
 from scripts.bench.report import Figure
 from scripts.service import AUWAI
 
+FITTED = Path(__file__).with_name("queries") / "fitted"
+_UNSEEN = FITTED.with_name("unseen")  # No weight and no rule may be chosen by these.
 _DEPTH = 10
 _QUOTES = 20  # for each project
 
@@ -98,3 +100,8 @@ def measure(labels: Path, scratch: Path) -> Iterator[Figure]:
         yield Figure(f"NDCG@10, {name}", asked[-1])
     yield Figure(f"NDCG@10, mean of {len(asked)} projects", mean(asked), at_least=0.88)
     yield Figure("NDCG@10, lines quoted from them", mean(quoted))
+    unseen = []
+    for name, root, questions, _ in labelled_projects(_UNSEEN, scratch / "unseen"):
+        unseen.append(mean(_score(root, query) for query in questions))
+        yield Figure(f"NDCG@10, {name}", unseen[-1])
+    yield Figure(f"NDCG@10, mean of {len(unseen)} unseen projects", mean(unseen))

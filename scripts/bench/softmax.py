@@ -1,4 +1,4 @@
-"""Fits a weighted sum of signals so that, in each list, it gives the labelled rows the best odds."""
+"""Fits the weights under which a softmax of the scores is likeliest to choose what is right."""
 
 import math
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from operator import mul
 from statistics import fmean
 from typing import NamedTuple
 
-_SHRINKAGE = 0.0002  # keeps a weight small unless many lists ask for it
+_SHRINKAGE = 0.0002  # keeps a weight small unless many choices ask for it
 _LONGEST_STEP, _LAST_STEP = 3.0, 0.001
 
 _Rows = Sequence[Sequence[float]]

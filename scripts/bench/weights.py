@@ -18,9 +18,8 @@ from auwai.search.questions import understand
 from auwai.search.ranking import WEIGHTS, Assessment, Signals, assess, rank
 from auwai.workspace import open_workspace
 from scripts.bench import softmax
-from scripts.bench.relevance import Query, labelled_projects, ndcg
+from scripts.bench.relevance import FITTED, Query, labelled_projects, ndcg
 
-_OWN = Path(__file__).with_name("queries")
 _QUOTES_FITTED = 2  # of each project's, since most searches are not quotations
 
 
@@ -77,7 +76,7 @@ def score(cases: Sequence[Case], weights: Signals) -> float:
 def main() -> int:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="of labelled queries")
-    given, own = projects(parser.parse_args().folder), projects(_OWN / "fitted")
+    given, own = projects(parser.parse_args().folder), projects(FITTED)
     training = given + own
     print(f"{'Without':12} {'given':>7} {'own':>7} {'quotes':>7}")
     for without in ("nothing", *Signals._fields):
