@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from typing import Literal
 
-from auwai import pipes
+from auwai.checkout import pipes
 
 Fate = Literal["taken", "waiting", "dropped", "discarded"]
 

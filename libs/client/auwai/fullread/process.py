@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from auwai import pipes
+from auwai.checkout import pipes
 
 _POLL_SECONDS = 0.02
 _GRACE_SECONDS = 3  # between SIGTERM and SIGKILL

@@ -6,13 +6,13 @@ import shlex
 from contextlib import suppress
 from pathlib import Path
 
-from auwai import pipes
 from auwai.agents.hooks import replies
 from auwai.agents.hooks.checkouts import conversation_checkout, recorded_checkout
 from auwai.agents.hosts.events import Asked, Caller, Event, Options, Reply, Said, Started, Stopping
 from auwai.api.agent import AgentCalls
 from auwai.api.context import CallContext
 from auwai.api.frontend import Frontend
+from auwai.checkout import pipes
 from auwai.checkout.config import config_of
 from auwai.checkout.identity import INHERITED, session_name
 from auwai.reading.awaited import is_marked
