@@ -2,6 +2,8 @@
 
 import json
 import subprocess
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
@@ -119,6 +121,25 @@ def test_a_client_with_a_secret_and_opaque_access_tokens_uses_the_id_token(page,
         assert "secret" not in site.start().body["url"]
         log_in(page, "staff-two")
         expect(rows(page, "findings")).to_contain_text(["Shared"])
+
+
+def test_someone_in_200_groups_signs_in_while_another_keeps_failing(page, api):
+    def guess(number):
+        asked = {"redirect_uri": "x", "code": f"guess-{number}", "code_verifier": "v" * 43}
+        body, headers = json.dumps(asked).encode(), {"X-Forwarded-For": "192.0.2.1"}
+        return api.as_(None).send("POST", "/v1/sign-in/finish", body, headers).status
+
+    with ThreadPoolExecutor(8) as pool:
+        assert Counter(pool.map(guess, range(64))) == {401: 60, 429: 4}
+    page.set_extra_http_headers({"X-Forwarded-For": "192.0.2.1"})
+    log_in(page, "staff-199")
+    expect(rows(page, "findings")).to_contain_text(["Shared"])
+    assert len(page.evaluate("sessionStorage['auwai.token']")) > 8190
+
+
+def test_a_token_that_no_request_could_carry_is_refused_at_the_sign_in(page, api):
+    log_in(page, "staff-700")
+    expect(page.get_by_role("alert")).to_contain_text("have it send fewer claims")
 
 
 def test_someone_whom_no_rule_admits_is_told_so(page, api):

@@ -5,6 +5,7 @@ import base64
 import json
 import threading
 import time
+import uuid
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -27,6 +28,19 @@ RULES = [
     {"claims": {"groups": "staff"}, "repos": ["*"], "scopes": ["read"]},
     {"claims": {"groups": "shop", "verified": True}, "repos": ["acme/shop"], "scopes": ["*"]},
     {"claims": {"owner": "acme"}, "repos": ["{repository}"], "scopes": ["write"]},
+    *(
+        {"claims": claims, "repos": [repo], "scopes": ["read"]}
+        for claims, repo in [
+            ({"realm_access.roles": "dev"}, "by/role"),
+            ({"resource_access.auwai.example.com.roles": "dev"}, "by/client-role"),
+            ({"https://example.com/roles": "dev"}, "by/url"),
+            ({"scp": "ledger"}, "by/scp"),
+            ({"scope": "ledger"}, "by/scope"),
+            ({"scope": "openid email"}, "by/whole-scope"),
+            ({"repository_owner": "acme"}, "github.com/{repository}"),
+            ({"home.has": True}, "homes/{home.user}"),
+        ]
+    ),
 ]
 
 
@@ -63,7 +77,12 @@ def issuer(tmp_path):
 
 
 @pytest.fixture
-def bearing(issuer, tmp_path):
+def processes():
+    return 1
+
+
+@pytest.fixture
+def bearing(issuer, tmp_path, processes):
     """The API as the bearer of a token with these claims sees it. None leaves a claim out."""
     file = tmp_path / "oidc.json"
     file.write_text(
@@ -79,7 +98,7 @@ def bearing(issuer, tmp_path):
         token = jwt.encode(claims, secret, algorithm, {"kid": kid or key})
         return service.new_repo().about("acme/shop").as_(token)
 
-    with deployment_at(tmp_path / "service", AUWAI_AUTH_FILE=str(file)) as service:
+    with deployment_at(tmp_path / "service", processes, AUWAI_AUTH_FILE=str(file)) as service:
         yield api_for
 
 
@@ -126,6 +145,60 @@ def test_each_rule_gives_its_own_scopes_on_its_own_repositories(bearing):
     job = partial(bearing, groups=None, owner="acme")
     assert writes(job(repository="acme/shop", sub="s" * 300)) == 200
     assert [writes(job(repository=name)) for name in ("acme/bank", "*", None, 7)] == [403] * 4
+
+
+def test_rules_take_claims_as_issuers_shape_them_and_grant_no_more(bearing):
+    job = {"repository_owner": "Acme", "repository": "Acme/MyApp"}
+    cases = [
+        ({"realm_access": {"roles": ["offline_access", "dev"]}}, "by/role", 200),
+        ({"resource_access": {"auwai.example.com": {"roles": ["dev"]}}}, "by/client-role", 200),
+        ({"https://example.com/roles": ["dev"]}, "by/url", 200),
+        ({"scp": "User.Read ledger"}, "by/scp", 200),
+        ({"scp": ["openid", "ledger"]}, "by/scp", 200),
+        ({"scope": "openid ledger email"}, "by/scope", 200),
+        ({"scope": "openid email"}, "by/whole-scope", 200),
+        (job, "github.com/acme/myapp", 200),
+        (job, "github.com/Acme/MyApp", 200),
+        ({"home": {"has": True, "user": "Ana"}}, "homes/Ana", 200),
+        ({"home": {"has": True, "user": "Ana"}}, "homes/ana", 403),
+        ({"resource_access": {"other": {"roles": ["dev"]}}}, "by/client-role", 403),
+        ({"realm_access.roles": [], "realm_access": {"roles": ["dev"]}}, "by/role", 403),
+        ({"realm_access": ["roles", "dev"], "roles": ["dev"]}, "by/role", 403),
+        ({"scp": "ledger.read Ledger"}, "by/scp", 403),
+        ({"scp": ["no ledger"]}, "by/scp", 403),
+        ({"groups": "former staff"}, "acme/shop", 403),
+        ({"groups": "Staff"}, "acme/shop", 403),
+        (job, "github.com/acme/other", 403),
+        (job | {"repository": "Acme/\N{KELVIN SIGN}it"}, "github.com/acme/kit", 403),
+    ]
+    assert [
+        (claims, repo, status(bearing(**{"groups": None} | claims).about(repo)))
+        for claims, repo, _ in cases
+    ] == cases
+    overage = bearing(groups=None, _claim_names={"groups": "src1"}).try_get("/v1/facts")
+    assert "too many groups" in overage.body["error"]["message"]
+
+
+@pytest.mark.parametrize("processes", [1, 3])
+def test_a_token_with_200_groups_is_taken_and_a_far_larger_one_is_explained(bearing, checkout):
+    def in_groups(count):
+        return bearing(groups=["shop", *(str(uuid.uuid4()) for _ in range(count))], verified=True)
+
+    api = in_groups(199)
+    assert len(api.token) > 8190
+    checkout.run("init", "--url", api.url, "--repo-id", api.repo_id)
+    assert checkout.json("sync", env={"AUWAI_KNOWLEDGE_TOKEN": api.token})["sent"] > 0
+    assert api.create()["status"] == "queued"
+    too_large = {"AUWAI_KNOWLEDGE_TOKEN": in_groups(700).token}
+    assert "too many for a header" in checkout.error("sync", "--pull", env=too_large)
+
+
+def test_among_failed_sign_ins_a_good_jwt_passes_and_an_expired_one_is_told_so(bearing):
+    assert [status(bearing(aud=f"other-{n}")) for n in range(61)] == [401] * 60 + [429]
+    assert status(bearing()) == 200
+    expired = bearing(exp=time.time() - 120).try_get("/v1/facts")
+    assert expired.status == 401
+    assert "expired" in expired.body["error"]["message"]
 
 
 def test_keys_rotate_and_unknown_ones_cannot_flood_the_issuer(bearing, issuer):

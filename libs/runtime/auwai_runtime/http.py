@@ -19,6 +19,13 @@ _ERROR_HEADERS = {
 }
 
 
+class TooManyFailures(ApiError):
+    """A 429 in place of a 401. It keeps the challenge, by which a client knows to renew."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("rate_limited", message)
+
+
 def json_response(body: bytes, status: int = 200) -> web.Response:
     return web.Response(body=body, status=status, content_type="application/json")
 
@@ -31,6 +38,8 @@ def error_response(error: ApiError) -> web.Response:
     answer = ErrorAnswer(error=Problem(code=error.code, message=error.message))
     response = json_response(encode(answer), HTTP_STATUS[error.code])
     response.headers.update(_ERROR_HEADERS.get(error.code, {}))
+    if isinstance(error, TooManyFailures):
+        response.headers.update(_ERROR_HEADERS["unauthorized"])
     return response
 
 

@@ -10,9 +10,11 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 from aiohttp import web
 
+from auwai_protocol import limits
 from auwai_protocol.errors import ApiError, SetupError
 from auwai_runtime.logs import PROBES
 from auwai_runtime.settings import Settings
+from auwai_runtime.tls import server_context
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +58,8 @@ async def listen(
         if settings.metrics_port is not None:
             site = _serving(metrics_app, settings, settings.metrics_port, None)
             log.info("metrics are at %s/metrics", await sites.enter_async_context(site))
-        site = _serving(app, settings, settings.port, _tls(settings))
+        tls = server_context(settings.tls_cert, settings.tls_key) if settings.tls_cert else None
+        site = _serving(app, settings, settings.port, tls)
         # At whatever level shows, because with port 0 it is the only way to learn the port.
         level = max(logging.INFO, log.getEffectiveLevel())
         log.log(
@@ -67,19 +70,6 @@ async def listen(
         )
         await stopping.wait()
         await asyncio.sleep(settings.drain_seconds)
-
-
-def _tls(settings: Settings) -> ssl.SSLContext | None:
-    if settings.tls_cert is None:
-        return None
-    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-    try:
-        context.load_cert_chain(settings.tls_cert, settings.tls_key, password="")
-    except OSError as error:
-        cause = "they are not a PEM certificate and its unencrypted key"
-        cause = cause if isinstance(error, ssl.SSLError) else str(error.strerror)
-        raise SetupError(f"cannot use --tls-cert and --tls-key: {cause}") from None
-    return context
 
 
 @asynccontextmanager
@@ -93,6 +83,7 @@ async def _serving(
         auto_decompress=False,  # it would go on unpacking a body that has been refused
         handler_cancellation=True,  # or a long poll whose caller has left would still take a job
         keepalive_timeout=settings.idle_seconds,  # it covers a request's headers too
+        max_field_size=len("Authorization: Bearer ") + limits.TOKEN_BYTES,
         shutdown_timeout=_FINISH_SECONDS / 2,  # aiohttp waits this long twice
     )
     await runner.setup()

@@ -9,10 +9,13 @@ from aiohttp import web
 from prometheus_client import CollectorRegistry
 
 from auwai_gateway import openapi, viewing
+from auwai_gateway.addresses import address_of
 from auwai_gateway.auth import Authenticator
 from auwai_gateway.dashboard import add_dashboard
+from auwai_gateway.failures import Failures
 from auwai_gateway.grants import Grant
 from auwai_gateway.metrics import measuring
+from auwai_gateway.oidc import Expired
 from auwai_gateway.rate_limit import RateLimit
 from auwai_gateway.requests import parse
 from auwai_gateway.sign_in import add_sign_in
@@ -40,6 +43,7 @@ class Gateway:
         self._settings, self._registry, self._stopping = settings, registry, stopping
         self._auth = Authenticator(settings)
         self._rate_limit = RateLimit(settings.rate_limit)
+        self._failures = Failures()
         self._code_templates = viewing.code_templates(settings.code_urls)
 
     def app(self, ingest: Part, jobs: Part) -> web.Application:
@@ -50,7 +54,7 @@ class Gateway:
         check_parts = partial(_health_of_both, ingest, jobs)
         add_probes(app, check_parts, self._stopping)
         add_dashboard(app)
-        add_sign_in(app, self._auth)
+        add_sign_in(app, self._auth, self._failures)
         self._add_own(app, routes.ACCESS, partial(viewing.access, self._code_templates))
         self._add_own(app, routes.MARKDOWN, viewing.markdown)
         app.router.add_get(routes.HEALTH.path, partial(self._health, ingest, jobs))
@@ -76,7 +80,14 @@ class Gateway:
         app.router.add_route(route.method, route.path, handle)
 
     async def _grant(self, request: web.Request) -> Grant:
-        grant = await self._auth.grant_for(bearer_token(request))
+        token = bearer_token(request)
+        try:
+            grant = await self._auth.grant_for(token)
+        except ApiError as refusal:
+            if not token or refusal.code != "unauthorized" or isinstance(refusal, Expired):
+                raise
+            tried = token.partition(b".")[0]  # a JWT is new each time, but for its header
+            raise await self._failures.answer_to(refusal, address_of(request), tried) from None
         request[PRINCIPAL] = grant.principal
         self._rate_limit.admit(grant.principal)
         return grant

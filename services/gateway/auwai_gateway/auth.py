@@ -1,6 +1,6 @@
 """From a bearer token to what it may do."""
 
-from auwai_gateway.auth_file import AuthFile, Policy
+from auwai_gateway.auth_file import Policy, follow_auth_file
 from auwai_gateway.grants import EVERYTHING, Grant
 from auwai_gateway.oidc import Issuer
 from auwai_protocol.errors import ApiError, SetupError
@@ -12,7 +12,7 @@ class Authenticator:
     """Finds a token's grant. It holds and looks up hashes, so timing gives nothing away."""
 
     def __init__(self, settings: Settings) -> None:
-        self._file = AuthFile(settings.auth_file) if settings.auth_file else None
+        self._file = follow_auth_file(settings.auth_file) if settings.auth_file else None
         token = settings.knowledge_token
         self._own_token = token and token_key(token.get_secret_value().encode())
         self.has_tokens = bool(self._file or self._own_token)
@@ -29,7 +29,7 @@ class Authenticator:
             if self.allows_anonymous:
                 return Grant("anonymous", (EVERYTHING,))
             raise ApiError("unauthorized", "send a valid token as 'Authorization: Bearer TOKEN'")
-        policy, key = self._file.policy() if self._file else Policy({}, None), token_key(token)
+        policy, key = self._file.current() if self._file else Policy({}, None), token_key(token)
         if key in policy.grants:
             return policy.grants[key]
         if key == self._own_token:
@@ -40,7 +40,7 @@ class Authenticator:
 
     def issuer(self) -> Issuer | None:
         """The one that the auth file names now."""
-        if not (oidc := self._file.policy().oidc if self._file else None):
+        if not (oidc := self._file.current().oidc if self._file else None):
             return None
         self._issuer = self._issuer.under(oidc) if self._issuer else Issuer(oidc)
         return self._issuer

@@ -1,9 +1,8 @@
 """The auth file: its format, and reading it again when it changes."""
 
 import json
-import logging
 import re
-import time
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,10 +13,7 @@ from auwai_gateway.oidc import OidcSettings
 from auwai_protocol.errors import SetupError
 from auwai_protocol.fields import Id, Model, RepoId, explain
 from auwai_protocol.ids import token_key
-
-_RECHECK_SECONDS = 1.0
-
-log = logging.getLogger(__name__)
+from auwai_runtime.reloading import Reloading
 
 
 class TokenEntry(Model):
@@ -37,43 +33,24 @@ class Policy(NamedTuple):
     oidc: OidcSettings | None
 
 
-class AuthFile:
-    """The auth file, opened by name and compared by content, so any replacement is noticed."""
+def follow_auth_file(path: Path) -> Reloading[Policy]:
+    return Reloading("the auth file", partial(_read, path), partial(_parse, path))
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._content = self._read()
-        self._policy = self._parse(self._content)
-        self._checked_at = time.monotonic()
-        self._complaint = ""
 
-    def policy(self) -> Policy:
-        if time.monotonic() - self._checked_at > _RECHECK_SECONDS:
-            self._checked_at = time.monotonic()
-            try:
-                if (content := self._read()) != self._content:
-                    self._policy, self._content = self._parse(content), content
-                    log.info("the auth file has changed, and was read again")
-                self._complaint = ""
-            except SetupError as error:
-                if str(error) != self._complaint:
-                    log.error("%s; the last good one stays in force", error)
-                self._complaint = str(error)
-        return self._policy
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise SetupError(f"cannot read the auth file {path}: {error.strerror}") from None
 
-    def _read(self) -> bytes:
-        try:
-            return self._path.read_bytes()
-        except OSError as error:
-            raise SetupError(f"cannot read the auth file {self._path}: {error.strerror}") from None
 
-    def _parse(self, content: bytes) -> Policy:
-        try:
-            return _policy(json.loads(content, object_pairs_hook=_without_repeats))
-        except json.JSONDecodeError as error:
-            raise SetupError(f"the auth file {self._path} is not valid JSON: {error}") from None
-        except (ValueError, RecursionError) as error:
-            raise SetupError(f"the auth file {self._path} is malformed: {error}") from None
+def _parse(path: Path, content: bytes) -> Policy:
+    try:
+        return _policy(json.loads(content, object_pairs_hook=_without_repeats))
+    except json.JSONDecodeError as error:
+        raise SetupError(f"the auth file {path} is not valid JSON: {error}") from None
+    except (ValueError, RecursionError) as error:
+        raise SetupError(f"the auth file {path} is malformed: {error}") from None
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import math
-import re
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -14,10 +13,11 @@ import aiohttp
 import jwt
 from pydantic import AfterValidator, ConfigDict, Field, SecretStr
 
-from auwai_gateway.grants import Grant, Right, ScopeOrAll
+from auwai_gateway.grants import Grant
+from auwai_gateway.rules import Claims, Rule, name_in
 from auwai_protocol import ids, limits
 from auwai_protocol.errors import ApiError
-from auwai_protocol.fields import Label, Model, RepoId
+from auwai_protocol.fields import Label, Model
 from auwai_runtime.settings import is_loopback
 
 # No HMAC: with it, anyone could sign a token with the issuer's public key.
@@ -26,7 +26,6 @@ _ALGORITHMS += ["EdDSA"]
 _CLOCK_SKEW_SECONDS = 30
 _REFRESH_SECONDS = 300  # after which a key that the issuer has withdrawn stops working
 _REFETCH_SECONDS = 5  # between fetches, however many unknown keys callers name
-_CLAIM_IN_REPO = re.compile(r"\{([^{}]+)\}")
 
 log = logging.getLogger(__name__)
 
@@ -40,27 +39,8 @@ def _secure(url: str) -> str:
     return url
 
 
-class Rule(Model):
-    """The rights of a JWT that has these claims."""
-
-    model_config = ConfigDict(extra="forbid")
-
-    claims: dict[str, str | bool]  # all must hold; a claim that is a list must contain the value
-    repos: list[RepoId] = Field(min_length=1)  # `{name}` stands for that claim's value
-    scopes: list[ScopeOrAll]
-
-    def right_for(self, claims: dict[str, Any]) -> Right | None:
-        if not all(value in _listed(claims.get(name)) for name, value in self.claims.items()):
-            return None
-        right = Right.of(self.repos, self.scopes)  # first, so that no claim can be the wildcard
-        if right.repos is None:
-            return right
-        repos = frozenset(
-            _CLAIM_IN_REPO.sub(lambda found: claims[found[1]], repo)
-            for repo in right.repos
-            if all(_is_name(claims.get(name)) for name in _CLAIM_IN_REPO.findall(repo))
-        )
-        return right._replace(repos=repos) if repos else None
+class Expired(ApiError):
+    """The issuer did sign this token, so its bearer is not guessing, and needs only a new one."""
 
 
 class SignInSettings(Model):
@@ -95,6 +75,8 @@ class Issuer:
         self._tried_at = self._fetched_at = -math.inf
         self._has_failed = False
         self._fetching: asyncio.Task[None] | None = None
+        self._discovered: dict[str, Any] = {}
+        self._discovered_at = -math.inf
 
     def under(self, settings: OidcSettings) -> "Issuer":
         """This issuer with new settings. Its keys are kept if their source is the same."""
@@ -115,24 +97,26 @@ class Issuer:
                 leeway=_CLOCK_SKEW_SECONDS,
                 options={"require": ["exp", "iss", "aud"]},
             )
+        except jwt.ExpiredSignatureError:
+            raise Expired("unauthorized", "the token was refused: it has expired") from None
         except jwt.PyJWTError as error:
             raise ApiError("unauthorized", f"the token was refused: {error}") from None
         except (TypeError, ValueError, OverflowError, RecursionError):  # its key is of another kind
             raise ApiError("unauthorized", "the token was refused: it is malformed") from None
-        name = claims.get(self.settings.principal_claim)
-        if not _is_name(name):
+        if not (name := name_in(claims, self.settings.principal_claim)):
             raise ApiError("unauthorized", f"the token has no {self.settings.principal_claim}")
         rights = tuple(filter(None, (rule.right_for(claims) for rule in self.settings.rules)))
         if not rights:
-            raise ApiError(
-                "forbidden", "the token is good, but no rule gives its claims any access"
-            )
+            raise _no_access(claims)
         return Grant(_principal(f"oidc:{name}"), rights)
 
-    async def endpoint(self, session: aiohttp.ClientSession, name: str) -> str:
-        """A URL from the issuer's discovery document."""
-        discovery = self.settings.issuer.rstrip("/") + "/.well-known/openid-configuration"
-        return _secure((await _get(session, discovery))[name])
+    async def endpoint(self, name: str) -> str:
+        """A URL from the issuer's discovery document, which is kept as long as its keys are."""
+        is_fresh = time.monotonic() - self._discovered_at <= _REFRESH_SECONDS
+        if not (is_fresh and name in self._discovered):
+            url = self.settings.issuer.rstrip("/") + "/.well-known/openid-configuration"
+            self._discovered, self._discovered_at = dict(await _get(url)), time.monotonic()
+        return _secure(self._discovered[name])
 
     async def _key(self, key_id: str | None) -> jwt.PyJWK:
         now = time.monotonic()
@@ -157,9 +141,7 @@ class Issuer:
     async def _fetch_keys(self) -> None:
         """Fetch the issuer's keys. After a failure, the keys from before stay."""
         try:
-            async with issuer_session() as session:
-                url = self.settings.jwks_url or await self.endpoint(session, "jwks_uri")
-                key_set = await _get(session, url)
+            key_set = await _get(self.settings.jwks_url or await self.endpoint("jwks_uri"))
             keys = jwt.PyJWKSet.from_dict(key_set).keys
         except Exception as error:
             log.warning("cannot fetch the keys of %s: %r", self.settings.issuer, error)
@@ -176,17 +158,19 @@ async def issuer_session() -> AsyncIterator[aiohttp.ClientSession]:
         yield session
 
 
-async def _get(session: aiohttp.ClientSession, url: str) -> Any:
-    async with session.get(url, allow_redirects=False, raise_for_status=True) as response:
+async def _get(url: str) -> Any:
+    async with (
+        issuer_session() as session,
+        session.get(url, allow_redirects=False, raise_for_status=True) as response,
+    ):
         return await response.json(content_type=None)
 
 
-def _listed(claim: object) -> list[object]:
-    return claim if isinstance(claim, list) else [claim]
-
-
-def _is_name(claim: object) -> bool:
-    return isinstance(claim, str) and claim != "" and claim.isprintable()
+def _no_access(claims: Claims) -> ApiError:
+    message = "the token is good, but no rule gives its claims any access"
+    if "_claim_names" in claims or "hasgroups" in claims:  # as Entra does past 200 groups
+        message += "; its issuer has left out claims, as for someone who is in too many groups"
+    return ApiError("forbidden", message)
 
 
 def _principal(name: str) -> str:

@@ -4,81 +4,98 @@ The page holds the verifier and the state, so any replica can finish what anothe
 calls the issuer for it, so the page needs no other host, and never sees a client secret.
 """
 
+import asyncio
 import logging
-from functools import partial
 from typing import Any
 from urllib.parse import quote, urlencode
 
 import aiohttp
 from aiohttp import web
 
+from auwai_gateway.addresses import address_of
 from auwai_gateway.auth import Authenticator
+from auwai_gateway.failures import Failures
 from auwai_gateway.oidc import Issuer, SignInSettings, issuer_session
-from auwai_gateway.rate_limit import RateLimit
 from auwai_gateway.requests import parse
-from auwai_protocol import routes
+from auwai_protocol import limits, routes
 from auwai_protocol.errors import ApiError
 from auwai_protocol.routes import Caller
 from auwai_protocol.viewing import FinishSignIn, SignedIn, SignInAddress, SignInMethods
 from auwai_runtime.http import encode, json_response
 
 _NOBODY = Caller(principal="", repos=())
-_CALLS_PER_SECOND = 20  # each makes the gateway call the issuer, and needs no token
+# To the issuer, for callers who have no token. More wait their turn: a refusal would let one
+# caller shut out the rest.
+_CALLS_AT_ONCE = 8
 _BODY_BYTES = 16_384
 _BODY_SECONDS = 10
 
 log = logging.getLogger(__name__)
 
 
-def add_sign_in(app: web.Application, auth: Authenticator) -> None:
-    limit = RateLimit(_CALLS_PER_SECOND)
-    app.router.add_get(routes.SIGN_IN_METHODS.path, partial(_methods, auth))
-    app.router.add_get(routes.START_SIGN_IN.path, partial(_start, auth, limit))
-    app.router.add_post(routes.FINISH_SIGN_IN.path, partial(_finish, auth, limit))
+def add_sign_in(app: web.Application, auth: Authenticator, failures: Failures) -> None:
+    sign_in = _SignIn(auth, failures)
+    app.router.add_get(routes.SIGN_IN_METHODS.path, sign_in.methods)
+    app.router.add_get(routes.START_SIGN_IN.path, sign_in.start)
+    app.router.add_post(routes.FINISH_SIGN_IN.path, sign_in.finish)
 
 
-async def _methods(auth: Authenticator, _: web.Request) -> web.Response:
-    issuer = auth.issuer()
-    methods = SignInMethods(
-        anonymous=auth.allows_anonymous,
-        token=auth.has_tokens,
-        issuer=issuer.settings.issuer if issuer and issuer.settings.sign_in else None,
-    )
-    return json_response(encode(methods))
+class _SignIn:
+    def __init__(self, auth: Authenticator, failures: Failures) -> None:
+        self._auth, self._failures = auth, failures
+        self._turns = asyncio.Semaphore(_CALLS_AT_ONCE)
+
+    async def methods(self, _: web.Request) -> web.Response:
+        issuer = self._auth.issuer()
+        methods = SignInMethods(
+            anonymous=self._auth.allows_anonymous,
+            token=self._auth.has_tokens,
+            issuer=issuer.settings.issuer if issuer and issuer.settings.sign_in else None,
+        )
+        return json_response(encode(methods))
+
+    async def start(self, request: web.Request) -> web.Response:
+        issuer, client = self._registration()
+        asked = await parse(routes.START_SIGN_IN, request, _NOBODY, _BODY_SECONDS)
+        query = {
+            "scope": "openid",
+            **client.parameters,
+            **({"prompt": "login"} if asked.ask_again else {}),
+            **asked.model_dump(exclude={"ask_again"}),
+            "client_id": client.client_id,
+            "response_type": "code",
+            "code_challenge_method": "S256",
+        }
+        async with self._turns:
+            page = await _endpoint(issuer, "authorization_endpoint")
+        url = f"{page}{'&' if '?' in page else '?'}{urlencode(query)}"
+        return json_response(encode(SignInAddress(url=url)))
+
+    async def finish(self, request: web.Request) -> web.Response:
+        issuer, client = self._registration()
+        if "Content-Encoding" in request.headers:
+            raise ApiError("bad_request", "body: it must not be packed")
+        short = request.clone(client_max_size=_BODY_BYTES)
+        asked = await parse(routes.FINISH_SIGN_IN, short, _NOBODY, _BODY_SECONDS)
+        try:
+            async with self._turns:
+                tokens = await _redeem(issuer, client, asked)
+        except ApiError as refusal:
+            if refusal.code != "unauthorized":
+                raise
+            raise await self._failures.answer_to(refusal, address_of(request), asked.code) from None
+        answer = json_response(encode(SignedIn(token=await _accepted(issuer, tokens))))
+        answer.headers["Cache-Control"] = "no-store"
+        return answer
+
+    def _registration(self) -> tuple[Issuer, SignInSettings]:
+        issuer = self._auth.issuer()
+        if not (issuer and issuer.settings.sign_in):
+            raise ApiError("not_found", "the auth file has no oidc.sign_in")
+        return issuer, issuer.settings.sign_in
 
 
-def _admit(auth: Authenticator, limit: RateLimit) -> tuple[Issuer, SignInSettings]:
-    issuer = auth.issuer()
-    if not (issuer and issuer.settings.sign_in):
-        raise ApiError("not_found", "the auth file has no oidc.sign_in")
-    limit.admit("")
-    return issuer, issuer.settings.sign_in
-
-
-async def _start(auth: Authenticator, limit: RateLimit, request: web.Request) -> web.Response:
-    issuer, client = _admit(auth, limit)
-    asked = await parse(routes.START_SIGN_IN, request, _NOBODY, _BODY_SECONDS)
-    query = {
-        "scope": "openid",
-        **client.parameters,
-        **({"prompt": "login"} if asked.ask_again else {}),
-        **asked.model_dump(exclude={"ask_again"}),
-        "client_id": client.client_id,
-        "response_type": "code",
-        "code_challenge_method": "S256",
-    }
-    page = await _endpoint(issuer, "authorization_endpoint")
-    url = f"{page}{'&' if '?' in page else '?'}{urlencode(query)}"
-    return json_response(encode(SignInAddress(url=url)))
-
-
-async def _finish(auth: Authenticator, limit: RateLimit, request: web.Request) -> web.Response:
-    issuer, client = _admit(auth, limit)
-    if "Content-Encoding" in request.headers:
-        raise ApiError("bad_request", "body: it must not be packed")
-    short = request.clone(client_max_size=_BODY_BYTES)
-    asked = await parse(routes.FINISH_SIGN_IN, short, _NOBODY, _BODY_SECONDS)
-    tokens = await _redeem(issuer, client, asked)
+async def _accepted(issuer: Issuer, tokens: dict[str, Any]) -> str:
     # Some issuers' access tokens are for their own API. Then the audience is the client's id.
     refusals = []
     for token in (tokens.get("access_token"), tokens.get("id_token")):
@@ -88,17 +105,21 @@ async def _finish(auth: Authenticator, limit: RateLimit, request: web.Request) -
             except ApiError as refusal:
                 refusals.append(refusal)
             else:
-                answer = json_response(encode(SignedIn(token=token)))
-                answer.headers["Cache-Control"] = "no-store"
-                return answer
+                return _sendable(token)
     refusals.sort(key=lambda it: it.code == "unauthorized")  # any other reason says more
     raise refusals[0] if refusals else ApiError("unauthorized", "the issuer gave no JWT")
 
 
+def _sendable(token: str) -> str:
+    if len(token) > limits.TOKEN_BYTES:
+        sizes = f"{len(token):,} bytes, and the limit is {limits.TOKEN_BYTES:,}"
+        raise ApiError("too_large", f"the issuer's token has {sizes}; have it send fewer claims")
+    return token
+
+
 async def _endpoint(issuer: Issuer, name: str) -> str:
     try:
-        async with issuer_session() as session:
-            return await issuer.endpoint(session, name)
+        return await issuer.endpoint(name)
     except Exception as error:
         raise _unreachable(issuer, error) from None
 

@@ -1,7 +1,8 @@
 // A real OpenID Connect provider on loopback. It prints its URL, and is then told the dashboard's
-// on standard input. Any login is let in; those that start with "staff" are in that group.
+// on standard input. Any login is let in; those that start with "staff" are in that group,
+// and in as many others as a number at their end says.
 
-import { generateKeyPairSync } from "node:crypto";
+import { generateKeyPairSync, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import Provider from "oidc-provider";
@@ -17,7 +18,8 @@ const [dashboard] = await once(process.stdin, "data");
 process.stdin.on("end", () => process.exit());
 
 const redirect_uris = [dashboard.toString().trim()];
-const groupsOf = (login) => (login.startsWith("staff") ? ["staff"] : []);
+const groupsOf = (login) => (login.startsWith("staff") ? ["staff", ...moreGroups(login)] : []);
+const moreGroups = (login) => Array.from({ length: /\d*$/.exec(login)[0] }, () => randomUUID());
 const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
 
 function shorten(_context, token, { payload }) {
