@@ -68,6 +68,8 @@ tolerations: []
 service:
   type: ClusterIP # of the gateway
 
+# A JWT may be longer than the 8 KiB that ingress-nginx takes in a header. Set
+# `large-client-header-buffers: 4 40k` in the controller's ConfigMap.
 ingress:
   enabled: false
   host: ""

@@ -2,6 +2,7 @@
 
 const PATIENCE_MILLIS = 120_000;
 const PAGE_ROWS = 1000;
+const USUAL_HEADER_BYTES = 8000; // about what nginx takes in one header
 
 /** For a request that is cheap and soon repeated, so that a lost one holds up no later one. */
 export const BRIEFLY = { patience: 8000 };
@@ -74,9 +75,17 @@ export class Api {
     this.#clockLead = Math.abs(lead) > 1500 ? lead : 0;
     const body = await response.json().catch(() => null);
     if (response.ok && body) return body;
-    const reason = body?.error?.message ?? `an answer that is not the API's (${response.status})`;
+    const reason = body?.error?.message ?? this.#guessAt(response.status);
     const error = new ApiError(body?.error?.code, `The service says: ${reason}.`);
-    if (response.status === 401) this.onRefused(error);
+    // After many failures from one address, a refused token gets a 429 with this header.
+    if (response.status === 401 || response.headers.has("WWW-Authenticate")) this.onRefused(error);
     throw error;
+  }
+
+  #guessAt(status) {
+    const bytes = this.#headers.Authorization?.length;
+    return [400, 431].includes(status) && bytes > USUAL_HEADER_BYTES
+      ? `your token takes ${bytes} bytes, which may be too many for a header (${status})`
+      : `an answer that is not the API's (${status})`;
   }
 }
