@@ -15,7 +15,7 @@ from auwai_protocol import limits
 
 FILE_NAME = "config.toml"
 QUEUE_KEYS = ("queue", "queue_url", "queue_name")
-KNOWLEDGE_KEYS = ("mode", "url", "repo_id", "token_env", *QUEUE_KEYS)
+KNOWLEDGE_KEYS = ("mode", "url", "repo_id", "token_env", "token_command", *QUEUE_KEYS)
 
 _LARGEST_FILE = 1024 * 1024
 
@@ -63,6 +63,23 @@ class Config(NamedTuple):
     @property
     def token_env(self) -> str:
         return self.knowledge.get("token_env") or "AUWAI_KNOWLEDGE_TOKEN"
+
+    @property
+    def token_in_environment(self) -> str:
+        """An agent may hand its MCP server a variable that is not set as the reference to it."""
+        name = self.token_env
+        token = os.environ.get(name, "").strip()
+        return "" if token in (f"${name}", f"${{{name}}}", f"${{env:{name}}}") else token
+
+    @property
+    def command_override(self) -> str:
+        return os.environ.get("AUWAI_TOKEN_COMMAND", "").strip()
+
+    @property
+    def token_command(self) -> str:
+        """The one in force. A token in the environment beats any."""
+        command = self.command_override or self.knowledge.get("token_command", "")
+        return "" if self.token_in_environment else command
 
     @property
     def is_team(self) -> bool:
@@ -149,6 +166,8 @@ def _knowledge(value: object) -> dict[str, str]:
             raise ConfigError('knowledge.mode must be "local" or "team"')
     if not re.fullmatch(r"[A-Z_a-z]\w*", table.get("token_env", "_"), re.ASCII):
         raise ConfigError("knowledge.token_env must name an environment variable, not hold a token")
+    if "\0" in table.get("token_command", ""):
+        raise ConfigError("knowledge.token_command must not hold a NUL")
     if "url" in table:
         table["url"] = checked_url("knowledge.url", table["url"])
     return table

@@ -31,8 +31,9 @@ def _acquire(descriptor: int, deadline: float | None) -> None:
     return fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if deadline is None else fcntl.LOCK_NB))
 
 
-def replace_text(path: Path, text: str) -> None:
+def replace_text(path: Path, text: str, mode: int = 0o666) -> None:
     """A reader sees the old text or the new, never a part."""
     draft = path.with_name(f".{os.urandom(8).hex()}.draft")
+    draft.touch(mode)
     draft.write_text(text, encoding="utf-8")
     draft.replace(path)
