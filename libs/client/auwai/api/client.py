@@ -422,7 +422,7 @@ class Auwai:
     ) -> Initialized:
         """Write the checkout's config. A `url` turns team mode on.
 
-        `trust` accepts a config that came with the clone, and `adopt` a ledger that has moved here.
+        `trust` accepts a cloned config or a token command, and `adopt` a ledger that has moved.
         """
         from auwai.setup.init import initialize
 

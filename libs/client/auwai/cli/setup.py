@@ -21,7 +21,7 @@ from auwai.text.view import Table, View
     metavar="ID",
     help="Its name at the service. [default: from the git remote]",
 )
-@click.option("--trust", is_flag=True, help="Accept a config that came with the clone.")
+@click.option("--trust", is_flag=True, help="Accept a cloned config, or a token command.")
 @click.option("--adopt", is_flag=True, help="Accept the ledger of a checkout that has moved here.")
 def init(url: str | None, repo_id: str | None, trust: bool, adopt: bool) -> None:
     """Write this checkout's config.
@@ -36,12 +36,14 @@ def init(url: str | None, repo_id: str | None, trust: bool, adopt: bool) -> None
     made = checkout.init(url=url, repo_id=repo_id, trust=trust, adopt=adopt)
     lines = [f"{made.repo_id} is in {made.mode} mode ({made.config})."]
     if made.mode == "team":
-        lines.append(f"`auwai sync` will send to {made.url}, with the token in ${made.token_env}.")
+        source = f"from {made.token_command!r}" if made.token_command else f"in ${made.token_env}"
+        lines.append(f"`auwai sync` will send to {made.url}, with the token {source}.")
     show(made, lines)
     if made.mode == "team" and (doubt := doubt_about(checkout.root, made.repo_id, wording())):
         note(f"warning: {doubt}")
     if not made.trusted:
-        note("This config came with the clone. Nothing is sent until you run: auwai init --trust")
+        doubt = "needs your consent" if made.token_command else "came with the clone"
+        note(f"This config {doubt}. Nothing is sent until you run: auwai init --trust")
 
 
 @click.command(cls=Command)

@@ -93,6 +93,7 @@ def _outbox(work: Workspace) -> Check:
 
 def _team(work: Workspace) -> Iterator[Check]:
     service, repo_id = Service(work), work.repo_id
+    service.credentials.forget()  # so that a token command is tried too
     health = service.call(routes.HEALTH, Nothing())
     about = f"version {health.version} on {health.database}, with the {health.queue} queue"
     if health.version == VERSION:

@@ -33,6 +33,7 @@ class Initialized(NamedTuple):
     repo_id: str
     token_env: str
     trusted: bool
+    token_command: str | None = None
 
 
 def initialize(
@@ -61,7 +62,9 @@ def initialize(
             config = read_config(own)
         repo_id = repo_id_of(config, ledger)
     if accept or (url is not None and git.tracks(config.path)):  # the user has typed that URL
-        trust.grant_trust(config)
+        trust.trust_service(config)
+    if accept:
+        trust.trust_command(config)
     return Initialized(
         config=str(config.path),
         mode="team" if config.is_team else "local",
@@ -69,6 +72,7 @@ def initialize(
         repo_id=repo_id,
         token_env=config.token_env,
         trusted=trust.is_trusted(config),
+        token_command=config.token_command or None,
     )
 
 

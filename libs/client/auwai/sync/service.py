@@ -2,7 +2,6 @@
 
 import gzip
 import http.client
-import os
 import time
 import urllib.request
 from collections.abc import Callable, Iterator
@@ -16,9 +15,9 @@ from pydantic import ValidationError
 from auwai.advice import Step
 from auwai.checkout.config import checked_url
 from auwai.checkout.locks import locked
-from auwai.checkout.trust import require_trust
 from auwai.errors import ConfigError, Refused, Unreachable
 from auwai.ledger import Ledger
+from auwai.sync.credentials import Credentials
 from auwai.workspace import Workspace
 from auwai_protocol import VERSION, limits
 from auwai_protocol.paging import Page, PageQuery
@@ -28,6 +27,8 @@ Query = TypeVar("Query", bound=PageQuery)
 Listing = TypeVar("Listing", bound=Page)
 
 _TIMEOUT_SECONDS = limits.WAIT_SECONDS + 30
+_HEADERS = {"User-Agent": f"auwai/{VERSION}", "Accept": "application/json"}
+_USUAL_HEADER_BYTES = 8000  # about what nginx, and a service of release 1.0, take in one header
 _BUSY = (429, 503)
 _PAUSES = (0.2, 1.0, 2.0)  # before each new try, while the service says that it is busy
 
@@ -44,6 +45,7 @@ class _Reply(NamedTuple):
     content_type: str
     body: bytes
     retry_after: str | None
+    is_challenge: bool  # the token was refused: with 401, or after many failures with 429
 
 
 class _NoRedirects(urllib.request.HTTPRedirectHandler):
@@ -62,15 +64,9 @@ class Service:
         config = workspace.config
         if not (config.is_team and config.url):
             raise ConfigError("team mode is off here; turn it on with ", Step.of("init", url="URL"))
-        require_trust(config)
         self.repo_id, self._on_synced = workspace.repo_id, workspace.keep_repo_id
+        self.credentials = Credentials(config, self.repo_id)
         self.url = checked_url("AUWAI_KNOWLEDGE_URL", config.url)
-        self._token_env = config.token_env
-        self._headers = {"User-Agent": f"auwai/{VERSION}", "Accept": "application/json"}
-        if token := os.environ.get(config.token_env, "").strip():
-            if not (token.isascii() and token.isprintable()):
-                raise ConfigError(f"${config.token_env} holds characters that no token can have")
-            self._headers["Authorization"] = f"Bearer {token}"
         self._opener = urllib.request.build_opener(_NoRedirects)
 
     @contextmanager
@@ -85,19 +81,25 @@ class Service:
             self._on_synced()
 
     def call(self, route: Route[Request, Answer], request: Request) -> Answer:
-        reply = self._send(route, request)
+        token = self._token()
+        reply = self._send(route, request, token)
+        if reply.is_challenge and (renewed := self._token(refused=token)) != token:
+            token, reply = renewed, self._send(route, request, renewed)
         for pause in _PAUSES if self._deadline is None else ():
-            if reply.status in _BUSY and reply.retry_after:
+            if reply.status in _BUSY and reply.retry_after and not reply.is_challenge:
                 time.sleep(pause)
-                reply = self._send(route, request)
+                reply = self._send(route, request, token)
         try:
             if reply.status == route.status:
                 return route.answer.model_validate_json(reply.body)
-            raise self._refusal(reply)
+            raise self._refusal(reply, token)
         except ValidationError:
+            advice = "check the URL and any proxy on the way"
+            if reply.status in (400, 431) and len(token) > _USUAL_HEADER_BYTES:
+                advice = f"the token has {len(token):,} bytes, which may be too many for a header"
             raise Unreachable(
                 f"{self.url} answered {reply.status} with {reply.content_type}, which is not how "
-                "the knowledge service answers; check the URL and any proxy on the way"
+                f"the knowledge service answers; {advice}"
             ) from None
 
     def pages(self, route: Route[Query, Listing], query: Query) -> Iterator[Listing]:
@@ -108,18 +110,29 @@ class Service:
                 return
             query.cursor = page.next_cursor
 
-    def _prepare(self, route: Route[Request, Any], request: Request) -> urllib.request.Request:
+    def _token(self, refused: str | None = None) -> str:
+        """Patience is with the service. A slow command that was cut short would never succeed."""
+        started = time.monotonic()
+        token = self.credentials.token(refused)
+        if self._deadline is not None:
+            self._deadline += time.monotonic() - started
+        return token
+
+    def _prepare(
+        self, route: Route[Request, Any], request: Request, token: str
+    ) -> urllib.request.Request:
+        headers = _HEADERS | ({"Authorization": f"Bearer {token}"} if token else {})
         url = self.url + route.path.format(job_id=quote(getattr(request, "job_id", ""), safe=""))
         if route.method == "GET":
             query = urlencode(request.model_dump(exclude_none=True))
-            return urllib.request.Request(f"{url}?{query}", headers=self._headers)
+            return urllib.request.Request(f"{url}?{query}", headers=headers)
         body = gzip.compress(request.model_dump_json().encode(), compresslevel=1)
         described = {"Content-Type": "application/json", "Content-Encoding": "gzip"}
-        return urllib.request.Request(url, body, self._headers | described)
+        return urllib.request.Request(url, body, headers | described)
 
-    def _send(self, route: Route[Request, Any], request: Request) -> _Reply:
+    def _send(self, route: Route[Request, Any], request: Request, token: str) -> _Reply:
         # Anew for each try: urllib rewrites a request for its proxy, and would end up without TLS.
-        prepared = self._prepare(route, request)
+        prepared = self._prepare(route, request, token)
         host = prepared.host
         timeout = _TIMEOUT_SECONDS if self._deadline is None else self._deadline - time.monotonic()
         if timeout <= 0:
@@ -131,21 +144,24 @@ class Service:
                 response = error
             with response:
                 kind, headers = response.headers.get_content_type(), response.headers
-                return _Reply(response.status, kind, response.read(), headers["Retry-After"])
+                status, body = response.status, response.read()
+                is_challenge = status == 401 or (status == 429 and "WWW-Authenticate" in headers)
+                return _Reply(status, kind, body, headers["Retry-After"], is_challenge)
         except (OSError, http.client.HTTPException) as error:
             cause = error.reason if isinstance(error, URLError) else error
             reason = getattr(cause, "strerror", None) or cause
             way = f" through the proxy {prepared.host}" if prepared.host != host else ""
             raise Unreachable(f"cannot reach the service at {self.url}{way}: {reason}") from None
 
-    def _refusal(self, reply: _Reply) -> Refused:
+    def _refusal(self, reply: _Reply, token: str) -> Refused:
         if reply.status == 413:  # a proxy may say so in its own words
             return Refused.of("too_large", f"{self.url} takes no request as large as this")
         problem = ErrorAnswer.model_validate_json(reply.body).error
-        if problem.code != "unauthorized":
+        if not reply.is_challenge:
             return Refused.of(problem.code, f"{self.url} refused: {problem.message}")
-        if "Authorization" in self._headers:
-            return Refused.of(problem.code, f"{self.url} refused the token in ${self._token_env}")
-        return Refused.of(
-            problem.code, f"{self.url} needs a token; put yours in ${self._token_env}"
-        )
+        source = self.credentials.source
+        if not token:
+            return Refused.of("unauthorized", f"{self.url} needs a token; put yours {source}")
+        # Why a JWT was refused is worth knowing: its audience, say, or its age.
+        reason = f" ({problem.message})" if token.count(".") == 2 else ""
+        return Refused.of("unauthorized", f"{self.url} refused the token {source}{reason}")

@@ -17,6 +17,7 @@ NEXT_STEP = "Start `codex` here, trust the project, and approve its hooks under 
 _VARIABLES = [
     *("AUWAI_AGENT_ID", "AUWAI_SESSION_ID", INHERITED, "AUWAI_KNOWLEDGE_URL", "AUWAI_REPO_ID"),
     *("HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy", "SSL_CERT_FILE", "XDG_STATE_HOME"),
+    "AUWAI_TOKEN_COMMAND",
 ]
 
 
