@@ -16,7 +16,7 @@ from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from auwai_gateway import oidc
 from auwai_protocol.errors import ApiError
 from tests.support import events
-from tests.support.deployment import deployment_at
+from tests.support.deployment import ADMIN, deployment_at
 from tests.support.waiting import eventually
 
 KEYS = {
@@ -29,7 +29,7 @@ RULES = [
     {"claims": {"groups": "shop", "verified": True}, "repos": ["acme/shop"], "scopes": ["*"]},
     {"claims": {"owner": "acme"}, "repos": ["{repository}"], "scopes": ["write"]},
     *(
-        {"claims": claims, "repos": [repo], "scopes": ["read"]}
+        {"claims": claims, "repos": [repo], "scopes": ["read", "jobs"]}
         for claims, repo in [
             ({"realm_access.roles": "dev"}, "by/role"),
             ({"resource_access.auwai.example.com.roles": "dev"}, "by/client-role"),
@@ -159,6 +159,7 @@ def test_rules_take_claims_as_issuers_shape_them_and_grant_no_more(bearing):
         ({"scope": "openid email"}, "by/whole-scope", 200),
         (job, "github.com/acme/myapp", 200),
         (job, "github.com/Acme/MyApp", 200),
+        (job, "github.com/Acme/myapp", 200),
         ({"home": {"has": True, "user": "Ana"}}, "homes/Ana", 200),
         ({"home": {"has": True, "user": "Ana"}}, "homes/ana", 403),
         ({"resource_access": {"other": {"roles": ["dev"]}}}, "by/client-role", 403),
@@ -180,7 +181,7 @@ def test_rules_take_claims_as_issuers_shape_them_and_grant_no_more(bearing):
 
 
 @pytest.mark.parametrize("processes", [1, 3])
-def test_a_token_with_200_groups_is_taken_and_a_far_larger_one_is_explained(bearing, checkout):
+def test_200_groups_and_a_repository_in_any_case_pass_through_every_process(bearing, checkout):
     def in_groups(count):
         return bearing(groups=["shop", *(str(uuid.uuid4()) for _ in range(count))], verified=True)
 
@@ -189,6 +190,9 @@ def test_a_token_with_200_groups_is_taken_and_a_far_larger_one_is_explained(bear
     checkout.run("init", "--url", api.url, "--repo-id", api.repo_id)
     assert checkout.json("sync", env={"AUWAI_KNOWLEDGE_TOKEN": api.token})["sent"] > 0
     assert api.create()["status"] == "queued"
+    queued = api.as_(ADMIN).about("github.com/ACME/myapp").create()
+    workflow = bearing(groups=None, repository_owner="acme", repository="Acme/MyApp").about(None)
+    assert workflow.act(queued, "cancel").status == 200  # which jobs decides, not the gateway
     too_large = {"AUWAI_KNOWLEDGE_TOKEN": in_groups(700).token}
     assert "too many for a header" in checkout.error("sync", "--pull", env=too_large)
 

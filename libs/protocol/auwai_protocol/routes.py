@@ -35,14 +35,23 @@ class Route(Generic[Request, Answer]):
     status: int = 200
 
 
+def folded(name: str) -> str:
+    """In lower case, if it is ASCII. Other letters fold into those: the Kelvin sign becomes a k."""
+    return name.lower() if name.isascii() else name
+
+
 class Caller(Model):
     """Who the gateway found the caller to be."""
 
     principal: str
     repos: tuple[str, ...] | None  # None for all
+    in_any_case: tuple[str, ...] = ()  # those of them that a request may spell as it likes
+
+    def may_use(self, repo_id: str) -> bool:
+        return self.repos is None or repo_id in self.repos or folded(repo_id) in self.in_any_case
 
     def require(self, repo_id: str) -> None:
-        if self.repos is not None and repo_id not in self.repos:
+        if not self.may_use(repo_id):
             raise ApiError("forbidden", "this token has no access to that repository")
 
     def scope(self, repo_id: str | None) -> tuple[str, ...] | None:

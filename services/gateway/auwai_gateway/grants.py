@@ -16,6 +16,7 @@ class Right(NamedTuple):
 
     repos: frozenset[str] | None  # None for all
     scopes: frozenset[str]
+    in_any_case: frozenset[str] = frozenset()  # some of `repos`, folded
 
     @classmethod
     def of(cls, repos: Collection[str], scopes: Collection[str]) -> "Right":
@@ -35,16 +36,18 @@ class Grant(NamedTuple):
     rights: tuple[Right, ...]
 
     def allows(self, scope: Scope, repo_id: str) -> bool:
-        return any(
-            scope in right.scopes and (right.repos is None or repo_id in right.repos)
-            for right in self.rights
-        )
+        is_held = any(scope in right.scopes for right in self.rights)
+        return is_held and self.caller_for((scope,)).may_use(repo_id)
 
     @lru_cache(maxsize=1024)  # noqa: B019
     def caller_for(self, scopes: tuple[Scope, ...]) -> Caller:
         """The caller, with the repositories on which it has any of the scopes, if any are named."""
-        held = [right.repos for right in self.rights if not scopes or right.scopes & set(scopes)]
+        held = [right for right in self.rights if not scopes or right.scopes & set(scopes)]
         if not held:
             raise ApiError("forbidden", f"this token lacks the {' or '.join(scopes)} scope")
-        repos = None if None in held else tuple(sorted({r for each in held for r in each or ()}))
-        return Caller.model_construct(principal=self.principal, repos=repos)
+        has_all = any(right.repos is None for right in held)
+        return Caller.model_construct(
+            principal=self.principal,
+            repos=None if has_all else tuple(sorted({r for it in held for r in it.repos or ()})),
+            in_any_case=tuple(repo for right in held for repo in right.in_any_case),
+        )

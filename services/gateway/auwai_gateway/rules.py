@@ -1,13 +1,13 @@
 """From the claims of a JWT, as issuers really shape them, to its rights."""
 
 import re
-from itertools import product
 from typing import Any
 
 from pydantic import ConfigDict, Field
 
 from auwai_gateway.grants import Right, ScopeOrAll
 from auwai_protocol.fields import Model, RepoId
+from auwai_protocol.routes import folded
 
 Claims = dict[str, Any]
 
@@ -16,7 +16,7 @@ _CLAIM_IN_REPO = re.compile(r"\{([^{}]+)\}")
 _SPACE_SEPARATED = ("scope", "scp")
 # GitHub's and GitLab's names for a repository and its owner, in which case means nothing.
 # In any other claim, "Alice" and "alice" may be two people.
-_CASELESS = ("repository", "repository_owner", "project_path", "namespace_path")
+_CASELESS = {"repository", "repository_owner", "project_path", "namespace_path"}
 
 
 class Rule(Model):
@@ -35,8 +35,15 @@ class Rule(Model):
         right = Right.of(self.repos, self.scopes)  # first, so that no claim can be the wildcard
         if right.repos is None:
             return right
-        repos = frozenset(repo for each in right.repos for repo in _filled_in(each, claims))
-        return right._replace(repos=repos) if repos else None
+        repos, in_any_case = set(), set()
+        for template in right.repos:
+            values = {name: name_in(claims, name) for name in _CLAIM_IN_REPO.findall(template)}
+            if all(values.values()):
+                repos.add(repo := _filled_in(template, values))
+                if values and values.keys() <= _CASELESS:
+                    in_any_case.add(folded(repo))
+        repos |= in_any_case
+        return Right(frozenset(repos), right.scopes, frozenset(in_any_case)) if repos else None
 
 
 def name_in(claims: Claims, name: str) -> str | None:
@@ -63,23 +70,10 @@ def _holds(claims: Claims, name: str, wanted: str | bool) -> bool:
     if isinstance(value, str) and isinstance(wanted, str):
         if name in _SPACE_SEPARATED and wanted in value.split(" "):
             return True
-        return _folded(name, value) == _folded(name, wanted)
+        if name in _CASELESS:
+            return folded(value) == folded(wanted)
     return value == wanted
 
 
-def _folded(name: str, value: str) -> str:
-    # Beyond ASCII, other letters fold into these: the Kelvin sign becomes a k.
-    return value.lower() if name in _CASELESS and value.isascii() else value
-
-
-def _filled_in(template: str, claims: Claims) -> list[str]:
-    """The ids that a rule's repository stands for. There are none if a claim is missing."""
-    choices = []
-    for place, piece in enumerate(_CLAIM_IN_REPO.split(template)):  # text, name, text, …
-        if place % 2 == 0:
-            choices.append({piece})
-        elif value := name_in(claims, piece):
-            choices.append({value, _folded(piece, value)})
-        else:
-            return []
-    return list(map("".join, product(*choices)))
+def _filled_in(template: str, values: dict[str, Any]) -> str:
+    return _CLAIM_IN_REPO.sub(lambda found: values[found[1]], template)
