@@ -5,6 +5,7 @@ Only a failure is ever counted or held, so no good token waits for a neighbour's
 
 import asyncio
 import logging
+import math
 import time
 from collections import Counter
 
@@ -25,7 +26,7 @@ class Failures:
     """
 
     def __init__(self) -> None:
-        self._since = time.monotonic()
+        self._since = -math.inf  # a minute starts with its first failure
         self._tries: dict[str, Counter[int]] = {}
 
     async def answer_to(self, refusal: ApiError, address: str, secret: bytes | str) -> ApiError:
