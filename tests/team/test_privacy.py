@@ -69,6 +69,9 @@ def test_a_config_that_came_with_the_clone_sends_nothing_until_trusted(member, p
     clone = Checkout(tmp_path / "clone", origin.environment)
     clone.run("init")
     assert "auwai init --trust" in clone.error("sync")
+    clone.git("worktree", "add", "-q", "--no-checkout", tmp_path / "linked")
+    linked = Checkout(tmp_path / "linked", origin.environment)
+    assert "auwai init --trust" in linked.error("init", "--repo-id", "other")
     assert proxy.requests == []
 
     clone.run("init", "--trust")

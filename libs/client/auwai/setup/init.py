@@ -58,6 +58,8 @@ def initialize(
             knowledge.setdefault("repo_id", repo_id_of(config, ledger))
             knowledge.setdefault("token_env", config.token_env)
             own = make_home(root) / FILE_NAME
+            if own != config.path and url is None and not accept:
+                trust.require_trust(config)  # git would not track the copy, so it would be trusted
             replace_text(own, tomlkit.dumps(document))
             config = read_config(own)
         repo_id = repo_id_of(config, ledger)
