@@ -10,6 +10,7 @@ from pathlib import Path
 from deploy.backends.kinds import DATABASES
 from scripts.bench import (
     agreement,
+    coverage,
     dashboard,
     gate,
     growth,
@@ -46,6 +47,7 @@ def main() -> int:
         "backends": load.measure_backends,
         "jobs": jobs.measure,
         "dashboard": dashboard.measure,
+        **{f"coverage-{name}": partial(coverage.measure, database=name) for name in DATABASES},
         **{f"growth-{name}": partial(growth.measure, database=name) for name in DATABASES},
     }
     parser = ArgumentParser(description=__doc__)

@@ -1,38 +1,23 @@
 """What the map costs the service and the browser, at Django's size and at ten times that."""
 
-import random
 import shutil
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from statistics import median
-from typing import Any
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page, Route, sync_playwright
 
 from scripts.bench.http_client import TOKEN, HttpConnection, over_connection
 from scripts.bench.report import Figure
-from scripts.bench.repository import CHUNKS, REPO_ID, Repository
+from scripts.bench.repository import CHUNKS, REPO_ID, PartlyRead
 from scripts.bench.serving import served
 
 _SAMPLES = 5
-_READ_SHARE, _FINDING_SHARE = 0.6, 0.02
+_FIRST_LEVEL = "Drawing the first level"
 _FLAGS = ["--disable-gpu", "--no-proxy-server"]
 _PAINTED = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
-
-
-class _PartlyRead(Repository):
-    def _facts(self) -> Iterator[dict[str, Any]]:
-        """Reads and findings in their place: the map loads no fact, and they are slow to send."""
-        chance = random.Random(0)
-        for chunk_id in self.chunk_ids:
-            about = {"chunk_id": chunk_id, "content_id": chunk_id[::-1]}
-            if chance.random() < _READ_SHARE:
-                yield self._event("read", ("read", chunk_id), about | {"complete": True})
-            if chance.random() < _FINDING_SHARE:
-                found = {"finding_id": chunk_id, "text": "It is slow."}
-                yield self._event("finding", ("finding", chunk_id), about | found)
 
 
 async def _weighing_seconds(connection: HttpConnection) -> float:
@@ -66,7 +51,10 @@ def _browsing_seconds(page: Page, url: str) -> dict[str, float]:
     def type_letter(letter: str) -> float:
         return timed(partial(page.keyboard.press, letter), "[aria-label='Matching paths'] a")
 
-    seconds = {"First drawing": timed(partial(page.keyboard.press, "Enter"), ".cell")}
+    held: list[Route] = []  # the files wait, so that their drawing is timed apart from the first
+    page.route("**/v1/coverage?*by=file*", lambda route: held.append(route))
+    seconds = {_FIRST_LEVEL: timed(partial(page.keyboard.press, "Enter"), ".cell")}
+    seconds["Drawing from every file"] = timed(lambda: held[0].continue_(), ".panel .row")
     zooms = [(zoom(f"src/part{n}/"), zoom("src/")) for n in range(_SAMPLES)]
     seconds["Zoom in to a folder"] = median(inward for inward, _ in zooms)
     seconds["Zoom out to all folders"] = median(outward for _, outward in zooms)
@@ -76,14 +64,14 @@ def _browsing_seconds(page: Page, url: str) -> dict[str, float]:
 
 def _seconds(scratch: Path, chromium: str, chunks: int) -> dict[str, float]:
     with served(scratch) as service:
-        over_connection(service.url, _PartlyRead(chunks).publish)
+        over_connection(service.url, PartlyRead(chunks).publish)
         weighing = median(over_connection(service.url, _weighing_seconds) for _ in range(_SAMPLES))
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=chromium, args=_FLAGS)
             page = browser.new_page(reduced_motion="reduce")
             page.set_viewport_size({"width": 1440, "height": 860})
             browsing = _browsing_seconds(page, service.url)
-    return {"The service weighs every file": weighing} | browsing
+    return {"The service lists every file": weighing} | browsing
 
 
 def measure(scratch: Path) -> Iterator[Figure]:
@@ -93,4 +81,5 @@ def measure(scratch: Path) -> Iterator[Figure]:
     small, large = (_seconds(scratch, chromium, copies * CHUNKS) for copies in (1, 10))
     for name in small:
         detail = f"{small[name] * 1000:,.0f} ms, then {large[name] * 1000:,.0f} ms"
-        yield Figure(name, large[name] / small[name], "x", detail)
+        target = 2 if name == _FIRST_LEVEL else None
+        yield Figure(name, large[name] / small[name], "x", detail, at_most=target)

@@ -15,6 +15,7 @@ from auwai_adapters.queues import JobRecord
 from auwai_adapters.queues.db import DatabaseQueue
 from auwai_protocol import ids, limits
 from auwai_protocol.slices import slices
+from scripts.bench import coverage
 from scripts.bench.http_client import HttpConnection, over_connection
 from scripts.bench.report import Figure
 from scripts.bench.repository import FACTS_PER_CHUNK, REPO_ID, Repository, create_jobs, rare_word
@@ -22,7 +23,7 @@ from scripts.bench.serving import Served, served
 
 _YARDSTICK = "health"  # a request that reaches the database, and no table that grows
 _SMALL, _LARGE = 100_000, 1_000_000
-_SAMPLES, _COVERAGE_SAMPLES = 300, 3
+_SAMPLES = 300
 
 
 async def _add_finished_jobs(url: str, numbers: range) -> None:
@@ -59,9 +60,10 @@ async def _timings(repository: Repository, connection: HttpConnection) -> dict[s
         await connection.call(
             f"/v1/jobs/{job['job_id']}/complete", {"lease_token": job["lease_token"]}
         )
-    for _ in range(_COVERAGE_SAMPLES):
-        answer = await timed("coverage", f"/v1/coverage?repo_id={REPO_ID}")
-        assert json.loads(answer)["total_chunks"] == len(repository.chunk_ids), answer
+    watcher = coverage.Watcher(repository)
+    for _ in range(coverage.SAMPLES):
+        await watcher.sample(connection)
+    seconds |= watcher.seconds
     return {name: median(each) for name, each in seconds.items()}
 
 
@@ -80,7 +82,7 @@ def measure(scratch: Path, database: str) -> Iterator[Figure]:
             detail = (
                 f"{small[name] * 1000:.1f} ms, then {large[name] * 1000:.1f} ms; drift {drift:.2f}"
             )
-            target = None if name == "coverage" else 2
+            target = coverage.target_of(name)
             yield Figure(
                 f"{database}: {name}", large[name] / small[name] / drift, "x", detail, None, target
             )

@@ -194,8 +194,16 @@ def test_cells_fill_the_map_in_proportion_to_their_tokens(page, api, visit):
 
 
 def test_files_too_small_to_draw_are_joined_and_can_be_zoomed_in_on(page, api, visit):
-    api.sync(snapshot({f"{n:04}.py": [f"c{n}"] for n in range(2000)}))
-    visit()
+    api.sync(snapshot({f"{n:04}.py": [f"c{n}"] for n in range(2000)}), events.read("c1999"))
+    held = []
+    page.route("**/v1/coverage?*by=file*", lambda route: held.append(route))
+    with page.expect_request("**/v1/coverage?*by=file*"):
+        visit()
+    expect(cell(page, "1,500 more files, <1% read")).to_be_visible()  # from the outline alone
+    page.get_by_label("Go to file").fill("1999")
+    held[0].continue_()
+    expect(rows(page, "Matching paths")).to_have_text(["1999.py100%"])
+    page.keyboard.press("Escape")
     expect(cells(page)).to_have_count(51)
     cell(page, "1,950 more").click()
     expect(cells(page).first).to_have_accessible_name("0050.py, 0% read")

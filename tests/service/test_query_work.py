@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from auwai_adapters.database import driver_for, migrations, open_database
 from auwai_adapters.database.sqlite import SqliteConnection, _statement
 from auwai_adapters.queues.db import DatabaseQueue
@@ -56,31 +58,23 @@ def knowledge_of(chunk_id, text):
     ]
 
 
-async def steps_among(others, folder, steps):
-    driver = driver_for(f"sqlite://{folder}/{others}.sqlite")
+async def costs_of(requests, path, steps):
+    """The steps of each request in turn, on a new database."""
+    driver, costs = driver_for(f"sqlite://{path}"), []
     await migrations.migrate(driver)
     async with open_database(driver) as database:
         jobs = jobs_part(database, DatabaseQueue(database), asyncio.Event())
         handlers = ingest_part(database).handlers | jobs.handlers
-
-        async def cost(route, fields):
+        for route, fields in requests:
             steps.clear()
             await handlers[route](CALLER, route.request(repo_id="r", **fields))
-            return len(steps)
-
-        tree = {"a.py": ["c1@a"]} | {f"{n}.py": [f"x{n}"] for n in range(others)}
-        rest = [event for n in range(others) for event in knowledge_of(f"x{n}", "common")]
-        moved = knowledge_of("c1@old", "moved")
-        await cost(routes.SYNC, {"events": [*rest, *moved, events.snapshot(tree)]})
-        await cost(routes.CREATE_JOBS, {"jobs": [{"kind": "review"}] * others})
-        sync = {"events": knowledge_of("c1@a", "needle common")}
-        return {
-            f"{route.path} {list(fields)}": await cost(route, fields)
-            for route, fields in [(routes.SYNC, sync), *LOOK_UPS]
-        }
+            costs.append(len(steps))
+    return costs
 
 
-def test_a_look_up_does_no_more_work_in_a_larger_repository(tmp_path, monkeypatch):
+@pytest.fixture
+def growing(tmp_path, monkeypatch):
+    """Gives those of the requests that take more steps after the second set-up than the first."""
     steps, fetch = [], SqliteConnection.fetch
 
     async def counted(self, sql, values=()):
@@ -91,7 +85,48 @@ def test_a_look_up_does_no_more_work_in_a_larger_repository(tmp_path, monkeypatc
             self._link.set_progress_handler(None, 0)
         return rows
 
+    def compare(*runs, last):
+        small, large = (
+            asyncio.run(costs_of(requests, tmp_path / f"{number}.sqlite", steps))[-last:]
+            for number, requests in enumerate(runs)
+        )
+        assert all(small)
+        measured = zip(runs[0][-last:], small, large, strict=True)
+        return [(it.path, list(fields), a, b) for (it, fields), a, b in measured if b > 1.2 * a]
+
     monkeypatch.setattr(SqliteConnection, "fetch", counted)
-    small, large = (asyncio.run(steps_among(others, tmp_path, steps)) for others in (10, 200))
-    assert all(small.values())
-    assert {name: count for name, count in large.items() if count > 1.2 * small[name]} == {}
+    return compare
+
+
+def look_ups_among(others):
+    tree = {"a.py": ["c1@a"]} | {f"{n}.py": [f"x{n}"] for n in range(others)}
+    rest = [event for n in range(others) for event in knowledge_of(f"x{n}", "common")]
+    return [
+        (routes.SYNC, {"events": [*rest, *knowledge_of("c1@old", "moved"), events.snapshot(tree)]}),
+        (routes.CREATE_JOBS, {"jobs": [{"kind": "review"}] * others}),
+        (routes.SYNC, {"events": knowledge_of("c1@a", "needle common")}),
+        *LOOK_UPS,
+    ]
+
+
+def test_a_look_up_does_no_more_work_in_a_larger_repository(growing):
+    assert growing(look_ups_among(10), look_ups_among(200), last=1 + len(LOOK_UPS)) == []
+
+
+def changes_among(others):
+    tree = {f"{n % 600}.py": [f"x{it}" for it in range(n, others, 600)] for n in range(600)}
+    tree["a.py"], the_map = ["a"], (routes.COVERAGE, {"by": "size"})
+    found = [events.finding(f"f{n}", chunk_id=f"x{n}") for n in range(0, others, 10)]
+    edit = events.snapshot(tree | {"a.py": ["b"]}, ["a.py"], base=events.snapshot_id(tree))
+    return [
+        (routes.SYNC, {"events": [events.snapshot(tree), *found]}),
+        the_map,
+        (routes.SYNC, {"events": [events.read("a"), events.finding("f", chunk_id="a")]}),
+        the_map,
+        (routes.SYNC, {"events": [edit]}),
+        the_map,
+    ]
+
+
+def test_coverage_weighs_only_what_has_changed(growing):
+    assert growing(changes_among(600), changes_among(2400), last=4) == []

@@ -28,6 +28,10 @@ class Tally(NamedTuple):
     covered_chunks: int
     semantic_coverage: float
 
+    @classmethod
+    def of(cls, total: int, read: int, complete: int, covered: int) -> "Tally":
+        return cls(total, read, complete, covered, covered / total if total else 0.0)
+
 
 class Weights(NamedTuple):
     """The same counts as a `Tally`, in tokens."""
@@ -109,4 +113,4 @@ def tally(flags: Iterable[int]) -> Tally:
         read += bool(each & READ)
         complete += bool(each & COMPLETE)
         covered += is_covered(each)
-    return Tally(total, read, complete, covered, covered / total if total else 0.0)
+    return Tally.of(total, read, complete, covered)

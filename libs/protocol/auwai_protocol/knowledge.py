@@ -106,10 +106,10 @@ class ClaimsQuery(ChunkQuery):
 
 
 class CoverageQuery(AtSnapshot):
-    """Asks for a snapshot's coverage, in all or also by directory or by file."""
+    """Asks for a snapshot's coverage, in all or also by directory, by file or by size."""
 
     repo_id: RepoId | None = None
-    by: Literal["directory", "file"] | None = None
+    by: Literal["directory", "file", "size"] | None = None
 
 
 class _Authored(Model):
@@ -296,6 +296,12 @@ class FileCoverage(Model):
     open_findings: int
 
 
+class AreaCoverage(FileCoverage):
+    """That of a large file, or of the rest of a folder, whose path is empty or ends in a slash."""
+
+    files: int
+
+
 class Coverage(_Counts):
     """How much of a snapshot the team has read."""
 
@@ -303,6 +309,7 @@ class Coverage(_Counts):
     snapshot: str
     directories: list[DirectoryCoverage] | None = omitted_if_none()
     files: list[FileCoverage] | None = omitted_if_none()
+    areas: list[AreaCoverage] | None = omitted_if_none()
 
 
 class Facts(Page):

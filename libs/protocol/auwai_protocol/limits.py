@@ -30,6 +30,7 @@ JSON_DEPTH = 32  # of a job's payload or result
 JSON_BYTES = 4 * 1024 * 1024  # the same, as stored: well within MariaDB's 16 MiB for a statement
 TOKEN_BYTES = 32 * 1024  # Entra's 200 groups alone take 10 KB
 PAGE_ROWS = 1000
+AREAS = 500  # the files and folders that coverage by size looks at
 BODY_VALUES = 500_000  # in the JSON of one request
 BODY_CONTAINERS = 150_000  # the same, of objects and lists
 

@@ -17,6 +17,7 @@ from auwai_ingest.queries.note_places import note_places
 from auwai_ingest.queries.notes import notes
 from auwai_ingest.queries.reads import reads
 from auwai_ingest.queries.summary import answers, summary
+from auwai_ingest.totals.kept import KeptTotals
 from auwai_protocol import routes
 from auwai_protocol.routes import Caller, Nothing, PartHealth
 from auwai_runtime.part import LocalPart
@@ -39,7 +40,7 @@ def ingest_part(database: Database) -> LocalPart:
     part.add(routes.SNAPSHOTS, partial(lists.snapshots, database))
     part.add(routes.BRANCHES, partial(lists.branches, database))
     part.add(routes.REPOS, partial(lists.repos, database))
-    part.add(routes.COVERAGE, partial(coverage, database))
+    part.add(routes.COVERAGE, partial(coverage, database, KeptTotals(database)))
     part.add(routes.CHANGES, partial(changes, database))
     part.add(routes.SUMMARY, partial(summary, database))
     part.add(routes.CHUNKS, partial(chunks, database))

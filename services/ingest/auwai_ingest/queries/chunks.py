@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from functools import partial
 
 from auwai_adapters.database import Connection, Database
-from auwai_ingest.queries.coverage import credits_of, required_snapshot
+from auwai_ingest.queries.coverage import required_snapshot
+from auwai_ingest.queries.credit import credit_in
 from auwai_ingest.queries.findings import in_file, is_open
 from auwai_ingest.queries.scanning import only_repo
 from auwai_ingest.queries.snapshots import files_at, lay_out
@@ -16,7 +17,7 @@ from auwai_ingest.tables import (
     FileChunkRow,
     ReadRow,
 )
-from auwai_protocol.coverage import COMPLETE, READ, chunk_flags, is_covered, successors
+from auwai_protocol.coverage import COMPLETE, READ, is_covered
 from auwai_protocol.errors import ApiError
 from auwai_protocol.overview import Chunk, ChunkPaths, ChunkPathsQuery, Chunks, ChunksQuery, Reader
 from auwai_protocol.routes import Caller
@@ -24,9 +25,6 @@ from auwai_protocol.slices import slices
 from auwai_protocol.terms import rfc3339
 
 _CHUNKS_PER_TURN = 200
-
-# Only columns that the index holds, or SQLite scans the repository instead.
-_TWINS = "SELECT chunk_id, content_id FROM file_chunks WHERE repo_id = ? AND content_id IN ?"
 
 
 async def chunks(database: Database, caller: Caller, query: ChunksQuery) -> Chunks:
@@ -61,25 +59,13 @@ async def chunk_paths(database: Database, _: Caller, query: ChunkPathsQuery) -> 
 async def _describe(
     repo_id: str, snapshot: str, rows: list[FileChunkRow], marks: Counter[str], db: Connection
 ) -> list[Chunk]:
-    contents = {row.chunk_id: row.content_id for row in rows}
-    credits = await credits_of(db, repo_id, contents)
-    places = dict((await lay_out(db, repo_id, snapshot, {*credits, *contents})).places)
-
-    # Copies in other files compete for the credit of a chunk that has left, as in `coverage`.
-    left = {it.content_id for it in credits.values() if it.content_id and it.chunk_id not in places}
-    twins = {row[0]: row[1] for row in await db.fetch(_TWINS, [repo_id, [*left]])} if left else {}
-    places |= (await lay_out(db, repo_id, snapshot, twins)).places
-    rivals = {chunk_id: twins[chunk_id] for chunk_id in twins.keys() & places.keys()}
-    credits |= await credits_of(db, repo_id, rivals)
-    field = dict(sorted((rivals | contents).items(), key=lambda item: places[item[0]]))
-    bearing = [it for it in credits.values() if it.chunk_id in field or it.chunk_id not in places]
-    flags, moves = chunk_flags(field, bearing), successors(field, bearing)
-
+    chunk_ids = [row.chunk_id for row in rows]
+    flags, moves = await credit_in(db, repo_id, snapshot, rows)
     reads = defaultdict(list)
-    for read in await READS.find(db, "chunk_id", [*contents, *moves], repo_id=repo_id):
+    for read in await READS.find(db, "chunk_id", [*chunk_ids, *moves], repo_id=repo_id):
         reads[moves.get(read.chunk_id, read.chunk_id)].append(read)
 
-    facts = await FACTS.find(db, "chunk_id", contents, repo_id=repo_id, source="extractor")
+    facts = await FACTS.find(db, "chunk_id", chunk_ids, repo_id=repo_id, source="extractor")
     facts.sort(key=lambda fact: (fact.end_line - fact.start_line, -fact.serial_no))
     about = {fact.chunk_id: fact.text for fact in facts}
     return [

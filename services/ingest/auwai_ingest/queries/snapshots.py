@@ -88,13 +88,23 @@ async def lay_out(
     db: Connection, repo_id: str, snapshot: str | None, chunk_ids: Iterable[str]
 ) -> Layout:
     """A chunk of another chunker version has its place too, if the file's text is the same."""
-    places: dict[str, Place] = {}
+    if snapshot is None:
+        return Layout(None, {})
     wanted = set(chunk_ids)
-    for table in ("file_chunks", "other_cuts") if snapshot is not None else ():
-        for piece in slices(wanted - places.keys(), 2000):
-            rows = await db.fetch(_PLACES.format(table=table), [snapshot, repo_id, piece])
-            places |= {it: Place(path, line, file_id) for it, file_id, line, path in rows if path}
+    places = await places_in(db, repo_id, snapshot, wanted)
+    places |= await places_in(db, repo_id, snapshot, wanted - places.keys(), "other_cuts")
     return Layout(snapshot, places)
+
+
+async def places_in(
+    db: Connection, repo_id: str, snapshot: str, chunk_ids: Iterable[str], cut: str = "file_chunks"
+) -> dict[str, Place]:
+    """The places of those of the chunks that the snapshot has."""
+    places: dict[str, Place] = {}
+    for piece in slices(chunk_ids, 2000):
+        rows = await db.fetch(_PLACES.format(table=cut), [snapshot, repo_id, piece])
+        places |= {it: Place(path, line, file_id) for it, file_id, line, path in rows if path}
+    return places
 
 
 async def files_at(

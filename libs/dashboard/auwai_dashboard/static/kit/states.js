@@ -11,6 +11,10 @@ export function empty(title, ...advice) {
   return h("div.state", h("h2", title), h("div", ...advice));
 }
 
+export function loading() {
+  return h("div.state.loading", "Loading…");
+}
+
 /** Lines to type into a shell, each of which is needed. */
 export function commands(...lines) {
   return h("pre.commands", h("code", lines.filter(Boolean).join("\n")));
@@ -53,7 +57,7 @@ export async function fill(parent, load, { quietly = false } = {}) {
   const turn = ++turns;
   latest.set(parent, turn);
   parent.setAttribute("aria-busy", "true");
-  const wait = () => latest.get(parent) === turn && put(parent, h("div.state.loading", "Loading…"));
+  const wait = () => latest.get(parent) === turn && put(parent, loading());
   const timer = quietly ? setTimeout(wait, QUIET_MILLIS) : void wait();
   const content = await load()
     .catch(absent)

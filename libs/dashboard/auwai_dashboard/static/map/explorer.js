@@ -6,7 +6,7 @@ import { h, put } from "../kit/dom.js";
 import { compact, percent } from "../kit/format.js";
 import { meter, tile } from "../kit/parts.js";
 import "../kit/shortcuts.js";
-import { empty, fill } from "../kit/states.js";
+import { empty, fill, loading } from "../kit/states.js";
 import { Finder } from "./finder.js";
 import { STEPS } from "./measures.js";
 import { chunkPanel, filePanel, folderPanel, pathRow } from "./panels.js";
@@ -46,10 +46,13 @@ export class Explorer {
    * their `snapshot`, and the repository's `codeUrl`. Its `chunks(path)` promises chunks, and its
    * `details(chunk)` promises `{facts, findings, notes}`. `ifNoFacts` is advice, and `whole` names
    * all that it covers. It may have `linkToFinding(finding)` and `linkToNote(note)`.
+   * One that `isOutline` has areas for its `files`. It shows the first level until the next comes.
    */
   load(source) {
+    const wasOutline = this.#source?.isOutline;
     [this.#source, this.#nodes, this.#opened] = [source, buildTree(source.files), {}];
     this.show();
+    if (wasOutline) this.#finder.refresh();
   }
 
   show() {
@@ -67,7 +70,8 @@ export class Explorer {
     put(this.#legend, legend(measure));
     if (this.#address !== location.hash) this.#panel.scrollTop = 0;
     this.#address = location.hash;
-    if (node?.kind === "file") this.#treemap.expect(node.path);
+    if (this.#source.isOutline && place().path) this.#treemap.expect(place().path);
+    else if (node?.kind === "file") this.#treemap.expect(node.path);
     else {
       const { path, children } = node ?? root;
       const nodes = children.slice(Math.min(Number(skip) || 0, children.length - 1));
@@ -93,6 +97,7 @@ export class Explorer {
   }
 
   async #describe(node, measure) {
+    if (this.#source.isOutline) return loading();
     if (node?.children) return folderPanel(node, measure, linkToNode);
     if (node) return this.#open(node, measure);
     const lacks = [h("code", place().path), ` is not in ${this.#source.whole}.`];

@@ -34,6 +34,11 @@ export class Finder {
     this.#parts = parts;
   }
 
+  /** The tree has more nodes now. */
+  refresh() {
+    if (document.activeElement === this.#box) this.#search();
+  }
+
   #search() {
     const { words, line } = parse(this.#box.value);
     this.#menu.hidden = !words.length;

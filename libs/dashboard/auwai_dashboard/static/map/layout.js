@@ -17,6 +17,7 @@ export function layOut(nodes, box, depth = 0) {
     const node = skipLoneFolders(outer);
     const framed =
       node.kind === "folder" &&
+      node.children[0].kind !== "rest" &&
       depth <= DEEPEST_FRAME &&
       box.width >= SMALLEST_FRAME.width &&
       box.height >= SMALLEST_FRAME.height;
@@ -49,7 +50,7 @@ function withRest(nodes, box, atLeast) {
   if (rest.length < 2 || rest[0].kind === "chunk") return visible;
   const { parent } = rest[0];
   const joined = { kind: "rest", path: parent.path, skip: parent.children.indexOf(rest[0]) };
-  const name = `${number(rest.length)} more`;
+  const name = rest.at(-1).kind === "rest" ? "More" : `${number(rest.length)} more`;
   return [...visible.slice(0, kept), { ...joined, ...totals(rest), name }];
 }
 

@@ -1,12 +1,17 @@
 // Files as a tree of folders, each with the sum of what it holds.
 
-import { lines, sum } from "../kit/format.js";
+import { count, lines, sum } from "../kit/format.js";
 import { MEASURES } from "./measures.js";
 
 const SUMMED = ["files", "tokens", "open_findings", ...MEASURES.map(({ key }) => key)];
 const NEARLY_ALL = 0.9;
 
-/** Every node by its path. A folder's path ends in a slash, and the root's is empty. */
+/** A folder's path ends in a slash, and the root's is empty. */
+export function isFolder({ path }) {
+  return !path || path.endsWith("/");
+}
+
+/** Every node by its path. In an outline, a folder among the `files` stands for its other files. */
 export function buildTree(files) {
   const nodes = new Map();
 
@@ -24,7 +29,12 @@ export function buildTree(files) {
   }
 
   const root = folder("");
-  for (const file of files) attach({ ...file, kind: "file", files: 1 });
+  for (const file of files) if (!isFolder(file)) attach({ ...file, kind: "file", files: 1 });
+  for (const rest of files.filter(isFolder)) {
+    const parent = folder(rest.path);
+    const name = count(rest.files, "more file");
+    parent.children.push({ ...rest, kind: "rest", name, parent });
+  }
   addUp(root);
   return nodes;
 }
@@ -33,7 +43,13 @@ function addUp(node) {
   if (!node.children) return;
   node.children.forEach(addUp);
   Object.assign(node, totals(node.children));
-  node.children.sort((a, b) => b.tokens - a.tokens);
+  node.children.sort((a, b) => isRest(a) - isRest(b) || b.tokens - a.tokens);
+  const last = node.children.at(-1);
+  if (last && isRest(last)) last.skip = node.children.length - 1;
+}
+
+function isRest(node) {
+  return node.kind === "rest";
 }
 
 export function totals(nodes) {

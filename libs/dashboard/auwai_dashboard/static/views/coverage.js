@@ -5,11 +5,12 @@ import { place } from "../kit/address.js";
 import { h } from "../kit/dom.js";
 import { commands, empty, fill, refill } from "../kit/states.js";
 import { Explorer } from "../map/explorer.js";
+import { isFolder } from "../map/tree.js";
 import { Attention } from "./attention.js";
 import { BranchChoice } from "./branch-choice.js";
 import { mapSource } from "./map-source.js";
 
-// Weighing every file of a large snapshot takes the service seconds, so it rests in between.
+// Listing a large snapshot's files and counting its notes take time, so the service rests in between.
 const REST_PER_WORK = 50;
 const LONGEST_REST_MILLIS = 600_000;
 const NOTES_MILLIS = 500;
@@ -89,25 +90,48 @@ export class CoverageView {
       this.#choice.show(wanted).catch(() => {});
       throw error;
     });
-    const { files, places, counting } = tree.snapshot ? await this.#weigh(tree.snapshot) : {};
+    const { files, places, more } = tree.snapshot ? await this.#weigh(tree.snapshot) : {};
     if (asked !== this.#asked) return {};
     await this.#choice.show(wanted); // with the map, so that it never names another than is drawn
     this.#ready = Boolean(files?.some((file) => file.tokens));
     if (!this.#ready) return { content: nothingToDraw(files) };
     const show = (its) => {
-      if (asked === this.#asked) this.#explorer.load(mapSource(this.#repo, tree, files, its));
+      if (asked === this.#asked)
+        this.#explorer.load(mapSource(this.#repo, tree, its.files, its.places));
     };
-    show(places);
-    return { content: this.#explorer.element, finished: !places && counting.then(show) };
+    const finish = async (next) => {
+      const its = await next();
+      show(its);
+      if (its.more) await finish(its.more);
+    };
+    show({ files, places });
+    return { content: this.#explorer.element, finished: more && finish(more) };
+  }
+
+  /**
+   * Gives `files` and `places` to draw, and perhaps a way to `more`. The first level of a large
+   * snapshot is drawn from its outline, which costs the same at any size.
+   */
+  async #weigh({ snapshot }) {
+    const { path, skip, measure } = place();
+    const isPatient = this.#ready || measure === "noted";
+    const everyFile = async () => {
+      const { files } = await this.#repo.get("coverage", { snapshot, by: "file" });
+      return this.#withNotes(snapshot, files, isPatient);
+    };
+    if (isPatient || path || skip) return everyFile();
+    const { areas } = await this.#repo.get("coverage", { snapshot, by: "size" });
+    if (areas.some(isFolder)) return { files: areas, more: everyFile };
+    return this.#withNotes(snapshot, areas, false);
   }
 
   /** Many notes take long to count. A first drawing goes ahead, unless it is of them. */
-  async #weigh({ snapshot }) {
-    const { files } = await this.#repo.get("coverage", { snapshot, by: "file" });
-    const counting = this.#repo.get("notes/places", { snapshot }).then((it) => it.places);
-    const late = new Promise((resolve) => setTimeout(resolve, NOTES_MILLIS, null));
-    const canWait = this.#ready || place().measure === "noted";
-    return { files, counting, places: await (canWait ? counting : Promise.race([counting, late])) };
+  async #withNotes(snapshot, files, isPatient) {
+    const counting = this.#repo.get("notes/places", { snapshot });
+    const counted = counting.then(({ places }) => ({ files, places }));
+    const early = { files, more: () => counted };
+    const late = new Promise((resolve) => setTimeout(resolve, NOTES_MILLIS, early));
+    return isPatient ? counted : Promise.race([counted, late]);
   }
 }
 

@@ -4,6 +4,7 @@ import { linkTo } from "../kit/address.js";
 import { h } from "../kit/dom.js";
 import { holds } from "../kit/places.js";
 import { MEASURES, READING } from "../map/measures.js";
+import { isFolder } from "../map/tree.js";
 
 /** As `Explorer.load` takes it. `places` is null while the notes are still being counted. */
 export function mapSource(repo, tree, files, places) {
@@ -34,6 +35,7 @@ export function mapSource(repo, tree, files, places) {
 
   return {
     files: files.map((file) => ({ ...file, noted_tokens: noted.get(file.path)?.tokens ?? 0 })),
+    isOutline: files.some(isFolder),
     measures: places ? MEASURES : READING,
     snapshot: tree.snapshot,
     codeUrl: repo.codeUrl,
