@@ -1,23 +1,24 @@
-"""SQLite, through the standard library.
+"""SQLite, through aiosqlite.
 
 sqlite3 lets go of the GIL for each row, and a thread that must win it back from a busy event loop
-crawls. So short work runs on the loop, and a thread gets whatever waits for the disk or runs long.
+crawls. So short work runs on the loop, and aiosqlite's thread gets what waits for the disk or runs long.
 Inserts are held back until something needs their table. Most then go to the thread along with the
 commit, in a few statements, and the loop is free to answer the previous commit's callers meanwhile.
 """
 
 import asyncio
 import fcntl
+import logging
 import sqlite3
 import time
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 from types import MappingProxyType
-from typing import TypeVar
+from typing import Any
 from urllib.parse import unquote
 
+import aiosqlite
 from pydantic_core import to_json
 
 from auwai_adapters.database.connection import (
@@ -31,7 +32,6 @@ from auwai_adapters.database.connection import (
 from auwai_protocol.errors import SetupError
 from auwai_protocol.slices import slices
 
-Result = TypeVar("Result")
 _Statement = tuple[str, Row]
 
 _BUSY_SECONDS = 10
@@ -44,6 +44,8 @@ _MOST_HELD_CHARS = 2_000_000
 _PAGES_PER_CHECKPOINT = 10_000
 _ROWS_PER_EARLY_CHECKPOINT = 1500
 _STATEMENT_FAULTS = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_TOOBIG)
+
+logging.getLogger("aiosqlite").setLevel(logging.WARNING)  # or it logs each statement's values
 
 
 def _code_of(error: Exception) -> int:
@@ -70,6 +72,21 @@ def _statement(sql: str, values: Row) -> _Statement:
     ]
 
 
+class _Link(sqlite3.Connection):
+    """A connection that takes many statements in one call, and stops at the first that fails.
+
+    Each call of aiosqlite's comes back through the event loop, where it would wait its turn.
+    """
+
+    ahead: Sequence[_Statement] = ()  # to run before the next statement
+
+    def execute(self, sql: str, values: Any = (), /) -> sqlite3.Cursor:
+        ahead, self.ahead = self.ahead, ()
+        for statement in ahead:
+            super().execute(*statement)
+        return super().execute(sql, values)
+
+
 class SqliteConnection(Connection):
     """A connection to a SQLite file."""
 
@@ -87,9 +104,8 @@ class SqliteConnection(Connection):
     )
     for_update = skip_locked = ""  # a write transaction locks the whole file
 
-    def __init__(self, link: sqlite3.Connection, path: Path) -> None:
-        self._link = link
-        self._thread = ThreadPoolExecutor(1)
+    def __init__(self, link: _Link, thread: aiosqlite.Connection, path: Path) -> None:
+        self._link, self._thread = link, thread
         self._lock_path = path.with_name(path.name + ".lock")
         self._held: dict[str, list[_Statement]] = {}  # inserts, by table
         self._changes_at_checkpoint = 0
@@ -106,7 +122,7 @@ class SqliteConnection(Connection):
                 raise _translation(error) from error
         finally:
             self._link.set_progress_handler(None, 0)
-        return await self._aside(lambda: self._link.execute(sql, values).fetchall())
+        return await self._run([(sql, values)])
 
     async def execute(self, sql: str, values: Row = ()) -> None:
         await self._run([*self._release(self._held), _statement(sql, values)])
@@ -147,13 +163,13 @@ class SqliteConnection(Connection):
     def _release(self, tables: Iterable[str]) -> list[_Statement]:
         return [statement for table in list(tables) for statement in self._held.pop(table)]
 
-    async def _run(self, statements: list[_Statement]) -> None:
-        if statements:
-            await self._aside(lambda: [self._link.execute(*each).fetchall() for each in statements])
-
-    async def _aside(self, work: Callable[[], Result]) -> Result:
+    async def _run(self, statements: list[_Statement]) -> list[Row]:
+        """Run them in the thread, and return the rows of the last."""
+        if not statements:
+            return []
+        *self._link.ahead, last = statements
         with _translated():
-            return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+            return list(await self._thread.execute_fetchall(*last))
 
     @asynccontextmanager
     async def write_lock(self) -> AsyncIterator[None]:
@@ -179,7 +195,8 @@ class SqliteConnection(Connection):
             finally:
                 self._held.clear()
                 if self._link.in_transaction:
-                    await self._aside(self._link.rollback)
+                    with _translated():
+                        await self._thread.rollback()
 
     async def _begin(self) -> None:
         """Begin a write. It waits only for a writer that skips `write_lock`, such as a shell."""
@@ -209,8 +226,8 @@ class SqliteConnection(Connection):
         return time.time_ns() // 1_000_000  # every process on the file shares this host's clock
 
     async def close(self) -> None:
-        await self._aside(self._link.close)
-        self._thread.shutdown()
+        with _translated():
+            await self._thread.close()
 
 
 class SqliteDriver(Driver):
@@ -226,7 +243,7 @@ class SqliteDriver(Driver):
     async def connect(self) -> Connection:
         with _translated():
             self._path.parent.mkdir(parents=True, exist_ok=True)
-        connection = self._open("rwc")
+        connection = await self._open("rwc")
         try:
             async with connection.write_lock():
                 await connection.execute("PRAGMA journal_mode = WAL")
@@ -240,15 +257,16 @@ class SqliteDriver(Driver):
 
     async def inspect(self) -> Connection | None:
         # Not `ro`: a read-only connection leaves behind the WAL files that it makes.
-        return self._open("rw") if self._path.exists() else None
+        return await self._open("rw") if self._path.exists() else None
 
-    def _open(self, mode: str) -> SqliteConnection:
+    async def _open(self, mode: str) -> SqliteConnection:
         uri = f"{self._path.as_uri()}?mode={mode}"
         with _translated():
-            link = sqlite3.connect(
-                uri, _BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
+            link = _Link(
+                uri, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True
             )
-        return SqliteConnection(link, self._path)
+        thread = await aiosqlite.Connection(lambda: link, iter_chunk_size=_ROWS_PER_TURN)
+        return SqliteConnection(link, thread, self._path)
 
 
 def from_url(url: str) -> Driver:
