@@ -41,7 +41,7 @@ _ROWS_PER_TURN = 500
 _ROWS_PER_INSERT = 2000
 _MOST_HELD_CHARS = 2_000_000
 # A rare checkpoint copies less in all, which a crowd needs. A frequent one is soon over.
-_PAGES_PER_CHECKPOINT = 10_000
+_PAGES_PER_CHECKPOINT = 25_000
 _ROWS_PER_EARLY_CHECKPOINT = 1500
 _STATEMENT_FAULTS = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_TOOBIG)
 
@@ -249,6 +249,8 @@ class SqliteDriver(Driver):
                 await connection.execute("PRAGMA journal_mode = WAL")
             await connection.execute("PRAGMA synchronous = FULL")
             await connection.execute("PRAGMA cache_size = -20480")
+            # Or an insert of many rows copies each page that it changes to a temporary file.
+            await connection.execute("PRAGMA temp_store = MEMORY")
             await connection.execute(f"PRAGMA wal_autocheckpoint = {_PAGES_PER_CHECKPOINT}")
         except DatabaseError:
             await connection.close()
