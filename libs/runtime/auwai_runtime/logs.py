@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from contextvars import ContextVar
+from typing import NamedTuple
 
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
@@ -82,15 +83,33 @@ def route_of(request: web.Request) -> str:
     return f"{request.method} {resource.canonical}" if resource else "unknown"
 
 
-def logging_requests(settings: Settings, observe: Observer | None = None) -> Middleware:
-    """A middleware that logs each request itself: `logging` took a tenth of all the time."""
-    formatter, is_on = _Formatter(settings), logging.getLogger().isEnabledFor(logging.INFO)
-    lines: list[str] = []
+class _Answered(NamedTuple):
+    request: web.Request
+    request_id: str
+    status: int
+    seconds: float
+    at: float
 
-    def write_lines() -> None:
+
+def logging_requests(settings: Settings, observe: Observer | None = None) -> Middleware:
+    """A middleware that logs requests itself, many at once: `logging` took a tenth of the time."""
+    formatter, is_on = _Formatter(settings), logging.getLogger().isEnabledFor(logging.INFO)
+    answered: list[_Answered] = []
+
+    def record_all() -> None:
+        lines, waiting = [], answered.copy()
+        answered.clear()
+        for request, own_id, status, seconds, at in waiting:
+            route = route_of(request)
+            if observe:
+                observe(route, status, seconds)
+            if is_on and request.path not in PROBES:
+                fields = {"request_id": own_id, "status": status, "millis": round(seconds * 1e3, 1)}
+                if principal := request.get(PRINCIPAL):
+                    fields["principal"] = principal
+                lines.append(formatter.line(at, "INFO", route, fields) + "\n")
         with suppress(OSError):  # a full disk must not stop the service
-            sys.stderr.write("\n".join(lines) + "\n")
-        lines.clear()
+            sys.stderr.write("".join(lines))
 
     @web.middleware
     async def logged(request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -104,19 +123,9 @@ def logging_requests(settings: Settings, observe: Observer | None = None) -> Mid
             return response
         finally:
             request_id.reset(with_id)
-            route, seconds = route_of(request), time.perf_counter() - started
-            if observe:
-                observe(route, status, seconds)
-            if is_on and request.path not in PROBES:
-                fields = {
-                    "request_id": own_id,
-                    "status": status,
-                    "millis": round(seconds * 1000, 1),
-                }
-                if principal := request.get(PRINCIPAL):
-                    fields["principal"] = principal
-                if not lines:
-                    asyncio.get_running_loop().call_soon(write_lines)
-                lines.append(formatter.line(time.time(), "INFO", route, fields))
+            if not answered:
+                asyncio.get_running_loop().call_soon(record_all)
+            seconds = time.perf_counter() - started
+            answered.append(_Answered(request, own_id, status, seconds, time.time()))
 
     return logged

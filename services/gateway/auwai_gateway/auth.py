@@ -1,11 +1,13 @@
 """From a bearer token to what it may do."""
 
-from auwai_gateway.auth_file import Policy, follow_auth_file
+from auwai_gateway.auth_file import follow_auth_file
 from auwai_gateway.grants import EVERYTHING, Grant
 from auwai_gateway.oidc import Issuer
 from auwai_protocol.errors import ApiError, SetupError
 from auwai_protocol.ids import token_key
 from auwai_runtime.settings import Settings, is_loopback
+
+_OWN_GRANT = Grant("token", (EVERYTHING,))
 
 
 class Authenticator:
@@ -29,11 +31,11 @@ class Authenticator:
             if self.allows_anonymous:
                 return Grant("anonymous", (EVERYTHING,))
             raise ApiError("unauthorized", "send a valid token as 'Authorization: Bearer TOKEN'")
-        policy, key = self._file.current() if self._file else Policy({}, None), token_key(token)
-        if key in policy.grants:
-            return policy.grants[key]
+        key = token_key(token)
+        if self._file and (grant := self._file.current().grants.get(key)):
+            return grant
         if key == self._own_token:
-            return Grant("token", (EVERYTHING,))
+            return _OWN_GRANT
         if token.count(b".") == 2 and (issuer := self.issuer()):
             return await issuer.grant_for(token)
         raise ApiError("unauthorized", "the token is not one that this service knows")

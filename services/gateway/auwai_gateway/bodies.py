@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from aiohttp import web
+from pydantic_core import from_json
 
 from auwai_protocol import limits
 from auwai_protocol.errors import ApiError
@@ -24,7 +25,7 @@ async def json_body(request: web.Request, patience: float) -> dict[str, Any]:
     try:
         if len(raw) > limits.BODY_CONTAINERS:
             _require_few_values(raw.decode(json.detect_encoding(raw), "surrogatepass"))
-        body = json.loads(raw) if raw else {}
+        body = _decoded(raw) if raw else {}
     except RecursionError:
         raise ApiError("bad_request", "body: it is nested too deeply") from None
     except ValueError as error:
@@ -32,6 +33,14 @@ async def json_body(request: web.Request, patience: float) -> dict[str, Any]:
     if not isinstance(body, dict):
         raise ApiError("bad_request", "body: it must be a JSON object")
     return body
+
+
+def _decoded(raw: bytes) -> object:
+    """The faster parser refuses some that is allowed: UTF-16, a byte order mark, half a pair."""
+    try:
+        return from_json(raw, cache_strings="keys")
+    except ValueError:
+        return json.loads(raw)
 
 
 def _too_large(limit: int) -> ApiError:

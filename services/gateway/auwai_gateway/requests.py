@@ -14,13 +14,13 @@ from auwai_protocol.routes import Caller, Request, Route
 async def parse(
     route: Route[Request, Any], request: web.Request, caller: Caller, patience: float
 ) -> Request:
-    in_body = route.method == "POST"
+    in_body, query = route.method == "POST", request.query
     if in_body:
         fields = await json_body(request, patience)
     else:
-        fields = {name: value for name, value in request.query.items() if value}
+        fields = {name: value for name, value in query.items() if value}
 
-    repo_ids = {repo_id for repo_id in request.query.getall("repo_id", []) if repo_id}
+    repo_ids = set(filter(None, query.getall("repo_id", ())))
     if isinstance(named := fields.get("repo_id"), str) and named:
         repo_ids.add(named)
     for repo_id in repo_ids:
