@@ -77,9 +77,10 @@ class Findings:
                 merge.announce("findings", row.finding_id)
 
     def _settled(self, row: FindingRow) -> FindingRow:
-        entries = filter(row.takes, self.entries[row.finding_id].values())
-        row = row._replace(**history.settled(row._asdict(), entries))
-        return row._replace(anchor_id=row.cited.anchor_id if row.cited else None)
+        if entries := self.entries[row.finding_id].values():
+            row = row._replace(**history.settled(row._asdict(), filter(row.takes, entries)))
+        cited = row.cited
+        return row._replace(anchor_id=cited.anchor_id if cited else None)
 
 
 def _leaps(row: FindingRow | None, status_version: int) -> bool:

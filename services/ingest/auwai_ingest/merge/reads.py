@@ -1,7 +1,8 @@
 """A `read` event adds to a chunk's coverage. Each reader's session keeps one row for a chunk."""
 
 import json
-from functools import cache
+from itertools import groupby
+from operator import attrgetter
 
 from auwai_ingest.merge.state import Merge, Sent
 from auwai_ingest.tables import READS, ReadRow
@@ -14,24 +15,28 @@ _Key = tuple[str, str]  # a chunk id and a reader
 
 _KEYS_PER_QUERY = 500
 
+# A reader sends many at once.
+_origin = attrgetter("principal", "event.author", "event.data.session", "event.snapshot")
+
 
 async def merge_reads(merge: Merge, sent: list[Sent[ReadEvent]]) -> None:
     partial: dict[_Key, ReadRow] = {}
     complete: dict[_Key, ReadRow] = {}
     with_lines: list[tuple[ReadRow, Ranges]] = []
-    digest = cache(ids.digest)  # a reader sends many at once
-    for event, principal, *_ in sent:
-        read = event.data
-        reader = digest(principal, event.author, read.session)
+    for (principal, author, session, snapshot), own in groupby(sent, _origin):
+        reader = ids.digest(principal, author, session)
         merge.readers.add(reader)
-        origin = read.session, event.snapshot, event.author, principal, merge.now
-        row = ReadRow(merge.repo_id, read.chunk_id, reader, int(read.complete), *origin)
-        if read.lines is None:
-            (complete if read.complete else partial)[read.chunk_id, reader] = row
-        else:
-            with_lines.append((row, read.lines))
-        gain = coverage.READ | (coverage.COMPLETE if read.complete else 0)
-        merge.mark(read.chunk_id, read.content_id, gain=gain)
+        origin = session, snapshot, author, principal, merge.now
+        for each in own:
+            read = each.event.data
+            chunk_id, is_complete = read.chunk_id, read.complete
+            row = ReadRow(merge.repo_id, chunk_id, reader, int(is_complete), *origin)
+            if read.lines is None:
+                (complete if is_complete else partial)[chunk_id, reader] = row
+            else:
+                with_lines.append((row, read.lines))
+            gain = coverage.READ | coverage.COMPLETE * is_complete
+            merge.mark(chunk_id, read.content_id, gain=gain)
     await READS.add(merge.db, partial.values())  # never in place of one that says more
     await READS.put(merge.db, complete.values())
     for piece in slices(with_lines, _KEYS_PER_QUERY):

@@ -105,7 +105,7 @@ class Merge:
 
     @property
     def marked(self) -> set[str]:
-        return {chunk_id for chunk_id, *_ in self._marks}
+        return {mark[0] for mark in self._marks}
 
     def with_marks(self, stored: Mapping[str, int]) -> dict[str, int]:
         """Chunks' flags as they will be after the commit."""
@@ -130,15 +130,18 @@ class Merge:
         await words.add(self.db, rows(after.items() - before.items()))
 
     async def flush(self) -> None:
-        keys = {chunk_id: coverage_key(self.repo_id, chunk_id) for chunk_id, *_ in self._marks}
+        keys = {chunk_id: coverage_key(self.repo_id, chunk_id) for chunk_id in self.marked}
         found = await COVERAGE.find(self.db, "coverage_key", keys.values())
-        stored = {row.chunk_id: row for row in found}
-        rows = dict(stored)
+        stored = {row.chunk_id: (row.content_id, row.flags) for row in found}
+        states: dict[str, tuple[str | None, int]] = {}
         for chunk_id, content_id, gain, lose in self._marks:
-            row = rows.get(chunk_id) or CoverageRow(keys[chunk_id], self.repo_id, chunk_id, None, 0)
-            state = row.content_id or content_id, row.flags & ~lose | gain
-            rows[chunk_id] = row if state == row[3:] else CoverageRow(*row[:3], *state)
-        changed = [row for row in rows.values() if row != stored.get(row.chunk_id)]
+            known_id, flags = states.get(chunk_id) or stored.get(chunk_id) or (None, 0)
+            states[chunk_id] = known_id or content_id, flags & ~lose | gain
+        changed = [
+            CoverageRow(keys[chunk_id], self.repo_id, chunk_id, *state)
+            for chunk_id, state in states.items()
+            if state != stored.get(chunk_id)
+        ]
         await COVERAGE.put(self.db, changed)
         for row in changed:
             self.announce("coverage", row.chunk_id)
