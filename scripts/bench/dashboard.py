@@ -54,6 +54,8 @@ def _browsing_seconds(page: Page, url: str) -> dict[str, float]:
     held: list[Route] = []  # the files wait, so that their drawing is timed apart from the first
     page.route("**/v1/coverage?*by=file*", lambda route: held.append(route))
     seconds = {_FIRST_LEVEL: timed(partial(page.keyboard.press, "Enter"), ".cell")}
+    while not held:
+        page.wait_for_timeout(10)
     seconds["Drawing from every file"] = timed(lambda: held[0].continue_(), ".panel .row")
     zooms = [(zoom(f"src/part{n}/"), zoom("src/")) for n in range(_SAMPLES)]
     seconds["Zoom in to a folder"] = median(inward for inward, _ in zooms)
