@@ -243,5 +243,7 @@ async def open_database(driver: Driver) -> AsyncIterator[Database]:
     finally:
         database._is_closing = True
         database._wakeup.set()
-        await owner
-        await database._disconnect()
+        try:
+            await owner
+        finally:
+            await database._disconnect()

@@ -252,7 +252,7 @@ class SqliteDriver(Driver):
             # Or an insert of many rows copies each page that it changes to a temporary file.
             await connection.execute("PRAGMA temp_store = MEMORY")
             await connection.execute(f"PRAGMA wal_autocheckpoint = {_PAGES_PER_CHECKPOINT}")
-        except DatabaseError:
+        except BaseException:  # an open connection's thread would keep the process alive
             await connection.close()
             raise
         return connection
