@@ -1,9 +1,9 @@
 """SQLite, through aiosqlite.
 
 sqlite3 lets go of the GIL for each row, and a thread that must win it back from a busy event loop
-crawls. So short work runs on the loop, and aiosqlite's thread gets what waits for the disk or runs long.
-Inserts are held back until something needs their table. Most then go to the thread along with the
-commit, in a few statements, and the loop is free to answer the previous commit's callers meanwhile.
+crawls. So short work runs on the loop, and aiosqlite's thread gets whatever waits for the disk or
+runs long. Inserts are held back until something needs their table. Most then go to the thread along
+with the commit, and the loop is free to answer the previous commit's callers meanwhile.
 """
 
 import asyncio
