@@ -101,7 +101,8 @@ def check_that_work_goes_on(left, service):
     assert (api.claim()["dedupe_key"], api.claim()) == ("s3", None)
 
     notes = [(row["kind"], row["text"], row["citations"]) for row in api.rows("notes")]
-    cited = {"path": "a.py", "chunk_id": "c1", "stale": False}
+    cited = {"path": "a.py", "chunk_id": "c1", "chunk_ids": ["c1"]}
+    cited |= {"freshness": "fresh", "stale": False}
     assert notes == [
         ("finding", "No rate limit.", []),
         ("finding", "A leaked key.", [cited | {"start_line": 2, "end_line": 3}]),
