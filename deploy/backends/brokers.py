@@ -1,9 +1,10 @@
 """The brokers. Redis and RabbitMQ offer TLS on a second port."""
 
 from pathlib import Path
+from urllib.parse import urlencode
 
 from deploy.backends import programs
-from deploy.backends.server import USER, Server
+from deploy.backends.server import ADMIN, USER, Server, hand_over
 
 
 class Redis(Server):
@@ -24,6 +25,10 @@ tls-auth-clients no
 # It keeps its rights, because Redis replays the append-only file with them.
 user default off allkeys +@all
 user {USER} on ">{self.password}" allkeys allchannels +@all -@admin
+user {ADMIN} on ">{self.password}" allkeys allchannels +@all
+masteruser {ADMIN}
+masterauth "{self.password}"
+repl-diskless-sync-delay 0
 appendonly yes
 appendfsync always
 save ""
@@ -35,6 +40,32 @@ save ""
             "REDIS_URL": self.url("redis", "0"),
             "REDIS_TLS_URL": self.url("rediss", "0", "tls"),
         }
+
+
+class Sentinel(Redis):
+    """A Redis Sentinel with a password, which knows the server on `watched_port` as `jobs`."""
+
+    name = "sentinel"
+    watched_port: int
+
+    def launch(self) -> None:
+        config = self.folder / "sentinel.conf"
+        config.write_text(f"""
+bind 127.0.0.1
+port {self.port()}
+requirepass "{self.password}"
+sentinel monitor jobs 127.0.0.1 {self.watched_port} 1
+sentinel auth-user jobs {ADMIN}
+sentinel auth-pass jobs "{self.password}"
+sentinel down-after-milliseconds jobs 2000
+sentinel failover-timeout jobs 5000
+""")
+        hand_over(config)  # it keeps its state there
+        self.spawn("redis-server", config, "--sentinel")
+
+    def variables(self) -> dict[str, str]:
+        login = urlencode({"sentinel_password": self.password})
+        return {"REDIS_URL": self.url("redis+sentinel", f"jobs?{login}")}
 
 
 class Rabbitmq(Server):

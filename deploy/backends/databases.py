@@ -1,10 +1,11 @@
 """The databases. Each has an ordinary user who owns one database, and offers TLS."""
 
 import signal
+from collections.abc import Sequence
 from pathlib import Path
 
 from deploy.backends import programs
-from deploy.backends.server import USER, Server
+from deploy.backends.server import ADMIN, USER, Server
 
 
 class Postgres(Server):
@@ -37,8 +38,39 @@ class Postgres(Server):
         return {"POSTGRES_URL": self.url("postgresql", USER)}
 
 
+class Pgbouncer(Server):
+    """Debian's PgBouncer, with one session in each pool, so that all clients share it."""
+
+    name = "pgbouncer"
+    pooled_port: int
+
+    def programs(self) -> Path:
+        return Path("/usr")
+
+    def launch(self) -> None:
+        config, users = self.folder / "pgbouncer.ini", self.folder / "users"
+        users.write_text(f'"{USER}" "{self.password}"\n')
+        target = f"host=127.0.0.1 port={self.pooled_port} dbname={USER} pool_size=1"
+        config.write_text(f"""
+[databases]
+transaction = {target} pool_mode=transaction
+statement = {target} pool_mode=statement
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = {self.port()}
+unix_socket_dir =
+auth_type = scram-sha-256
+auth_file = {users}
+""")
+        self.spawn("../sbin/pgbouncer", config)
+
+    def variables(self) -> dict[str, str]:
+        return {"POSTGRES_URL": self.url("postgresql", "transaction")}
+
+
 class Mysql(Server):
     name = "mysql"
+    binary_log: Sequence[str] = ("--skip-log-bin",)
 
     def programs(self) -> Path:
         return programs.from_conda("mysql-server=8.4")
@@ -51,10 +83,12 @@ class Mysql(Server):
     def _options(self) -> list[str]:
         accounts = self.folder / "accounts.sql"
         accounts.write_text(
-            "SET NAMES utf8mb4;\n"
+            "SET NAMES utf8mb4, sql_log_bin = 0;\n"
             f"CREATE DATABASE IF NOT EXISTS {USER};\n"
             f"CREATE USER IF NOT EXISTS {USER} IDENTIFIED BY '{self.password}';\n"
             f"GRANT ALL ON {USER}.* TO {USER};\n"
+            f"CREATE USER IF NOT EXISTS {ADMIN} IDENTIFIED BY '{self.password}';\n"
+            f"GRANT ALL ON *.* TO {ADMIN};\n"
         )
         return [
             "--no-defaults",
@@ -66,8 +100,8 @@ class Mysql(Server):
             f"--port={self.port()}",
             f"--ssl-cert={self.certificate}",
             f"--ssl-key={self.key}",
-            "--skip-log-bin",
             "--skip-name-resolve",
+            *self.binary_log,
         ]
 
     def is_ready(self) -> bool:

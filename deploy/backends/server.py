@@ -14,6 +14,7 @@ from urllib.parse import quote
 from deploy.backends.programs import IS_ROOT, BackendError, run
 
 USER = "auwai"
+ADMIN = "operator"  # who sets up replication
 UNPRIVILEGED = ("setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups") * IS_ROOT
 _PATIENCE_SECONDS = 120
 
@@ -22,8 +23,9 @@ class Server(ABC):
     name: str
     stop_signal = signal.SIGTERM
 
-    def __init__(self, home: Path) -> None:
-        self.folder = home / self.name
+    def __init__(self, home: Path, suffix: str = "") -> None:
+        """`suffix` tells apart servers of one kind that share a home."""
+        self.folder = home / f"{self.name}{suffix}"
         self.data = self.folder / "data"
         self.ca, self.certificate, self.key = (home / f"{n}.pem" for n in ("ca", "cert", "key"))
         self.password = (home / "password").read_text()
@@ -55,13 +57,11 @@ class Server(ABC):
     def start(self) -> None:
         if self.is_running():
             return
-        while self._spawned:  # a server takes a dead one that nobody has waited for to be alive
-            self._spawned.pop().wait()
+        self._reap()  # a server takes a dead one that nobody has waited for to be alive
         for stale in self._id_files():
             stale.unlink()
         self.programs()
-        self.folder.mkdir(exist_ok=True)
-        hand_over(self.folder)
+        self.make_folder()
         self.launch()
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while not self.is_ready():
@@ -69,6 +69,10 @@ class Server(ABC):
                 log = (self.folder / "log").read_text(errors="replace")[-2000:]
                 raise BackendError(f"{self.name} did not start:\n{log}")
             time.sleep(0.1)
+
+    def make_folder(self) -> None:
+        self.folder.mkdir(exist_ok=True)
+        hand_over(self.folder)
 
     def stop(self) -> None:
         for process in self.processes():
@@ -79,6 +83,7 @@ class Server(ABC):
             if time.monotonic() > deadline:
                 raise BackendError(f"{self.name} did not stop; see {self.folder / 'log'}")
             time.sleep(0.1)
+        self._reap()
 
     def is_ready(self) -> bool:
         with socket.socket() as probe:
@@ -102,9 +107,9 @@ class Server(ABC):
         login = f"{USER}:{quote(self.password, safe='')}"
         return f"{scheme}://{login}@localhost:{self.port(use)}/{path}"
 
-    def run(self, program: str, *arguments: str | Path, stdin: str = "") -> None:
+    def run(self, program: str, *arguments: str | Path, stdin: str = "") -> str:
         path = self.programs() / "bin" / program
-        run(*UNPRIVILEGED, path, *arguments, stdin=stdin, cwd=self.folder)
+        return run(*UNPRIVILEGED, path, *arguments, stdin=stdin, cwd=self.folder)
 
     def spawn(self, program: str, *arguments: str | Path, **environment: str) -> None:
         programs = self.programs() / "bin"
@@ -120,7 +125,13 @@ class Server(ABC):
                 restore_signals=False,  # a write past a size limit then fails, and does not kill
             )
         self._spawned.append(process)
-        (self.folder / f"{program}.id").write_text(f"{process.pid} {_birth(process.pid)}")
+        (self.folder / f"{Path(program).name}.id").write_text(
+            f"{process.pid} {_birth(process.pid)}"
+        )
+
+    def _reap(self) -> None:
+        while self._spawned:
+            self._spawned.pop().wait()
 
     def _id_files(self) -> list[Path]:
         return list(self.folder.glob("*.id"))
