@@ -12,19 +12,20 @@ _TLS_MODES = ("disable", "prefer", "require", "verify-ca", "verify-full")
 
 # PostgreSQL's names serve for every server. These are the other servers' own.
 _OPTION_SYNONYMS = {
-    **dict.fromkeys(("ssl_mode", "ssl"), "sslmode"),
+    **dict.fromkeys(("ssl_mode", "ssl", "sslaccept", "tls"), "sslmode"),
     **dict.fromkeys(("ssl_ca", "ssl_ca_certs", "ssl_cafile", "cafile"), "sslrootcert"),
     **dict.fromkeys(("ssl_cert", "ssl_certfile", "certfile"), "sslcert"),
     **dict.fromkeys(("ssl_key", "ssl_keyfile", "keyfile"), "sslkey"),
 }
 _MODE_SYNONYMS = {
-    "disabled": "disable",
-    "false": "disable",
-    "preferred": "prefer",
-    "required": "require",
-    "verify-identity": "verify-full",
-    "true": "verify-full",
+    **dict.fromkeys(("disabled", "false"), "disable"),
+    **dict.fromkeys(("preferred", "allow"), "prefer"),
+    **dict.fromkeys(("required", "no-verify", "skip-verify", "accept-invalid-certs"), "require"),
+    **dict.fromkeys(("verify-identity", "true", "strict"), "verify-full"),
+    '{"rejectunauthorized":true}': "verify-full",
 }
+# Providers put these in their URLs for other clients' pools and retries.
+_FOR_OTHER_CLIENTS = ("connection_limit", "pool_timeout", "reconnect", "family")
 
 
 class ServerUrl:
@@ -42,13 +43,15 @@ class ServerUrl:
         login, at, self.hosts = parts.netloc.rpartition("@")
         if re.search("[;&=]", self.hosts + parts.path):
             raise self.fault("has options that do not follow a ?")
-        if parts.scheme.startswith("redis") and login and ":" not in login:
+        if parts.scheme.startswith(("redis", "valkey")) and login and ":" not in login:
             login = f":{login}"  # as redis-cli reads it
         user, colon, password = login.partition(":")
         self.scheme = parts.scheme
         self.user, self.password = unquote(user), unquote(password)
         self.path = unquote(parts.path.removeprefix("/"))
         self.options = {_option_name(name): value for name, value in parse_qsl(parts.query)}
+        for name in _FOR_OTHER_CLIENTS:
+            self.options.pop(name, None)
         if self.options.get("sslrootcert") == "system":  # libpq's word for the default here
             del self.options["sslrootcert"]
             self.options.setdefault("sslmode", "verify-full")
@@ -65,10 +68,14 @@ class ServerUrl:
             raise self.fault(f"has the option {min(unknown)!r}; it takes {', '.join(options)}")
 
     def only_address(self, default_port: int) -> tuple[str, int]:
-        (host, port), *others = self.addresses
-        if others or not host:
+        if len(self.addresses) > 1 or not self.addresses[0][0]:
             raise self.fault("must name one host")
-        return host, port or default_port
+        return self.all_addresses(default_port)[0]
+
+    def all_addresses(self, default_port: int) -> list[tuple[str, int]]:
+        if not all(host for host, _ in self.addresses):
+            raise self.fault("must name a host, or several with commas between them")
+        return [(host, port or default_port) for host, port in self.addresses]
 
     def tls_mode(self, default: str) -> str:
         """Naming a certificate asks for full verification, unless a mode is named too."""

@@ -98,6 +98,10 @@ class Connection(ABC):
     async def now(self) -> int:
         """The store's clock, in Unix milliseconds."""
 
+    async def ping(self) -> None:
+        """Raise unless the database is there, and takes writes."""
+        await self.now()
+
     @abstractmethod
     async def close(self) -> None: ...
 
@@ -114,4 +118,8 @@ class Driver(ABC):
 
     async def inspect(self) -> Connection | None:
         """A connection whose opening writes nothing, or None if there is no database yet."""
-        return await self.connect()
+        return await self.for_reading().connect()
+
+    def for_reading(self) -> "Driver":
+        """The same driver, for a caller that writes nothing and so can do with a replica."""
+        return self

@@ -15,9 +15,10 @@ _MODULES = {
 
 
 def driver_for(url: str) -> Driver:
-    scheme, separator, _ = url.partition("://")
-    if not separator or scheme.lower() not in _MODULES:
+    scheme, separator, rest = url.partition("://")
+    scheme = scheme.lower().partition("+")[0]  # SQLAlchemy's URLs name a driver too
+    if not separator or scheme not in _MODULES:
         known = ", ".join(f"{name}://" for name in _MODULES)
         raise SetupError(f"the database URL must start with one of: {known}")
-    driver: Driver = import_module(_MODULES[scheme.lower()]).from_url(url)
+    driver: Driver = import_module(_MODULES[scheme]).from_url(f"{scheme}://{rest}")
     return driver

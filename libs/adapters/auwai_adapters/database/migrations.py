@@ -65,6 +65,8 @@ async def bring_forward(connection: Connection, version: int) -> None:
 
 
 async def stored_version(connection: Connection) -> int:
+    """What the probes ask for, so a database that takes no writes fails it."""
+    await connection.ping()
     ((version,),) = await connection.fetch("SELECT MAX(version) FROM schema_migrations")
     return int(version)
 

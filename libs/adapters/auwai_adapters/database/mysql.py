@@ -11,7 +11,6 @@ from pymysql.constants import CLIENT, ER
 
 from auwai_adapters.causes import cause_of
 from auwai_adapters.database.connection import (
-    Connection,
     DatabaseConflict,
     DatabaseError,
     DatabaseUnavailable,
@@ -21,8 +20,10 @@ from auwai_adapters.database.connection import (
 from auwai_adapters.database.networked import (
     CONNECT_SECONDS,
     LOCK_SECONDS,
+    READ_ONLY,
     SILENCE_SECONDS,
     NetworkedConnection,
+    NetworkedDriver,
 )
 from auwai_adapters.urls import TLS_OPTIONS, ServerUrl
 
@@ -33,6 +34,7 @@ _SESSION = f"""
         innodb_lock_wait_timeout = {LOCK_SECONDS}, wait_timeout = {SILENCE_SECONDS};
     SELECT @@max_allowed_packet
 """
+_READ_ONLY_FLAGS = "SELECT @@read_only, @@innodb_read_only"  # Aurora's readers set only the second
 _MIGRATION_LOCK = "CONCAT('auwai.', LEFT(DATABASE(), 58))"  # its name is shared by the whole server
 _TABLE = "FROM information_schema.tables WHERE table_schema = DATABASE() AND table_name = ?"
 _BATCH_CHARS = 250_000
@@ -104,6 +106,14 @@ class MysqlConnection(NetworkedConnection):
             return f"{major} > ?", values
         tie, tie_values = self.after(minor, values[1:])
         return f"({major} > ? OR {major} = ? AND {tie})", [values[0], values[0], *tie_values]
+
+    async def is_read_only(self) -> bool:
+        return _any_is_set(await self.fetch(_READ_ONLY_FLAGS))
+
+    async def begin(self) -> None:
+        """A demoted server would still take the writes of a user with an administrator's rights."""
+        if _any_is_set(await self.fetch(f"BEGIN; {_READ_ONLY_FLAGS}")):
+            raise DatabaseUnavailable(READ_ONLY)
 
     async def begin_snapshot(self) -> None:
         await self.execute(
@@ -184,6 +194,10 @@ class MariadbConnection(MysqlConnection):
     _upsert, _new_value = " ON DUPLICATE KEY UPDATE ", "VALUES({})"
 
 
+def _any_is_set(flags: Sequence[Row]) -> bool:
+    return any(flag not in (0, "OFF") for flag in flags[0])  # MariaDB 12 has words for them
+
+
 def _batches(pieces: Iterable[str], separator: str) -> Iterator[str]:
     batch, size = list[str](), 0
     for piece in pieces:
@@ -214,22 +228,22 @@ class _Link(aiomysql.Connection):  # type: ignore[misc]
         await super()._request_authentication()
 
 
-class MysqlDriver(Driver):
+class MysqlDriver(NetworkedDriver):
     """Connects to the MySQL or MariaDB database at a URL."""
 
     def __init__(self, url: ServerUrl) -> None:
         url.expect(("mysql", "mariadb"), (*TLS_OPTIONS, "charset"))  # always utf8mb4
         if not url.path:
             raise url.fault(f"must end with a database's name: {url.scheme}://user@host/name")
-        self.name, self.location = url.scheme, url.masked
-        self._url = url
-        self._address = url.only_address(default_port=3306)
+        super().__init__(url)
+        self.name, self._url = url.scheme, url
+        self._addresses = dict(zip(self._hosts, url.all_addresses(default_port=3306), strict=True))
         self._tls = url.tls_context(default_mode="prefer")
 
-    async def connect(self) -> Connection:
+    async def connect_to(self, host: str) -> NetworkedConnection:
         link = _Link(
-            host=self._address[0],
-            port=self._address[1],
+            host=self._addresses[host][0],
+            port=self._addresses[host][1],
             user=self._url.user,
             password=self._url.password.encode().decode("latin1"),  # aiomysql encodes it so
             db=self._url.path,
@@ -245,9 +259,7 @@ class MysqlDriver(Driver):
             is_refusal = error.args and not error.__cause__
             raise DatabaseUnavailable(error.args[-1] if is_refusal else cause_of(error)) from error
         is_mariadb = "MariaDB" in link.server_version
-        connection = MariadbConnection(link) if is_mariadb else MysqlConnection(link)
-        await connection.prepare_session()
-        return connection
+        return MariadbConnection(link) if is_mariadb else MysqlConnection(link)
 
 
 def from_url(url: str) -> Driver:

@@ -1,18 +1,16 @@
-"""PostgreSQL, through asyncpg."""
+"""PostgreSQL, through asyncpg, directly or behind a pooler."""
 
 import itertools
 import re
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from functools import lru_cache
 from types import MappingProxyType
-from urllib.parse import urlencode
 
 import asyncpg
 
 from auwai_adapters.causes import cause_of
 from auwai_adapters.database.connection import (
-    Connection,
     DatabaseConflict,
     DatabaseError,
     DatabaseUnavailable,
@@ -20,30 +18,31 @@ from auwai_adapters.database.connection import (
     Row,
 )
 from auwai_adapters.database.networked import (
-    CONNECT_SECONDS,
     LOCK_SECONDS,
     SILENCE_SECONDS,
     NetworkedConnection,
+    NetworkedDriver,
 )
-from auwai_adapters.urls import TLS_OPTIONS, ServerUrl
+from auwai_adapters.database.postgres_url import PostgresUrl
 
 _MIGRATION_LOCK = int.from_bytes(b"auwai")
 
-_SESSION = f"""
-    SET default_transaction_isolation = 'read committed';
-    SET lock_timeout = '{LOCK_SECONDS}s';
-    SET idle_in_transaction_session_timeout = '{SILENCE_SECONDS}s';
-    -- Every query is written to follow an index, and its joins are in the order to take.
-    -- A bulk load outruns the statistics, so the planner is not left to guess otherwise.
-    SET enable_seqscan = off;
-    SET enable_bitmapscan = off;
-    SET enable_sort = off;
-    SET enable_hashjoin = off;
-    SET enable_mergejoin = off;
-    SET enable_material = off;
-    SET join_collapse_limit = 1;
-    SET jit = off;
-"""
+_SETTINGS = {
+    "default_transaction_isolation": "read committed",
+    "lock_timeout": f"{LOCK_SECONDS}s",
+    "idle_in_transaction_session_timeout": f"{SILENCE_SECONDS}s",
+    # Every query is written to follow an index, and its joins are in the order to take.
+    # A bulk load outruns the statistics, so the planner is not left to guess otherwise.
+    "enable_seqscan": "off",
+    "enable_bitmapscan": "off",
+    "enable_sort": "off",
+    "enable_hashjoin": "off",
+    "enable_mergejoin": "off",
+    "enable_material": "off",
+    "join_collapse_limit": "1",
+    # Not `jit`: asyncpg turns that off as it looks up a type, and would leave it so in a pool.
+    "jit_above_cost": "-1",
+}
 
 # By SQLSTATE: a serialization failure, a deadlock and a lock timeout.
 _CONFLICTS = ("40001", "40P01", "55P03")
@@ -58,6 +57,15 @@ _NUMBERED = {None: "${}", "IN ": "= ANY(${})", "NOT IN ": "<> ALL(${})"}
 def _numbered(sql: str) -> str:
     numbers = itertools.count(1)
     return _PLACEHOLDER.sub(lambda found: _NUMBERED[found[1]].format(next(numbers)), sql)
+
+
+def _setting_all(settings: Mapping[str, str], *, is_local: bool) -> str:
+    calls = (f"set_config({_literal(n)}, {_literal(v)}, {is_local})" for n, v in settings.items())
+    return f"SELECT {', '.join(calls)}"
+
+
+def _literal(text: str) -> str:
+    return "E'{}'".format(re.sub(r"['\\]", r"\g<0>\g<0>", text))
 
 
 class PostgresConnection(NetworkedConnection):
@@ -75,8 +83,19 @@ class PostgresConnection(NetworkedConnection):
     )
     driver_errors = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
 
-    def __init__(self, link: asyncpg.Connection) -> None:
-        self._link = link
+    def __init__(self, link: asyncpg.Connection, settings: Mapping[str, str]) -> None:
+        self._link, self._settings = link, settings
+
+    async def prepare_session(self) -> None:
+        if (encoding := self._link.get_settings().server_encoding) != "UTF8":
+            raise DatabaseUnavailable(f"its encoding is {encoding}; create it with ENCODING UTF8")
+        await self._apply_settings()
+
+    async def is_pooled(self) -> bool:
+        """A pooler makes up the process id in its greeting. Asking leaves no prepared statement."""
+        asked = f"SELECT WHERE pg_backend_pid() = {self._link.get_server_pid()}"
+        async with self.calling():
+            return bool(await self._link.execute(asked) == "SELECT 0")
 
     async def fetch(self, sql: str, values: Row = ()) -> Sequence[Row]:
         async with self.calling():
@@ -92,9 +111,19 @@ class PostgresConnection(NetworkedConnection):
             async with self.calling():
                 await self._link.executemany(_numbered(sql), rows)
 
+    async def is_read_only(self) -> bool:
+        return bool((await self.fetch("SHOW transaction_read_only"))[0][0] == "on")
+
+    async def control(self, sql: str) -> None:
+        async with self.calling():
+            await self._link.execute(sql)
+
+    async def begin(self, mode: str = "READ COMMITTED") -> None:
+        await self.control(f"BEGIN ISOLATION LEVEL {mode}")
+
     async def begin_snapshot(self) -> None:
-        await self.execute("SET idle_in_transaction_session_timeout = 0")
-        await self.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        await self.begin("REPEATABLE READ READ ONLY")
+        await self.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
 
     @asynccontextmanager
     async def migration_step(self) -> AsyncIterator[None]:
@@ -132,42 +161,69 @@ class PostgresConnection(NetworkedConnection):
     def abort(self) -> None:
         self._link.terminate()
 
+    async def _apply_settings(self) -> None:
+        await self.control(_setting_all(self._settings, is_local=False))
 
-class PostgresDriver(Driver):
+
+class PooledConnection(PostgresConnection):
+    """Behind a pooler each transaction may get another session, which other clients use too.
+
+    So every statement is in a transaction, and that makes the settings for itself alone.
+    """
+
+    async def fetch(self, sql: str, values: Row = ()) -> Sequence[Row]:
+        async with self._in_transaction():
+            return await super().fetch(sql, values)
+
+    async def execute(self, sql: str, values: Row = ()) -> None:
+        async with self._in_transaction():
+            await super().execute(sql, values)
+
+    async def execute_many(self, sql: str, rows: Sequence[Row]) -> None:
+        async with self._in_transaction():
+            await super().execute_many(sql, rows)
+
+    async def begin(self, mode: str = "READ COMMITTED") -> None:
+        await super().begin(f"{mode}; {self._local_settings}")
+
+    async def _apply_settings(self) -> None:
+        self._local_settings = _setting_all(self._settings, is_local=True)
+
+    def _in_transaction(self) -> AbstractAsyncContextManager[None]:
+        is_in_one = not self._link.is_closed() and self._link.is_in_transaction()
+        return nullcontext() if is_in_one else self.transaction()
+
+
+class PostgresDriver(NetworkedDriver):
     """Connects to the PostgreSQL database at a URL."""
 
     name = "postgresql"
 
-    def __init__(self, url: str) -> None:
-        parsed = ServerUrl(url, "database")
-        self.location = parsed.masked
-        # asyncpg reads the rest, as libpq would, and passes what it does not know to the server.
-        options = {"application_name": "auwai"} | parsed.options
-        seconds = options.pop("connect_timeout", str(CONNECT_SECONDS))
-        if not seconds.isdecimal():
-            raise parsed.fault("has a connect_timeout that is not a whole number of seconds")
-        self._connect_seconds = int(seconds) or None
-        if options.pop("channel_binding", None) == "require":
-            raise parsed.fault("asks for channel_binding; use sslmode=verify-full in its place")
-        self._tls = None
-        if options.keys() & TLS_OPTIONS:
-            mode = options["sslmode"] = parsed.tls_mode("prefer")
-            if mode.startswith("verify"):  # so that the system's authorities are the default
-                self._tls = parsed.tls_context(mode)
-        self._dsn = f"postgresql://{url.partition('://')[2].partition('?')[0]}?{urlencode(options)}"
+    def __init__(self, url: PostgresUrl) -> None:
+        super().__init__(url)
+        self._url, self._settings = url, url.settings | _SETTINGS
 
-    async def connect(self) -> Connection:
+    async def connect_to(self, host: str) -> NetworkedConnection:
+        if not self._url.is_pooled:
+            direct = PostgresConnection(await self._log_in(host), self._settings)
+            try:
+                if self._url.is_pooled is False or not await direct.is_pooled():
+                    return direct
+            except BaseException:
+                direct.abort()
+                raise
+            await direct.close()
+        return PooledConnection(await self._log_in(host, statement_cache_size=0), self._settings)
+
+    async def _log_in(self, host: str, **options: int) -> asyncpg.Connection:
+        url = self._url
         try:
-            link = await asyncpg.connect(self._dsn, ssl=self._tls, timeout=self._connect_seconds)
+            return await asyncpg.connect(
+                url.dsn(host), ssl=url.tls, timeout=url.connect_seconds, **options
+            )
         except (*PostgresConnection.driver_errors, OSError, ValueError) as error:
             raise DatabaseUnavailable(cause_of(error)) from error
-        connection = PostgresConnection(link)
-        if (encoding := link.get_settings().server_encoding) != "UTF8":
-            connection.abort()
-            raise DatabaseUnavailable(f"its encoding is {encoding}; create it with ENCODING UTF8")
-        await connection.execute(_SESSION)
-        return connection
 
 
 def from_url(url: str) -> Driver:
-    return PostgresDriver(url)
+    return PostgresDriver(PostgresUrl(url))
