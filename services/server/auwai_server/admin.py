@@ -35,8 +35,9 @@ class _Stores(NamedTuple):
 
 
 @asynccontextmanager
-async def _stores(settings: Settings) -> AsyncIterator[_Stores]:
+async def _stores(settings: Settings, *, only_reads: bool = False) -> AsyncIterator[_Stores]:
     driver = database_driver(settings)
+    driver = driver.for_reading() if only_reads else driver
     if (state := await migrations.check(driver)).pending:
         problem = "needs `auwai serve --migrate` first" if state.current else "has no Auwai tables"
         raise SetupError(f"the database {driver.location} {problem}")
@@ -51,7 +52,7 @@ async def _stores(settings: Settings) -> AsyncIterator[_Stores]:
 
 
 async def export(settings: Settings, output: IO[bytes]) -> int:
-    async with _stores(settings) as stores:
+    async with _stores(settings, only_reads=True) as stores:
         archive = ArchiveWriter(output)
         # Jobs first, so that the reads and the summary of one that is done are in the export too.
         async for jobs in pages(stores.queue, JobFilter(None)):

@@ -153,7 +153,7 @@ class Database:
     async def _connected(self) -> Connection:
         if self._connection and time.monotonic() - self._used_at > _IDLE_SECONDS:
             try:
-                await asyncio.wait_for(self._connection.now(), _PING_SECONDS)
+                await asyncio.wait_for(self._connection.ping(), _PING_SECONDS)
             except (DatabaseError, TimeoutError):  # servers and firewalls close idle connections
                 await self._disconnect()
         if self._connection is None:
