@@ -21,7 +21,9 @@ from tests.support.fuzzing import jumbles, seeded
 
 PARSERS = {
     **dict.fromkeys(["sqlite", "postgresql", "mysql"], lambda url: driver_for(url).location),
-    "redis": lambda url: bool(_pool(ServerUrl(url, "queue"))),
+    **dict.fromkeys(
+        ["redis", "redis+sentinel"], lambda url: bool(_pool(ServerUrl(url, "queue"), "auwai"))
+    ),
     "kafka": lambda url: bool(cluster_options(parse_servers(url))),
 }
 tails = jumbles(
@@ -29,6 +31,7 @@ tails = jumbles(
         *("host", "user", "1", "99999", "\u0663", "::1", "a" * 70, "%00", "%ff", "%", "\u2100"),
         *(*":@/?#[]&=,;. \t\\", "..", "[::1]", "host/name?", "host/1?", "/a/", "connect_timeout="),
         *("sslmode=", "verify-ca", "sslrootcert=", "sslcert=", "sslkey=", "sasl_mechanism="),
+        *("options=", "-c", "%5C"),
     ],
     most=8,
 )

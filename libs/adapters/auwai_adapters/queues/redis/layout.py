@@ -13,6 +13,7 @@ Every key starts with `{NAME}:`, one hash tag, so that a script may touch them a
 | `stream:REPO` | stream | an entry for each of a repository's live jobs, pending once delivered |
 | `entries` | hash | by live job's id, the id of its entry |
 | `serial` | string | the number of jobs made |
+| `probe` | | nothing: writes to it only show whether Redis takes writes |
 
 `ready`, `reserved` and `listed` are ordered by their members' text. A member starts with a lane,
 the hash of one filter that its job passes, and a job is in every such lane. So a filter is one

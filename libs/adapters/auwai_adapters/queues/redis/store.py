@@ -2,8 +2,8 @@
 
 import json
 import logging
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
 from importlib.resources import files
 from itertools import chain, groupby
 from operator import attrgetter
@@ -34,15 +34,6 @@ class _Stored(NamedTuple):
         return cls(*layout.decode(spec, state), state)
 
 
-@contextmanager
-def _translated() -> Iterator[None]:
-    try:
-        yield
-    except RedisError as error:
-        log.warning("Redis is unavailable: %s", cause_of(error))
-        raise ApiError("unavailable", "the queue is unavailable; try again") from None
-
-
 class RedisQueue(JobQueue):
     """A queue that keeps its jobs in Redis, and none in the database."""
 
@@ -59,7 +50,7 @@ class RedisQueue(JobQueue):
         )
 
     async def create(self, jobs: Sequence[JobRecord]) -> list[JobRecord]:
-        with _translated():
+        async with self._calling():
             async with self._redis.pipeline(transaction=False) as calls:
                 calls.time()
                 calls.incrby(layout.key(self._prefix, "serial"), len(jobs))
@@ -69,16 +60,19 @@ class RedisQueue(JobQueue):
                 made = (job.stamped(now) for job in group)
                 await self._save(repo_id, [_change(_Stored(next(serials), j, ""), j) for j in made])
             self.arrivals.notify()
-            return [stored.job for stored in (await self._load([job.job_id for job in jobs]))[1]]
+            _, found = await self._load([job.job_id for job in jobs])
+            if len(found) < len(jobs):
+                raise RedisError("a new primary lacks the jobs that were just made")
+            return [stored.job for stored in found]
 
     async def get(self, job_id: str) -> JobRecord | None:
-        with _translated():
+        async with self._calling():
             _, found = await self._load([job_id])
         return found[0].job if found else None
 
     async def page(self, wanted: JobFilter, after: int, limit: int) -> list[tuple[int, JobRecord]]:
         found: list[tuple[int, JobRecord]] = []
-        with _translated():
+        async with self._calling():
             while len(found) < limit and (turn := await self._listed(wanted, after)):
                 _, loaded = await self._load([job_id for _, job_id in turn])
                 found += [(each.serial, each.job) for each in loaded if _passes(each.job, wanted)]
@@ -88,7 +82,7 @@ class RedisQueue(JobQueue):
     async def claim(self, wanted: JobFilter, lease: Transition) -> Claimed | None:
         lanes, skip = layout.claim_lanes(wanted), list(wanted.skip_jobs)
         request = json.dumps({"lanes": lanes, "skip": skip, "millis": _RESERVE_MILLIS})
-        with _translated():
+        async with self._calling():
             while picked := await self._reserve_script([*self._keys.values()], [request]):
                 now, stored = picked[0], _Stored.decode(*picked[1:])
                 job = lease(stored.job, now)
@@ -98,7 +92,7 @@ class RedisQueue(JobQueue):
         return None
 
     async def update(self, job_id: str, change: Transition) -> JobRecord | None:
-        with _translated():
+        async with self._calling():
             while True:
                 now, found = await self._load([job_id])
                 if not found:
@@ -113,7 +107,7 @@ class RedisQueue(JobQueue):
 
     async def delete(self, jobs: Sequence[JobRecord]) -> int:
         deleted = 0
-        with _translated():
+        async with self._calling():
             _, found = await self._load([job.job_id for job in jobs])
             ended = (stored for stored in found if not stored.job.live)
             for repo_id, group in groupby(ended, attrgetter("job.repo_id")):
@@ -124,13 +118,13 @@ class RedisQueue(JobQueue):
         self, repos: tuple[str, ...] | None, plan_id: str | None
     ) -> dict[JobStatus, int]:
         statuses: tuple[JobStatus, ...] = get_args(JobStatus)
-        with _translated():
-            async with self._redis.pipeline() as calls:  # at one moment, or a job may count twice
-                for status in statuses:
-                    wanted = JobFilter(repos, plan_id=plan_id, status=status)
-                    for start, end in layout.listed_after(wanted, 0):
-                        calls.zlexcount(self._keys["listed"], start, end)
-                counts = await calls.execute()
+        # At one moment, or a job may count twice.
+        async with self._calling(), self._redis.pipeline() as calls:
+            for status in statuses:
+                wanted = JobFilter(repos, plan_id=plan_id, status=status)
+                for start, end in layout.listed_after(wanted, 0):
+                    calls.zlexcount(self._keys["listed"], start, end)
+            counts = await calls.execute()
         lanes = len(counts) // len(statuses)
         return {s: sum(counts[n * lanes : (n + 1) * lanes]) for n, s in enumerate(statuses)}
 
@@ -139,8 +133,20 @@ class RedisQueue(JobQueue):
         return {"queued": counts["queued"], "leased": counts["leased"]}
 
     async def trouble(self) -> None:
-        with _translated():
-            await self._redis.ping()
+        """A write that changes nothing fails on a replica, and when memory or the disk is full."""
+        async with self._calling():
+            await self._redis.zadd(layout.key(self._prefix, "probe"), {"": 0}, xx=True)
+
+    @asynccontextmanager
+    async def _calling(self) -> AsyncIterator[None]:
+        try:
+            yield
+        except RedisError as error:
+            log.warning("Redis is unavailable: %s", cause_of(error))
+            # They may lead to a former primary. New ones look for the present one.
+            with suppress(RedisError):
+                await self._redis.connection_pool.disconnect(inuse_connections=False)
+            raise ApiError("unavailable", "the queue is unavailable; try again") from None
 
     async def _load(self, job_ids: list[str]) -> tuple[int, list[_Stored]]:
         """The store's time, and the jobs that exist."""
