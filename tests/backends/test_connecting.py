@@ -34,6 +34,9 @@ def refusal(checkout):
         ("postgresql", "postgres://u:hunter2#x@127.0.0.1:1/d", "percent-encode"),
         ("postgresql", "postgres://u:hunter2/d", "port that is not a number"),
         ("postgresql", "postgres://u:hunter2@127.0.0.1:1/d?sslmode=on", "sslmode"),
+        ("postgresql", "postgres://u:hunter2@127.0.0.1:1/d?gssencmode=require", "GSSAPI"),
+        ("postgresql", "postgres://u:hunter2@127.0.0.1:1/d?require_auth=gss", "not supported"),
+        ("redis", "redis+sentinel://u:hunter2@127.0.0.1:1", "the Sentinels' primary"),
         ("mysql", "mysql://u:[hunter2@127.0.0.1:1/d", "percent-encode"),
         ("mysql", "mysql://u:hunter2@127.0.0.1:1", "a database's name"),
         ("mysql", "mysql://u@127.0.0.1:1/d?password=hunter2", "the option 'password'"),
@@ -53,6 +56,14 @@ def test_a_wrong_url_is_named(refusal, server, url, cause):
 def test_a_url_may_be_spelt_as_the_servers_own_tools_spell_it(refusal):
     assert "redis://:***@127.0.0.1:1" in refusal("redis", "redis://hunter2@127.0.0.1:1")
     assert "connection refused" in refusal("kafka", "PLAINTEXT://127.0.0.1:1")
+    for prefix in ("SASL_SSL", "kafka+ssl"):
+        message = refusal("kafka", f"{prefix}://127.0.0.1:1,{prefix}://127.0.0.1:2")
+        assert "kafkas://127.0.0.1:1,127.0.0.1:2: connection refused" in message
+
+
+def test_each_host_that_cannot_be_used_is_named(refusal):
+    message = refusal("mysql", "mysql://u:hunter2@127.0.0.1:1,127.0.0.1:2/d")
+    assert message.endswith("127.0.0.1:1: connection refused; 127.0.0.1:2: connection refused")
 
 
 @pytest.mark.parametrize(
@@ -113,6 +124,43 @@ def test_sslmode_decides_whether_a_database_connection_is_encrypted(database):
         map(is_encrypted, [plain, f"{plain}?ssl-mode=REQUIRED", with_tls(database), by_address])
     )
     assert not is_encrypted(f"{plain}?sslmode=disable")
+
+
+PROVIDERS_URLS = {
+    "postgresql": [
+        "postgres://{}?keepalives=1&keepalives_idle=30&gssencmode=disable&tcp_user_timeout=9",
+        "postgresql://{}?sslmode=require&channel_binding=require&sslrootcert={}",
+        "postgres://{}?sslmode=require&supa=base-pooler.x",
+        "postgresql://{}?pgbouncer=true&connection_limit=1&schema=public",
+        "postgresql+asyncpg://{}?sslmode=no-verify&target_session_attrs=read-write&sslsni=1",
+    ],
+    "mysql": [
+        "mysql://{}?reconnect=true",
+        "mysql://{}?sslaccept=strict&sslrootcert={}",
+        'mysql://{}?ssl={{"rejectUnauthorized":true}}&sslrootcert={}',
+        "mysql+pymysql://{}?charset=utf8mb4",
+    ],
+}
+
+
+@pytest.mark.parametrize("database", each(PROVIDERS_URLS, OWN_SERVERS))
+def test_a_database_url_may_be_as_a_provider_hands_it_out(database):
+    for shape in PROVIDERS_URLS[database]:
+        url = shape.format(url_of(database).partition("://")[2], VARIABLES[OWN_SERVERS])
+        assert sql(url, "SELECT 1") == [(1,)]
+
+
+@pytest.mark.parametrize("server", each(["postgresql"], OWN_SERVERS))
+def test_what_a_postgresql_url_asks_for_is_not_dropped(refusal, server):
+    url = url_of(server)
+    assert "certificate was refused" in refusal(server, f"{url}?channel_binding=require")
+    assert '"keepalive"' in refusal(server, f"{url}?keepalive=1")
+
+
+@pytest.mark.parametrize("pair", each(["sqlite+redis"], OWN_SERVERS))
+def test_a_redis_url_may_be_as_a_provider_hands_it_out(replica):
+    url = with_tls("redis", trusted=False).replace("rediss", "valkeys")
+    assert replica(AUWAI_QUEUE_URL=f"{url}?ssl_cert_reqs=CERT_NONE&family=0").new_repo().create()
 
 
 @pytest.mark.parametrize("pair", each(["sqlite+redis", "sqlite+rabbitmq"], OWN_SERVERS))

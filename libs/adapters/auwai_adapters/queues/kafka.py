@@ -19,14 +19,31 @@ from auwai_adapters.queues.queue import JobQueue, JobRecord, QueueAddress
 from auwai_adapters.urls import TLS_OPTIONS, ServerUrl
 
 _PARTITIONS = 6
-_RETENTION = {"retention.ms": str(24 * 3600 * 1000), "segment.ms": str(3600 * 1000)}
+_RETENTION = {"retention.ms": str(24 * 3600 * 1000)}
+# Managed clusters forbid some settings or values. The topic is made with the first of these that
+# passes: the settings only keep it small.
+_TOPIC_SETTINGS: Sequence[dict[str, str]] = (
+    _RETENTION | {"segment.ms": str(3600 * 1000)},
+    _RETENTION,
+    {},
+)
+_FORBIDDEN = (
+    errors.PolicyViolationError,
+    errors.InvalidConfigurationError,
+    errors.InvalidRequestError,
+)
+_SCHEMES = {
+    **dict.fromkeys(("plaintext", "sasl_plaintext"), "kafka"),
+    **dict.fromkeys(("ssl", "sasl_ssl", "kafka+ssl"), "kafkas"),
+}
 _MECHANISMS = ("PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512")
 _REQUEST_SECONDS = 5
 _SESSION_SECONDS = 6  # after which the group takes a silent replica for dead
 _JOIN_SECONDS = 3 * _SESSION_SECONDS  # the answer waits until the sessions of the dead have ended
-_PROMPT_JOIN_SECONDS = 3
+_PROMPT_JOIN_SECONDS = 6  # Apache Kafka holds a group's first rebalance back for 3
 
 logging.getLogger("aiokafka").setLevel(logging.CRITICAL)  # failures are reported where caught
+log = logging.getLogger(__name__)
 
 
 class KafkaLink(Link):
@@ -87,8 +104,12 @@ class KafkaLink(Link):
 
 
 def parse_servers(given: str) -> ServerUrl:
-    servers = re.sub(r"(?i)\s|\bPLAINTEXT://", "", given)
-    return ServerUrl(servers if "://" in servers else f"kafka://{servers}", "queue")
+    """Providers put a listener's protocol, or a scheme of their own, before each server."""
+    servers = re.sub(r"\s", "", given)
+    prefix, separator, _ = servers.partition("://")
+    scheme = _SCHEMES.get(prefix.lower(), prefix) if separator else "kafka"
+    bare = re.sub(rf"(?i)(^|,){re.escape(prefix)}://", r"\1", servers)
+    return ServerUrl(f"{scheme}://{bare}", "queue")
 
 
 def cluster_options(url: ServerUrl) -> dict[str, Any]:
@@ -124,12 +145,18 @@ async def _greet(url: ServerUrl, cluster: dict[str, Any]) -> None:
 
 
 async def _ensure_topic(admin: AIOKafkaAdminClient, topic: str) -> None:
-    if topic not in await admin.list_topics():
-        copies = min(3, len((await admin.describe_cluster())["brokers"]))
-        answer = await admin.create_topics([NewTopic(topic, _PARTITIONS, copies, None, _RETENTION)])
-        _, code, *_ = answer.topic_errors[0]
-        if code not in (0, errors.TopicAlreadyExistsError.errno):
-            raise errors.for_code(code)(f"cannot create the topic {topic}")
+    if topic in await admin.list_topics():
+        return
+    copies = min(3, len((await admin.describe_cluster())["brokers"]))
+    for settings in _TOPIC_SETTINGS:
+        answer = await admin.create_topics([NewTopic(topic, _PARTITIONS, copies, None, settings)])
+        _, code, *reason = answer.topic_errors[0]
+        if (error := errors.for_code(code)) in (errors.NoError, errors.TopicAlreadyExistsError):
+            return
+        refusal = " ".join(filter(None, [f"cannot create the topic {topic}:", *reason])).rstrip(":")
+        if error not in _FORBIDDEN or not settings:
+            raise error(refusal)
+        log.warning("%s; trying with fewer settings", refusal)
 
 
 async def _join(consumer: AIOKafkaConsumer, topic: str) -> None:
