@@ -39,8 +39,10 @@ hosts: $(VENV)/.product
 	$(BIN)/python -m scripts.hosts $(if $(ONLY),--only $(ONLY)) $(if $(KEEP),--keep "$(KEEP)")
 
 # 125 faults on each of the 16 pairs. PAIRS="sqlite+db mysql+redis" picks some, and SEED other faults.
+# ONLY="failover kill" picks some kinds of fault, and FAULTS another number.
 faults: $(VENV)/.tools
-	$(BIN)/python -m scripts.faults $(if $(PAIRS),--pairs $(PAIRS)) --seed $(or $(SEED),1)
+	$(BIN)/python -m scripts.faults $(if $(PAIRS),--pairs $(PAIRS)) --seed $(or $(SEED),1) \
+		$(if $(ONLY),--only $(ONLY)) $(if $(FAULTS),--faults $(FAULTS))
 
 # The demo's full read, on each of the 16 pairs of database and queue.
 pairs: $(VENV)/.tools

@@ -4,13 +4,14 @@ import json
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from deploy.backends.brokers import Kafka
 from deploy.backends.home import temporary_home
 from deploy.backends.kinds import DATABASES, QUEUES
+from deploy.backends.replication import REPLICATIONS
 from deploy.backends.server import Server
 from scripts.faults.history import History
 from scripts.faults.nodes import Service, Store
@@ -36,7 +37,7 @@ class Deployment:
 
     url: str
     proxy: RecordingProxy
-    direct_settings: dict[str, str]  # for an operator, who passes no relay
+    direct_settings: dict[str, str]  # for an operator, whose links no fault strikes
 
     def __init__(self, setup: Setup, folder: Path, resources: ExitStack) -> None:
         self.setup, self._folder, self._resources = setup, folder, resources
@@ -52,18 +53,34 @@ class Deployment:
             "database": DATABASES[self.setup.database],
             "broker": QUEUES[self.setup.queue],
         }
-        self.stores = [Store(name, kind(home)) for name, kind in kinds.items() if kind]
+        for name, kind in kinds.items():
+            if kind in REPLICATIONS:
+                servers = self._resources.enter_context(closing(REPLICATIONS[kind](home)))
+                self.stores.append(Store(name, servers))
+            elif kind:
+                self.stores.append(Store(name, kind(home)))
         self._start(self.stores)
         urls = dict(self.direct_urls)
         for store in self.stores:
-            url = urls[store.name] = next(iter(store.server.variables().values()))
-            self.direct_urls[store.name] = url
-            if not isinstance(store.server, Kafka):  # it tells its clients to come to it directly
-                relay = self._relay(store.name, store.server.port)
-                address = f"localhost:{store.server.port()}", f"127.0.0.1:{relay.port}"
-                urls[store.name] = url.replace(*address) + "?sslmode=disable"
+            urls[store.name], self.direct_urls[store.name] = self._urls_of(store)
         self.direct_settings = self._settings_for(self.direct_urls)
         return self._settings_for(urls)
+
+    def _urls_of(self, store: Store) -> tuple[str, str]:
+        """The service's and the operator's. Each is a name that follows the store's primary."""
+        url = next(iter(store.server.variables().values()))
+        if isinstance(store.server, Kafka):  # it tells its clients to come to it directly
+            return url, url
+
+        def port() -> int:
+            return store.server.port()
+
+        def through(relay: Relay) -> str:
+            moved = url.replace(f"localhost:{port()}", f"127.0.0.1:{relay.port}")
+            return f"{moved}?sslmode=disable"
+
+        never_cut = self._resources.enter_context(relay_to(port))
+        return through(self._relay(store.name, port)), through(never_cut)
 
     def _settings_for(self, urls: Mapping[str, str]) -> dict[str, str]:
         queue_url = {"AUWAI_QUEUE_URL": urls["broker"]} if urls["broker"] else {}

@@ -14,6 +14,7 @@ import psutil
 
 from deploy.backends.brokers import Kafka, Rabbitmq
 from deploy.backends.programs import BackendError
+from deploy.backends.replication import Replication
 from deploy.backends.server import UNPRIVILEGED, Server
 from scripts.service import Part, running_part
 
@@ -97,10 +98,15 @@ class Service(Node):
 class Store(Node):
     """A database or a broker."""
 
-    def __init__(self, name: str, server: Server) -> None:
-        self.name, self.server = name, server
-        self._backup = server.data.with_name("backup")
+    def __init__(self, name: str, servers: Server | Replication) -> None:
+        self.name, self.servers = name, servers
+        self._backup = self.server.folder.with_name(f"{name}-backup")
         self._restarting = threading.RLock()
+
+    @property
+    def server(self) -> Server:
+        """The one that the store's name leads to."""
+        return self.servers if isinstance(self.servers, Server) else self.servers.primary
 
     def roots(self) -> list[int]:
         return self.server.processes()

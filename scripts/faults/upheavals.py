@@ -1,7 +1,7 @@
-"""What an operator does to the service's data: restoring it, emptying it, pruning and purging.
+"""What an operator does to the service's data: failing over, restoring, emptying and pruning.
 
-Each ends an era. Calls are turned away meanwhile, and the stores are read first, so that the
-checker can hold that era's calls to them.
+Whatever loses data ends an era. Calls are turned away meanwhile, and the stores are read first, so
+that the checker can hold that era's calls to them.
 """
 
 import io
@@ -15,10 +15,12 @@ from pathlib import Path
 
 from auwai_protocol.errors import NotStored
 from auwai_server import Server
+from deploy.backends.replication import Replication
 from scripts.faults.deployment import Deployment
 from scripts.faults.final_state import read_stores
-from scripts.faults.history import Era, History
+from scripts.faults.history import Call, Era, History
 from scripts.faults.injection import EVERYTHING, FaultKind
+from scripts.faults.nodes import Store
 from scripts.faults.teams import TEAMS
 
 
@@ -39,6 +41,30 @@ class Operator:
         }
         for name, act in acts.items():
             yield FaultKind(name, EVERYTHING, partial(_always_strikes, act))
+        for store in self._deployment.stores:
+            if isinstance(servers := store.servers, Replication):
+                switch = partial(_always_strikes, partial(_switch_over, store, servers))
+                yield FaultKind(f"switchover of the {store.name}", EVERYTHING, switch)
+                fail = partial(self._fail_over, store, servers)
+                yield FaultKind(f"failover of the {store.name}", EVERYTHING, fail)
+
+    def _fail_over(self, store: Store, servers: Replication, _: random.Random) -> bool:
+        """The primary dies with an acknowledged write that its replica never got."""
+        store.revive()
+        servers.add_replica()
+        servers.cut_off()
+        action, cut_at = "sync" if store.name == "database" else "complete", time.monotonic()
+
+        def is_lost(call: Call) -> bool:
+            is_due = call.action == action and call.began > cut_at and call.has_written
+            return is_due and bool(action == "complete" or call.answer["accepted"])
+
+        with self._deployment.proxy.holding(is_lost) as hold:
+            pass
+        with self._era_ending():
+            store.kill()
+            servers.promote()
+        return hold.call is not None
 
     def _restore_database(self, rng: random.Random) -> None:
         """From a copy of its files, or on SQLite by its backup API. The service keeps running."""
@@ -89,6 +115,15 @@ class Operator:
         for team in TEAMS:
             with suppress(NotStored):  # none of its members has called since it was last emptied
                 self._server.purge(team, None)
+
+
+def _switch_over(store: Store, servers: Replication, rng: random.Random) -> None:
+    """Under load, and with nothing lost. The former primary stays up, and is read-only."""
+    store.revive()
+    servers.add_replica()
+    servers.demote()
+    time.sleep(rng.random())
+    servers.promote()
 
 
 def _always_strikes(act: Callable[[random.Random], None], rng: random.Random) -> bool:

@@ -24,11 +24,10 @@ def faults(tmp_path, *options, **variables):
 
 @pytest.mark.parametrize("pair", each(["postgresql+redis"], OWN_SERVERS))
 def test_every_kind_of_fault_breaks_no_promise(tmp_path, pair):
-    printed, broken = faults(tmp_path, "--pairs", pair, "--faults", 28)
+    printed, broken = faults(tmp_path, "--pairs", pair, "--faults", 32)
     assert not broken, printed
-    assert re.search(
-        r": 28 faults .* cut .* empty .* fill .* kill .* pause .* prune .* restore .* skew", printed
-    )
+    kinds = "cut empty failover fill kill pause prune restore skew switchover"
+    assert re.search(f": 32 faults .* {kinds.replace(' ', ' .* ')}", printed)
 
 
 def test_the_checker_fails_a_service_without_dedupe(tmp_path):
