@@ -10,7 +10,7 @@ from auwai_adapters.urls import TLS_OPTIONS, ServerUrl
 _FOR_ASYNCPG = {
     *TLS_OPTIONS,
     *("host", "port", "dbname", "database", "user", "password", "passfile", "service"),
-    *("sslcrl", "sslpassword", "sslnegotiation", "krbsrvname", "gsslib", "application_name"),
+    *("sslcrl", "sslpassword", "sslnegotiation", "krbsrvname", "gsslib"),
     *("ssl_min_protocol_version", "ssl_max_protocol_version"),
 }
 # The service has its own time limits and its own choice of host, and always speaks UTF-8.
@@ -50,8 +50,8 @@ class PostgresUrl(ServerUrl):
             if mode.startswith("verify"):  # so that the system's authorities are the default
                 self.tls = self.tls_context(mode)
 
-        self.settings: dict[str, str] = {}
-        self._passed_on = {"application_name": "auwai"}
+        self.settings = {"application_name": "auwai"}
+        self._passed_on: dict[str, str] = {}
         for name, value in self.options.items():
             if name == "options":
                 self._read_command_line(value)
