@@ -10,7 +10,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from auwai.checkout.config import checked_url
-from auwai.checkout.root import default_repo_id
+from auwai.checkout.remotes import default_repo_id
 from auwai.errors import ConfigError
 from auwai_adapters.database import driver_for
 from auwai_adapters.queues.kafka import cluster_options, parse_servers
