@@ -42,8 +42,8 @@ def canonical(path: str) -> str:
 def spellings(root: Path, folder: Path, typed: str) -> list[str]:
     """The paths in the checkout that `typed` may mean: from `folder`, then the root."""
     found = []
-    for text in (typed, typed.replace("\\", "/")):
-        for base in (folder, root):
+    for text in dict.fromkeys([typed, typed.replace("\\", "/")]):
+        for base in dict.fromkeys([folder, root]):
             plain = real = Path(os.path.normpath(base / text))
             with suppress(ValueError):  # a NUL, or a character that the locale has no bytes for
                 real = Path(os.path.realpath(plain.parent), plain.name)
