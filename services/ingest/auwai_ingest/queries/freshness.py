@@ -24,11 +24,8 @@ from auwai_protocol.slices import slices
 from auwai_protocol.terms import ServiceFreshness
 
 _IDS_PER_QUERY = 500
-# These ask only for columns that an index holds, or SQLite scans the repository instead.
+# This asks only for columns that an index holds, or SQLite scans the repository instead.
 _TWINS = "SELECT chunk_id, content_id FROM file_chunks WHERE repo_id = ? AND content_id IN ?"
-_ENDS = """
-    SELECT file_id, chunk_id, end_line FROM {} WHERE repo_id = ? AND file_id IN ? AND chunk_id IN ?
-"""
 
 
 class Location(NamedTuple):
@@ -121,7 +118,7 @@ class _Judge:
         self, wanted: set[Recorded]
     ) -> tuple[dict[Recorded, _Verdict], dict[Recorded, list[str]]]:
         """The verdicts, and the chunks that each one's lines are in."""
-        inside = await self._inside_their_chunks(wanted)
+        inside = self._inside_their_chunks(wanted)
         if rest := wanted - inside:
             await self._look_up_files(it.cited.path for it in rest)
             await self._by_contents([it for it in rest if it.cited.contents])
@@ -138,25 +135,17 @@ class _Judge:
         fresh = {it: _as_recorded("fresh", it.cited, self._layout) for it in inside}
         return fresh | self._verdicts, spanned
 
-    async def _inside_their_chunks(self, wanted: Collection[Recorded]) -> set[Recorded]:
+    def _inside_their_chunks(self, wanted: Collection[Recorded]) -> set[Recorded]:
         """Lines inside a chunk of another chunker version get a verdict, for their own chunks."""
-        own, other = [await self._ends(table) for table in ("file_chunks", "other_cuts")]
         inside = set()
         for each in wanted:
-            last_line = _as_recorded("fresh", each.cited, self._layout).end_line
-            if last_line <= own.get(each.cited.chunk_id, 0):
-                inside.add(each)
-            elif last_line <= other.get(each.cited.chunk_id, 0):
-                self._verdicts[each] = _as_recorded("fresh", each.cited, self._layout)
+            place = self._layout.places.get(each.cited.chunk_id or "")
+            if place and each.cited.lines_from(place.start_line)[1] <= place.end_line:
+                if place.is_other_cut:
+                    self._verdicts[each] = _as_recorded("fresh", each.cited, self._layout)
+                else:
+                    inside.add(each)
         return inside
-
-    async def _ends(self, table: str) -> dict[str | None, int]:
-        places, ends = self._layout.places, dict[str | None, int]()
-        for piece in slices(sorted(places), _IDS_PER_QUERY // 5):
-            file_ids = [*{places[it].file_id for it in piece}]
-            rows = await self._db.fetch(_ENDS.format(table), [self._repo_id, file_ids, piece])
-            ends |= {it: end for file_id, it, end in rows if places[it].file_id == file_id}
-        return ends
 
     async def _by_contents(self, summaries: list[Recorded]) -> None:
         heirs = await self._heirs([it.cited for it in summaries if not self._files[it.cited.path]])

@@ -12,9 +12,13 @@ from auwai_protocol.knowledge import AtSnapshot
 from auwai_protocol.slices import slices
 
 # Subqueries, because no planner reorders them: every step is a look-up by key. The path is null
-# where the chunk's file is not in the snapshot.
+# where the chunk's file is not in the snapshot. The index by chunk lacks `end_line`, and SQLite
+# would rather scan the repository than use one that does not hold every column.
 _PLACES = """
     SELECT chunk_id, file_id, start_line, (
+        SELECT end_line FROM {table} own WHERE own.repo_id = chunk.repo_id
+        AND own.file_id = chunk.file_id AND own.chunk_id = chunk.chunk_id
+    ), (
         SELECT path FROM shard_files file
         WHERE file.repo_id = chunk.repo_id AND file.file_id = chunk.file_id AND file.shard_id = (
             SELECT shard_id FROM snapshot_shards shard
@@ -33,11 +37,13 @@ _DEFAULT = f"""
 
 
 class Place(NamedTuple):
-    """The file of a chunk, and the line on which it starts."""
+    """The file of a chunk, and its lines there."""
 
     path: str
     start_line: int
+    end_line: int
     file_id: str
+    is_other_cut: bool  # the chunk is of another chunker version than the snapshot
 
 
 class Layout(NamedTuple):
@@ -103,7 +109,11 @@ async def places_in(
     places: dict[str, Place] = {}
     for piece in slices(chunk_ids, 2000):
         rows = await db.fetch(_PLACES.format(table=cut), [snapshot, repo_id, piece])
-        places |= {it: Place(path, line, file_id) for it, file_id, line, path in rows if path}
+        places |= {
+            it: Place(path, first, last, file_id, is_other_cut=cut == "other_cuts")
+            for it, file_id, first, last, path in rows
+            if path
+        }
     return places
 
 
