@@ -249,14 +249,38 @@ _SECOND = (
     """CREATE TABLE anchors (
         anchor_id TEXT PRIMARY KEY, chunk_id TEXT, content_id TEXT, path TEXT NOT NULL,
         start_line INTEGER NOT NULL, end_line INTEGER NOT NULL, chunk_start INTEGER NOT NULL,
-        lines_hash TEXT, rulings TEXT NOT NULL, told TEXT
+        lines_hash TEXT, rulings TEXT NOT NULL, told TEXT, is_lost INTEGER NOT NULL DEFAULT 0
     )""",
+    "CREATE INDEX anchors_by_path ON anchors (path)",
+    "CREATE INDEX lost_anchors ON anchors (path) WHERE is_lost",
+    # These three spare a ledger from judging again what no change has touched.
+    """CREATE TABLE grounds (
+        judgement TEXT NOT NULL, key TEXT NOT NULL, ground TEXT NOT NULL,
+        PRIMARY KEY (judgement, key, ground)
+    ) WITHOUT ROWID""",
+    "CREATE TABLE touches (serial INTEGER PRIMARY KEY AUTOINCREMENT, ground TEXT NOT NULL UNIQUE)",
+    """CREATE TABLE locations (
+        anchor_id TEXT PRIMARY KEY, origin TEXT, home TEXT NOT NULL, lines_hash TEXT,
+        length INTEGER NOT NULL, freshness TEXT, path TEXT NOT NULL, start_line INTEGER NOT NULL,
+        holder TEXT, is_nowhere_else INTEGER NOT NULL
+    ) WITHOUT ROWID""",
+    "CREATE INDEX grounds_by_ground ON grounds (judgement, ground)",
+    """CREATE TRIGGER forget_location AFTER DELETE ON locations
+        BEGIN DELETE FROM grounds WHERE judgement = 'location' AND key = old.anchor_id; END""",
+    "CREATE INDEX claims_by_answer ON claims (answer_id)",
+    "CREATE INDEX claims_by_session ON claims (session)",
+    "CREATE INDEX findings_in_order ON findings (created_at, finding_id)",
+    "CREATE INDEX findings_by_session ON findings (session) WHERE session IS NOT NULL",
+    """CREATE INDEX open_findings ON findings (path, status)
+        WHERE (status = 'open' OR with_fix) AND kind = 'finding'""",
     "CREATE TABLE absence_notes (note_id TEXT PRIMARY KEY, use_id TEXT NOT NULL UNIQUE, told TEXT)",
     "CREATE TABLE purges (note_id TEXT PRIMARY KEY) WITHOUT ROWID",
     # The notes that the service has only as a teammate's copy.
     "CREATE TABLE restorers (note_id TEXT PRIMARY KEY, principal TEXT NOT NULL) WITHOUT ROWID",
     """INSERT INTO meta SELECT DISTINCT 'synced_by_first_release', 1
         FROM meta WHERE key GLOB 'service_*'""",
+    # Release 1.0 kept sessions for ever, so none of its own expires before a whole period is over.
+    "INSERT INTO meta VALUES ('retention_from', strftime('%s') * 1000)",
     # Release 1.0 passed over the kinds and the histories of the findings that it pulled.
     "DELETE FROM meta WHERE key = 'service_cursor_findings'",
 )
