@@ -115,7 +115,7 @@ class AnchorChange(Model):
 
     kind: Literal["anchors"] = "anchors"
     anchor_id: Id
-    anchor: AnchorData
+    anchor: AnchorData | None  # None once nothing rests on it
     rulings: list[PlacementData]  # those that stand where ledgers have disagreed
 
 

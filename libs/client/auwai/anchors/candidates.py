@@ -1,6 +1,5 @@
 """Where to look for the lines of a chunk that has left the tree, or that was never in it."""
 
-from collections import defaultdict
 from functools import lru_cache
 
 from auwai.checkout.spans import Chunk
@@ -25,18 +24,18 @@ def chunks_with_line(ledger: Ledger, wanted: str) -> list[Chunk]:
     There are none for a line that is all over the tree, as a blank one is. A ledger that had the
     old text can look for a better one, and its word then stands for the team.
     """
-    places = _places(
-        ledger, ledger.meta["snapshot"], frozenset([*notes.lost_openings(ledger), wanted])
-    )
-    found = places.get(wanted, set())
+    places = _places(ledger, ledger.meta["snapshot"])
+    if wanted not in places:  # one pass over the tree serves every note of a list
+        openings = {*notes.lost_openings(ledger), wanted} - places.keys()
+        places |= {each: set() for each in openings}
+        for chunk_id, text in chunks.texts(ledger):
+            for each in openings.intersection(map(opening, text.split("\n"))):
+                places[each].add(chunk_id)
+    found = places[wanted]
     return list(chunks.by_id(ledger, found).values()) if len(found) <= _MOST_CHUNKS else []
 
 
 @lru_cache(maxsize=1)
-def _places(ledger: Ledger, _snapshot: str, openings: frozenset[str]) -> dict[str, set[str]]:
-    """One pass over the tree serves every note of a list."""
-    found = defaultdict(set)
-    for chunk_id, text in chunks.texts(ledger):
-        for each in openings.intersection(map(opening, text.split("\n"))):
-            found[each].add(chunk_id)
-    return found
+def _places(_ledger: Ledger, _snapshot: str) -> dict[str, set[str]]:
+    """By opening, the chunks that have such a line, as far as they have been looked for."""
+    return {}

@@ -4,7 +4,8 @@ from functools import lru_cache
 
 from auwai.anchors.agreement import as_placement, ruling_on
 from auwai.anchors.location import Anchor, Location
-from auwai.anchors.search import in_its_chunk, search_for
+from auwai.anchors.remembering import outside_its_chunk
+from auwai.anchors.search import in_its_chunk
 from auwai.checkout.past import Past
 from auwai.ledger import Ledger, chunks, definitions
 from auwai_protocol.freshness import Placement
@@ -14,7 +15,7 @@ def locate(ledger: Ledger, anchor: Anchor) -> Location:
     """This asks git nothing, so it may say `gone` of lines that were never on this branch."""
     if found := in_its_chunk(ledger, anchor):
         return found
-    own = search_for(ledger, anchor)
+    own = outside_its_chunk(ledger, anchor)
     return ruling_on(ledger, anchor, own) or own
 
 
@@ -28,8 +29,8 @@ def for_showing(ledger: Ledger, anchor: Anchor, found: Location) -> Location:
 
 def placement_of(ledger: Ledger, anchor: Anchor) -> Placement:
     """This ledger's own word, for the service to weigh against that of others."""
-    own = in_its_chunk(ledger, anchor) or _by_history(ledger, anchor, search_for(ledger, anchor))
-    return as_placement(ledger, anchor, own)
+    own = in_its_chunk(ledger, anchor) or outside_its_chunk(ledger, anchor)
+    return as_placement(ledger, anchor, _by_history(ledger, anchor, own))
 
 
 def _by_history(ledger: Ledger, anchor: Anchor, found: Location) -> Location:

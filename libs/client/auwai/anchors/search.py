@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from typing import NamedTuple
 
 from auwai.anchors.candidates import chunks_with_line, renamed_to
 from auwai.anchors.location import Anchor, Location, holds
@@ -11,6 +12,15 @@ from auwai.ledger import Ledger, chunks, definitions, former_chunks
 from auwai.parsing.fingerprints import OPENING_CHARS, lines_hash, opening
 
 _DISTINCTIVE_LINES = 3  # fewer may well occur in another file by chance
+
+
+class Outcome(NamedTuple):
+    """What a search has found, and what tells whether a later one could find otherwise."""
+
+    location: Location
+    searched: str  # the anchor's file, or the one that it was renamed to
+    lines_hash: str | None
+    is_nowhere_else: bool  # no other file has the lines
 
 
 def in_its_chunk(ledger: Ledger, anchor: Anchor) -> Location | None:
@@ -22,8 +32,9 @@ def in_its_chunk(ledger: Ledger, anchor: Anchor) -> Location | None:
     return None
 
 
-def search_for(ledger: Ledger, anchor: Anchor) -> Location:
-    return _Search(ledger, anchor).result()
+def search_for(ledger: Ledger, anchor: Anchor, *, is_nowhere_else: bool) -> Outcome:
+    """`is_nowhere_else` is from an earlier outcome, and spares a pass over the tree."""
+    return _Search(ledger, anchor, is_nowhere_else).outcome()
 
 
 class _Search:
@@ -34,8 +45,8 @@ class _Search:
     then the name of the definition around its lines, from the team's facts, tells the two apart.
     """
 
-    def __init__(self, ledger: Ledger, anchor: Anchor) -> None:
-        self._ledger, self._anchor = ledger, anchor
+    def __init__(self, ledger: Ledger, anchor: Anchor, is_nowhere_else: bool) -> None:
+        self._ledger, self._anchor, self._is_nowhere_else = ledger, anchor, is_nowhere_else
         self._origin = chunks.last_known(ledger, anchor.chunk_id or "")
         self._old = chunks.lines_of(ledger, self._origin) if self._origin else []
         if not anchor.lines_hash and anchor.end_line <= len(self._old):  # as release 1.0 sends some
@@ -44,11 +55,15 @@ class _Search:
         self._since = chunks.arrival(ledger, anchor.chunk_id)
         self._definition = definitions.around(ledger, anchor.chunk_id, anchor.start_line)
 
-    def result(self) -> Location:
+    def outcome(self) -> Outcome:
+        path = self._anchor.path
+        if chunks.whole_file(self._ledger, path) is None:
+            path = renamed_to(self._ledger, path, self._since, self._definition) or path
+        found = self._starting_in(path)
+        return Outcome(found, path, self._anchor.lines_hash, self._is_nowhere_else)
+
+    def _starting_in(self, path: str) -> Location:
         ledger, anchor = self._ledger, self._anchor
-        path = anchor.path
-        if chunks.whole_file(ledger, path) is None:
-            path = renamed_to(ledger, path, self._since, self._definition) or path
         file, nearby = chunks.whole_file(ledger, path), chunks.arrived_in(ledger, path, self._since)
         traced, deleted = self._trace(nearby)
         if traced and anchor.lines_hash and holds(ledger, anchor, traced):
@@ -63,7 +78,7 @@ class _Search:
         if same := self._match(nearby):
             return self._found(same)
         stayed = not (self._origin or gone) and self._definition
-        if (gone or is_distinctive) and not stayed and (same := self._match(self._beyond(path))):
+        if (gone or is_distinctive) and not stayed and (same := self._match_beyond(path)):
             return self._found(same)
         if gone:
             return Location("gone", anchor.recorded)
@@ -71,6 +86,11 @@ class _Search:
 
     def _found(self, span: Span) -> Location:
         return Location("fresh" if span.path == self._anchor.path else "moved", span)
+
+    def _match_beyond(self, path: str) -> Span | None:
+        candidates = [] if self._is_nowhere_else else self._beyond(path)
+        self._is_nowhere_else = not any(self._matches(candidates))
+        return None if self._is_nowhere_else else self._match(candidates)
 
     def _beyond(self, path: str) -> list[Chunk]:
         anchor = self._anchor

@@ -20,7 +20,7 @@ class Past:
         self.is_on_other_branch = cache(self._is_on_other_branch)
 
     @cached_property
-    def _head(self) -> str | None:
+    def head(self) -> str | None:
         return head(self._root)
 
     @cached_property
@@ -31,7 +31,7 @@ class Past:
 
     def _was_on_this_branch(self, path: str, name: str | None) -> bool:
         """The file, or a name in it. Without a commit, there is no other branch to have been on."""
-        if self._head is None:
+        if self.head is None:
             return True
         return self._touches(path, name, "HEAD", *self._cut_off) or self._has(path, name)
 
@@ -45,6 +45,16 @@ class Past:
     def _touches(self, path: str, name: str | None, *commits: str) -> bool:
         pickaxe = [f"-S{name}", "--no-textconv"] if name else []
         return bool(self._log(path, "-1", *pickaxe, *commits))
+
+    def paths_changed_since(self, commit: str) -> set[str] | None:
+        """By the commits that only one of it and HEAD has. None if that cannot be told."""
+        between, most = f"{commit}...HEAD", f"--max-count={_RECENT_COMMITS}"
+        counted = git.ask(self._root, "rev-list", "--count", most, between, "--")
+        if not commit or counted in (None, str(_RECENT_COMMITS)):
+            return None
+        options = "--no-show-signature", "--format=", "--name-only", "--no-renames", "--relative"
+        listed = git.ask(self._root, "log", *options, "-z", between, "--")
+        return None if listed is None else set(listed.split("\0"))
 
     def versions(self, path: str) -> Iterator[bytes]:
         """What a file has held lately, on any branch."""

@@ -8,7 +8,7 @@ from auwai.arguments import bounded
 from auwai.checkout.spans import Span
 from auwai.errors import BadInput
 from auwai.findings.finding import Finding, finding_named, judged
-from auwai.ledger import Ledger, chunks, findings, history, now
+from auwai.ledger import Ledger, chunks, findings, grounds, history, now, touches
 from auwai.ledger.findings import StoredFinding
 from auwai.workspace import Workspace
 from auwai_protocol import limits
@@ -72,17 +72,26 @@ def resolve_unseen(workspace: Workspace, finding_id: str, note: str | None) -> N
 
 def notice_late_fixes(ledger: Ledger) -> None:
     """An agent may resolve a finding first, and change its lines afterwards."""
-    for entry in history.own_since(ledger, now() - _FIX_MILLIS):
-        finding = findings.get(ledger, entry.finding_id) if entry.action == "resolved" else None
-        if (
-            finding
-            and (finding.status, finding.status_version) == ("resolved", entry.status_version)
-            and not any(each.with_fix for each in history.of_finding(ledger, entry.finding_id))
-            and judged(ledger, finding).freshness in FIXED
-        ):
-            with ledger.writing():
-                history.save(ledger, entry._replace(with_fix=True))
-                findings.store(ledger, findings.get(ledger, entry.finding_id) or finding)
+    touched, place = touches.since(ledger, "fixes_noticed_to")
+    paths = None if touched is None else grounds.subjects_among(touched, "path")
+    if paths == []:
+        return
+    since = now() - _FIX_MILLIS
+    with ledger.writing():
+        for finding in findings.resolved_in(ledger, paths, since):
+            entries = history.of_finding(ledger, finding.finding_id)
+            resolutions = [
+                entry
+                for entry in entries
+                if (entry.action, entry.status_version) == ("resolved", finding.status_version)
+                and entry.principal is None
+                and entry.at >= since
+            ]
+            is_unfixed = resolutions and not any(entry.with_fix for entry in entries)
+            if is_unfixed and judged(ledger, finding).freshness in FIXED:
+                history.save(ledger, resolutions[0]._replace(with_fix=True))
+                findings.store(ledger, finding)
+        ledger.meta["fixes_noticed_to"] = place
 
 
 def _blank(workspace: Workspace, finding_id: str) -> Entry:

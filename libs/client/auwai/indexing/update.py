@@ -8,7 +8,7 @@ from auwai.indexing.chunker_upgrade import carry_leases, carry_over
 from auwai.indexing.listing import Listing
 from auwai.indexing.moves import record_moves
 from auwai.indexing.worktrees import borrow_index
-from auwai.ledger import Ledger, files, gc, index, outbox, summaries
+from auwai.ledger import Ledger, files, gc, index, locations, outbox, summaries
 from auwai.parsing.records import File, ParsedFile
 from auwai_protocol import ids
 
@@ -44,7 +44,11 @@ def update(
         gc.collect(ledger, 0)  # the other worktree's own chunks were never in this one
 
     after = files.file_ids(ledger)
-    changed = sum(before.get(path) != after.get(path) for path in before.keys() | after.keys())
+    changed = [it for it in before.keys() | after.keys() if before.get(it) != after.get(it)]
+    if is_outdated or run == 1:
+        locations.forget_all(ledger)
+    else:
+        locations.follow_edits(ledger, changed)
     if changed or is_outdated or run == 1:
         ledger.meta["snapshot"] = ids.snapshot_id(after)
         ledger.meta["chunker_version"] = versions.CHUNKER_VERSION
@@ -52,7 +56,7 @@ def update(
         ledger.meta["index_runs"] = run
         outbox.post(ledger, "snapshot")
         gc.collect_if_due(ledger)
-    return changed
+    return len(changed)
 
 
 def _examine(

@@ -1,9 +1,10 @@
-"""Stored claims."""
+"""Stored claims. Lists hold them in the order in which they were made."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from auwai.ledger import outbox
-from auwai.ledger.connection import Ledger
+from auwai.ledger import grounds, outbox, touches
+from auwai.ledger.connection import IN_LIST, Ledger, as_list
 from auwai_protocol.terms import ClaimStatus
 
 
@@ -32,16 +33,27 @@ def get(ledger: Ledger, claim_id: str) -> StoredClaim | None:
 
 
 def of_session(ledger: Ledger, session: str | None) -> list[StoredClaim]:
-    """In the order in which they were made. None stands for every session."""
-    clauses = (
-        "FROM claims WHERE ?1 IS NULL OR session = ?1 ORDER BY created_at, answer_id, position"
-    )
-    return ledger.select(StoredClaim, clauses, session)
+    """None stands for every session."""
+    return _select(ledger, "1") if session is None else _select(ledger, "session = ?", session)
+
+
+def of_answers(ledger: Ledger, answer_ids: Iterable[str]) -> list[StoredClaim]:
+    return _select(ledger, f"answer_id {IN_LIST}", as_list(answer_ids))
+
+
+def answer_ids(ledger: Ledger) -> set[str]:
+    return set(ledger.column("SELECT DISTINCT answer_id FROM claims"))
 
 
 def save(ledger: Ledger, claim: StoredClaim) -> None:
     sql = "SELECT status, question FROM claims WHERE claim_id = ?"
     earlier = ledger.run(sql, claim.claim_id).fetchone()
     ledger.put("claims", claim)
+    touches.touch(ledger, grounds.of("answer", [claim.answer_id]))
     if earlier != (claim.status, claim.question):
         outbox.post(ledger, "claim", claim.claim_id)
+
+
+def _select(ledger: Ledger, where: str, *values: object) -> list[StoredClaim]:
+    clauses = f"FROM claims WHERE {where} ORDER BY created_at, answer_id, position"
+    return ledger.select(StoredClaim, clauses, *values)

@@ -66,6 +66,7 @@ class Ledger:
         self.meta = Meta(link)
         self._link = link
         self._put_off: list[Callable[[], None]] = []
+        self._unwritten: list[Callable[[], None]] = []
         self.define(packed)
         self.define(unpacked)
 
@@ -112,6 +113,7 @@ class Ledger:
         with self.writing():
             yield
             self._link.rollback()
+            self._unwritten.clear()
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -125,7 +127,9 @@ class Ledger:
             return
         with locked(self.path.with_name("write.lock")), self._link:
             self.run("BEGIN IMMEDIATE")
+            self._write_the_unwritten()
             yield
+            self._write_the_unwritten()
         self._catch_up()
 
     @contextmanager
@@ -144,6 +148,19 @@ class Ledger:
         self._put_off.append(work)
         if not self._link.in_transaction:
             self._catch_up()
+
+    def write_later(self, work: Callable[[], None]) -> None:
+        """Do some work in the next commit, which is at the latest that of `finish`."""
+        self._unwritten.append(work)
+
+    def finish(self) -> None:
+        if self._unwritten:
+            with self.writing():
+                pass
+
+    def _write_the_unwritten(self) -> None:
+        while self._unwritten and self._link.in_transaction:
+            self._unwritten.pop(0)()
 
     def _catch_up(self) -> None:
         while self._put_off:

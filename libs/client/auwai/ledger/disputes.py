@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from auwai.ledger import outbox
+from auwai.ledger import grounds, outbox, touches
 from auwai.ledger.connection import Ledger
 
 
@@ -24,6 +24,7 @@ def add(ledger: Ledger, note_id: str, text: str, author: str) -> None:
     ledger.run(sql, note_id, author)
     ledger.run("INSERT INTO disputes VALUES (?, ?, ?, NULL)", note_id, text, author)
     outbox.post(ledger, "dispute", note_id, author)
+    touches.touch(ledger, grounds.of("note", [note_id]))
 
 
 def replace_pulled(ledger: Ledger, note_id: str, pulled: Iterable[Dispute]) -> None:
@@ -32,3 +33,4 @@ def replace_pulled(ledger: Ledger, note_id: str, pulled: Iterable[Dispute]) -> N
     own = {each.author for each in of_note(ledger, note_id)}
     rows = ((note_id, *each) for each in pulled if each.author not in own)
     ledger.run_many("INSERT INTO disputes VALUES (?, ?, ?, ?)", rows)
+    touches.touch(ledger, grounds.of("note", [note_id]))

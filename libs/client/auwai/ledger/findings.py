@@ -1,15 +1,35 @@
 """Stored findings. Lists hold the oldest first."""
 
+import math
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from auwai.checkout.spans import Chunk
 from auwai.ledger import history, notes, outbox
-from auwai.ledger.connection import Ledger, starts_with
+from auwai.ledger.connection import IN_LIST, Ledger, as_list, starts_with
 from auwai.ledger.notes import Part, StoredNote
 from auwai_protocol.freshness import Cited
 from auwai_protocol.history import settled
 from auwai_protocol.terms import FindingKind, FindingStatus, Severity
 
-_MAY_BE_OPEN = "(status = 'open' OR with_fix) AND kind = 'finding'"
+_MAY_BE_OPEN = "(status = 'open' OR with_fix) AND kind = 'finding'"  # as its index has it
+_ORDER = "ORDER BY created_at, finding_id"
+_LOST_FILES = f"""
+    SELECT path FROM (SELECT DISTINCT path FROM findings WHERE {_MAY_BE_OPEN} AND path NOT NULL) own
+    WHERE NOT EXISTS (SELECT 1 FROM files WHERE path = own.path AND file_id NOT NULL)
+"""
+# A finding that may be open is a note too. One that lies inside another chunk is not near.
+_NEAR = """
+    SELECT note_id FROM note_places place
+    LEFT JOIN chunks ON chunks.chunk_id = place.chunk_id AND current CROSS JOIN notes ON id = note
+    WHERE (place.path IN (SELECT value FROM json_each(?1))
+        OR place.content_id IN (SELECT value FROM json_each(?2))
+        OR opening IN (SELECT value FROM json_each(?3)))
+    AND (chunks.chunk_id IS NULL OR chunks.chunk_id IN (SELECT value FROM json_each(?4))
+        OR chunks.path IN (SELECT value FROM json_each(?1))
+        AND place.end_line > chunks.end_line - chunks.start_line + 1)
+    AND kind = 'finding'
+"""
 
 
 class StoredFinding(NamedTuple):
@@ -41,8 +61,7 @@ class StoredFinding(NamedTuple):
 
 
 def _select(ledger: Ledger, where: str, *values: object) -> list[StoredFinding]:
-    clauses = f"FROM findings WHERE {where} ORDER BY created_at, finding_id"
-    return ledger.select(StoredFinding, clauses, *values)
+    return ledger.select(StoredFinding, f"FROM findings WHERE {where} {_ORDER}", *values)
 
 
 def get(ledger: Ledger, finding_id: str) -> StoredFinding | None:
@@ -55,15 +74,39 @@ def by_id_prefix(ledger: Ledger, prefix: str) -> dict[str, StoredFinding]:
 
 def matching(
     ledger: Ledger, status: FindingStatus | None = None, session: str | None = None
-) -> list[StoredFinding]:
-    """Those that may be fixed elsewhere are among the open ones."""
+) -> Iterator[StoredFinding]:
+    """Those that may be fixed elsewhere are among the open ones. A page is read at a time."""
     where = "(?1 IS NULL OR status = ?1 OR ?1 = 'open' AND with_fix)"
-    where += " AND (?2 IS NULL OR session = ?2)"
-    return _select(ledger, where, status, session)
+    if session is not None:
+        yield from _select(ledger, f"{where} AND session = ?2", status, session)
+        return
+    clauses = (
+        f"FROM findings WHERE {where} AND (created_at, finding_id) > (?2, ?3) {_ORDER} LIMIT 100"
+    )
+    after: tuple[float, str] = -math.inf, ""
+    while page := ledger.select(StoredFinding, clauses, status, *after):
+        yield from page
+        after = page[-1].created_at, page[-1].finding_id
 
 
-def open_on_code(ledger: Ledger) -> list[StoredFinding]:
-    return _select(ledger, f"{_MAY_BE_OPEN} AND coalesce(path, content_id) IS NOT NULL")
+def perhaps_open_on(
+    ledger: Ledger, near: list[Chunk], openings: Iterable[str]
+) -> list[StoredFinding]:
+    """Those that were recorded in these chunks or their files, or that may have moved to them."""
+    paths = {chunk.path for chunk in near}
+    names = {path.rpartition("/")[2] for path in paths}
+    paths.update(it for it in ledger.column(_LOST_FILES) if it.rpartition("/")[2] in names)
+    lists = paths, (it.content_id for it in near), openings, (it.chunk_id for it in near)
+    return _select(ledger, f"finding_id IN ({_NEAR}) AND {_MAY_BE_OPEN}", *map(as_list, lists))
+
+
+def resolved_in(ledger: Ledger, paths: Iterable[str] | None, since: int) -> list[StoredFinding]:
+    """Those with an entry from this ledger since then, and no fix. None stands for any path."""
+    recent = "SELECT finding_id FROM finding_history WHERE principal IS NULL AND at >= ?"
+    where = f"finding_id IN ({recent}) AND status = 'resolved' AND NOT with_fix"
+    if paths is None:
+        return _select(ledger, where, since)
+    return _select(ledger, f"{where} AND path {IN_LIST}", since, as_list(paths))
 
 
 def any_may_be_open(ledger: Ledger) -> bool:
@@ -71,7 +114,7 @@ def any_may_be_open(ledger: Ledger) -> bool:
 
 
 def count_open(ledger: Ledger) -> int:
-    sql = "SELECT COUNT(*) FROM findings WHERE status = 'open' AND kind = 'finding'"
+    sql = f"SELECT COUNT(*) FROM findings WHERE {_MAY_BE_OPEN} AND status = 'open'"
     return int(ledger.column(sql)[0])
 
 

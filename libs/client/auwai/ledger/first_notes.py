@@ -16,7 +16,7 @@ def make_notes(ledger: Ledger) -> None:
         for read in [[chunks.last_known(ledger, each) for each in json.loads(lease.chunk_ids)]]
         if lease.delivered_lines >= sum(chunk.length if chunk else 1 for chunk in read)
     }
-    for finding in findings.matching(ledger):
+    for finding in list(findings.matching(ledger)):
         if finding.finding_id in read_whole:
             finding = finding._replace(kind="summary")
             outbox.post(ledger, "finding", finding.finding_id)

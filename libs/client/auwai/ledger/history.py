@@ -21,10 +21,6 @@ def of_finding(ledger: Ledger, finding_id: str) -> list[Entry]:
     return in_order(_select(ledger, "finding_id = ?", finding_id))
 
 
-def own_since(ledger: Ledger, moment: int) -> list[Entry]:
-    return _select(ledger, "principal IS NULL AND at >= ?", moment)
-
-
 def save(ledger: Ledger, entry: Entry) -> None:
     row = entry.entry_id, entry.finding_id, entry.principal, entry.at, json.dumps(entry)
     ledger.run("REPLACE INTO finding_history VALUES (?, ?, ?, ?, ?)", *row)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from auwai.checkout.spans import Chunk
-from auwai.ledger import outbox
+from auwai.ledger import grounds, outbox, touches
 from auwai.ledger.connection import IN_LIST, Ledger, as_list, starts_with
 from auwai_protocol import limits
 from auwai_protocol.freshness import Cited
@@ -146,6 +146,7 @@ def save(ledger: Ledger, note: StoredNote, whole_text: str | None = None) -> Non
 
 def forget(ledger: Ledger, note_id: str) -> None:
     ledger.run("DELETE FROM notes WHERE note_id = ?", note_id)
+    touches.touch(ledger, grounds.of("note", [note_id]))
 
 
 def summary_citations(read: Iterable[Chunk]) -> list[Cited]:
@@ -181,6 +182,7 @@ def give(ledger: Ledger, session: str, note_ids: Iterable[str]) -> None:
                 "REPLACE INTO given_notes SELECT ?, note_id, version FROM notes WHERE note_id = ?",
                 rows,
             )
+            touches.touch(ledger, grounds.of("session", [session]))
 
 
 def given(ledger: Ledger, session: str, prefix: str) -> list[str]:

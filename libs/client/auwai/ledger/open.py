@@ -38,6 +38,7 @@ def open_ledger(root: Path, *, adopt: bool = False) -> Iterator[Ledger]:
             if ledger.meta["root"] != place:
                 _adopt(ledger, place, allowed=adopt)
             yield ledger
+            ledger.finish()
     except sqlite3.Error as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         advice = _IF_DAMAGED if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) else ""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from auwai.checkout.spans import Chunk, Ranges, Span, in_chunk, merged, without
-from auwai.ledger import credit, outbox
+from auwai.ledger import credit, grounds, outbox, touches
 from auwai.ledger.chunks import overlapping
 from auwai.ledger.connection import IN_LIST, Ledger, as_list, now
 
@@ -134,6 +134,7 @@ def _store(
     complete = merged(decoded(others) + ranges) == [(1, chunk.length)]
     read = StoredRead(*key, json.dumps(ranges), complete, snapshot, now(), json.dumps(confirmed))
     ledger.put("reads", read)
+    touches.touch(ledger, grounds.of("session", [reader.session]))
     if not earlier or (read.ranges, complete) != (earlier.ranges, earlier.complete):
         outbox.post(ledger, "read", *key)
 

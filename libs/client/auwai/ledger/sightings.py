@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 
 from auwai.checkout.spans import Chunk, Ranges, merged
+from auwai.ledger import grounds, touches
 from auwai.ledger.connection import IN_LIST, Ledger, as_list
 from auwai.ledger.reads import decoded
 
@@ -11,6 +12,7 @@ from auwai.ledger.reads import decoded
 def record(ledger: Ledger, session: str, chunk: Chunk, lines: Ranges) -> None:
     ranges = json.dumps(merged(of_chunk(ledger, session, chunk) + lines))
     ledger.run("REPLACE INTO sightings VALUES (?, ?, ?)", session, chunk.chunk_id, ranges)
+    touches.touch(ledger, grounds.of("session", [session]))
 
 
 def of_chunk(ledger: Ledger, session: str, chunk: Chunk) -> Ranges:

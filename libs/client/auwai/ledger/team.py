@@ -56,7 +56,6 @@ def must_publish_again(ledger: Ledger, labels_version: int) -> bool:
             ledger.meta["service_labels_version"] = labels_version
             if known:
                 outbox.post(ledger, "snapshot")
-                anchors.forget_told(ledger)
     return known not in ("", str(labels_version))
 
 

@@ -3,7 +3,18 @@
 from collections.abc import Iterable
 from typing import Any, assert_never
 
-from auwai.ledger import Ledger, anchors, disputes, facts, findings, history, now, purges, team
+from auwai.ledger import (
+    Ledger,
+    anchors,
+    disputes,
+    facts,
+    findings,
+    history,
+    locations,
+    now,
+    purges,
+    team,
+)
 from auwai.ledger.disputes import Dispute
 from auwai.ledger.facts import StoredFact
 from auwai.ledger.findings import StoredFinding
@@ -59,6 +70,7 @@ def _apply_facts(ledger: Ledger, change: FactsChange) -> None:
         for it in change.facts
     )
     facts.replace_pulled(ledger, change.chunk_id, pulled)
+    locations.follow_facts(ledger, change.chunk_id)
 
 
 def _apply_note(ledger: Ledger, change: NoteChange) -> None:
@@ -114,7 +126,10 @@ def _entry(shared: SharedEntry, finding_id: str) -> Entry:
 
 
 def _apply_anchor(ledger: Ledger, change: AnchorChange) -> None:
-    rulings = (Placement(**_cleaned(each, Placement._fields)) for each in change.rulings)
+    if change.anchor is None:
+        anchors.drop(ledger, change.anchor_id)
+        return
+    rulings = [Placement(**_cleaned(each, Placement._fields)) for each in change.rulings]
     anchors.save(ledger, change.anchor_id, Cited(**_cleaned(change.anchor, Cited._fields)), rulings)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from auwai.checkout.spans import Chunk
 from auwai.indexing.versions import CHUNKER_VERSION
-from auwai.ledger import Ledger, chunks, files, former_chunks, team
+from auwai.ledger import Ledger, anchors, chunks, files, former_chunks, team
 from auwai_protocol import ids
 from auwai_protocol.events import (
     ManifestChunk,
@@ -42,6 +42,8 @@ def difference(ledger: Ledger, *, in_full: bool) -> Difference:
 
 def remember_published(ledger: Ledger, sent: Difference) -> None:
     """Call this in a write transaction."""
+    if sent.base is None:  # the last one was pruned, and the placements in its files with it
+        anchors.forget_told(ledger)
     if sent.base is None or not ledger.meta["published_snapshot"]:
         team.forget_published_files(ledger)
     if sent.base and not ledger.meta["published_snapshot"]:

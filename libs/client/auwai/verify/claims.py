@@ -1,21 +1,26 @@
 """Recorded claims. Their status is worked out again whenever it is asked for."""
 
 import json
+from collections import defaultdict
 from collections.abc import Collection
 from functools import cache, partial
 from typing import NamedTuple
 
 from auwai.anchors.location import Anchor
 from auwai.checkout.spans import Span
-from auwai.ledger import Ledger, chunks, claims
+from auwai.ledger import Ledger, chunks, claims, grounds, touches
 from auwai.ledger.claims import StoredClaim
+from auwai.ledger.grounds import Ground
+from auwai.notes import grounds as note_grounds
 from auwai.references.absence_claims import Oversight
 from auwai.verify.absences import Absences
 from auwai.verify.evidence import Evidence, examine_again
 from auwai.verify.relays import Relays
 from auwai.verify.seen_lines import SeenLines
+from auwai_protocol.slices import slices
 from auwai_protocol.terms import ClaimStatus, citation_status
 
+_ANSWERS_AT_ONCE = 200
 _WORST_FIRST: tuple[ClaimStatus, ...] = (
     "missing",
     "stale",
@@ -74,28 +79,64 @@ def status_of(
     return next((status for status in _WORST_FIRST if status in statuses), "uncited")
 
 
-def judge_again(ledger: Ledger, session: str | None = None) -> list[StoredClaim]:
-    judged, relays, seen_by = [], Relays(ledger), cache(partial(SeenLines, ledger))
-    absences = Absences(ledger)
+def judge_again(ledger: Ledger) -> None:
+    """Bring up to date the claims that rest on something which has changed."""
+    if touches.since(ledger, "claims_judged_to").is_empty:
+        return
     with ledger.writing():
-        for claim in claims.of_session(ledger, session):
-            own, named = claim.session, json.loads(claim.note_ids)
-            evidence = [examine_again(ledger, seen_by(own), each) for each in evidence_of(claim)]
-            evidence = relays.applied(own, named, evidence)
-            of_notes = [relays.standing(own, prefix).status for prefix in named]
-            relayed = relays.usable(own, named)
-            overlooked = absences.overlooked(claim.answer_id, claim.text, evidence, relayed)
-            status = status_of(evidence, json.loads(claim.misquotes), of_notes, overlooked)
-            judged.append(claim._replace(status=status, evidence=json.dumps(evidence)))
-            if judged[-1] != claim:
-                claims.save(ledger, judged[-1])
-    return judged
+        touched = touches.since(ledger, "claims_judged_to").grounds
+        if touched is None:
+            due = claims.answer_ids(ledger)
+        else:
+            due = touches.affected(ledger, "answer", touched)
+            due.update(grounds.subjects_among(touched, "answer"))
+        for answer_ids in slices(due, _ANSWERS_AT_ONCE):
+            _judge(ledger, claims.of_answers(ledger, answer_ids))
+        ledger.meta["claims_judged_to"] = touches.since(ledger, "claims_judged_to").place
 
 
 def list_claims(
     ledger: Ledger, status: ClaimStatus | None = None, session: str | None = None
 ) -> list[Claim]:
-    return [shown(ledger, c) for c in judge_again(ledger, session) if status in (None, c.status)]
+    with ledger.writing():
+        judged = _judge(ledger, claims.of_session(ledger, session))
+    return [shown(ledger, claim) for claim in judged if status in (None, claim.status)]
+
+
+def _judge(ledger: Ledger, stored: list[StoredClaim]) -> list[StoredClaim]:
+    """`stored` has whole answers, since a claim of absence goes on from those before it."""
+    judged, relays, seen_by = [], Relays(ledger), cache(partial(SeenLines, ledger))
+    absences, rests_on = Absences(ledger), defaultdict[str, set[Ground]](set)
+    for claim in stored:
+        own, named = claim.session, json.loads(claim.note_ids)
+        evidence = [examine_again(ledger, seen_by(own), each) for each in evidence_of(claim)]
+        evidence = relays.applied(own, named, evidence)
+        of_notes = [relays.standing(own, prefix).status for prefix in named]
+        relayed = relays.usable(own, named)
+        overlooked = absences.overlooked(claim.answer_id, claim.text, evidence, relayed)
+        status = status_of(evidence, json.loads(claim.misquotes), of_notes, overlooked)
+        judged.append(claim._replace(status=status, evidence=json.dumps(evidence)))
+        if judged[-1] != claim:
+            claims.save(ledger, judged[-1])
+        leaned_on = filter(None, (relays.standing(own, prefix).note for prefix in named))
+        uses = [use for each in overlooked for use in each.resolved]
+        uses += filter(None, (note.new_use for note in leaned_on))
+        rests_on[claim.answer_id] |= _grounds_of(ledger, claim, evidence, uses)
+    for answer_id, found in rests_on.items():
+        grounds.record(ledger, "answer", answer_id, found)
+    return judged
+
+
+def _grounds_of(
+    ledger: Ledger, claim: StoredClaim, evidence: list[Evidence], uses: list[Span]
+) -> set[Ground]:
+    """`uses` are those that disprove its claims of absence, or those of its notes."""
+    named = json.loads(claim.note_ids)
+    paths = [each.anchor.path for each in evidence if each.anchor] + [use.path for use in uses]
+    found = grounds.of("path", paths) | note_grounds.of_absences(claim.text)
+    if named or any(each.anchor and not each.seen for each in evidence):
+        found |= grounds.of("session", [claim.session]) | note_grounds.of_notes(ledger, named)
+    return found
 
 
 def shown(ledger: Ledger, claim: StoredClaim) -> Claim:
