@@ -57,6 +57,17 @@ jobs:
     requests: { cpu: 100m, memory: 128Mi }
     limits: { memory: 1Gi }
 
+# Runs `auwai admin prune`. Notes, findings and coverage are never pruned.
+prune:
+  enabled: true
+  schedule: "17 3 * * *"
+  olderThanDays: 30 # snapshots, event ids and jobs that have ended
+  sessionsOlderThanDays: null # claims, and reads that add nothing. Unset, they are kept for ever.
+  extraEnv: []
+  resources:
+    requests: { cpu: 100m, memory: 128Mi }
+    limits: { memory: 1Gi }
+
 # For Auwai's own pods. A volume can bring the certificates that a store's URL names.
 extraVolumes: []
 extraVolumeMounts: []

@@ -69,6 +69,8 @@ def main(stack):
     demo = ["-m", "scripts.demo", "--repo", sys.argv[1], "--url", "http://auwai-gateway:8765"]
     os.environ["AUWAI_KNOWLEDGE_TOKEN"] = token["TOKEN"]
     subprocess.run([sys.executable, *demo], check=True)
+    (prune,) = of("CronJob")[0]["spec"]["jobTemplate"]["spec"]["template"]["spec"]["containers"]
+    subprocess.run([*AUWAI, *prune["args"]], env=environment_of(prune, secret), cwd="/", check=True)
 
 
 if __name__ == "__main__":

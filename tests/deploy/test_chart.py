@@ -30,6 +30,7 @@ EVERY_OPTION = {
         "className": "c",
         "annotations": {"a": "b"},
     },
+    "prune": {"schedule": "@weekly", "olderThanDays": 10, "sessionsOlderThanDays": 365},
     "podDisruptionBudget": {"enabled": True},
     "serviceMonitor": {"enabled": True, "labels": {"release": "prometheus"}},
     "imagePullSecrets": [{"name": "pull"}],
@@ -64,9 +65,14 @@ def test_all_16_pairs_pass_strict_validation_and_pod_security(namespace):
         namespace.validate(objects)
         expected = {"gateway": None}
         if database != "sqlite":
-            expected |= {"ingest": ["gateway"], "jobs": ["gateway"], database: ["ingest", "jobs"]}
+            expected |= {
+                "ingest": ["gateway"],
+                "jobs": ["gateway"],
+                database: ["ingest", "jobs", "prune"],
+            }
         if queue != "db":
             expected[queue] = ["gateway" if database == "sqlite" else "jobs"]
+            expected[queue] += ["prune"] * (queue == "redis")
         assert may_reach(objects) == expected
         assert named(objects, "StatefulSet").keys() == {database, queue} - {"sqlite", "db"}
         assert (named(objects, "Deployment") | named(objects, "StatefulSet")).keys() == set(
@@ -99,6 +105,9 @@ def test_every_option_renders_valid_objects(namespace, tool):
     assert [e["value"] for e in container["env"] if e["name"] == "AUWAI_DRAIN_SECONDS"] == ["1"]
     assert secrets["AUWAI_QUEUE_URL"] == {"name": "broker", "key": "servers"}
     assert secrets["AUWAI_DATABASE"] == {"name": "db", "key": "url"}
+    job = named(objects, "CronJob")["prune"]["spec"]["jobTemplate"]["spec"]
+    arguments = job["template"]["spec"]["containers"][0]["args"]
+    assert arguments[2:] == ["--older-than=10", "--sessions-older-than=365"]
 
 
 def test_values_that_cannot_work_are_refused(namespace):
@@ -159,3 +168,4 @@ def test_the_rendered_arguments_and_environment_run_the_main_job(namespace, chec
     )
     assert '"database":"postgresql"' in output  # from the chart's own test
     assert "Team coverage: 1.0 " in output
+    assert "Deleted 0 snapshots" in output  # from its CronJob

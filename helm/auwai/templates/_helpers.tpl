@@ -81,3 +81,24 @@ resources:
 storageClassName: {{ . | quote }}
 {{- end }}
 {{- end }}
+
+{{/* These two are for each pod that runs Auwai. */}}
+{{- define "auwai.volumeMounts" -}}
+- { name: tmp, mountPath: /tmp }
+{{- if eq .Values.database.kind "sqlite" }}
+- { name: data, mountPath: /var/lib/auwai }
+{{- end }}
+{{- with .Values.extraVolumeMounts }}
+{{ toYaml . }}
+{{- end }}
+{{- end }}
+
+{{- define "auwai.volumes" -}}
+- { name: tmp, emptyDir: {} }
+{{- if eq .Values.database.kind "sqlite" }}
+- { name: data, persistentVolumeClaim: { claimName: {{ include "auwai.name" . }}-sqlite } }
+{{- end }}
+{{- with .Values.extraVolumes }}
+{{ toYaml . }}
+{{- end }}
+{{- end }}

@@ -96,3 +96,17 @@ kafka:
 {{ include "auwai.fromSecret" (list (index $ 2) . $chosen.secretKey) }}
 {{- end }}
 {{- end }}
+
+{{- define "auwai.databaseEnv" -}}
+{{- if eq .Values.database.kind "sqlite" }}
+- { name: AUWAI_DATABASE, value: "sqlite:///var/lib/auwai/knowledge.sqlite" }
+{{- else }}
+{{- include "auwai.storeEnv" (list . "database" "AUWAI_DATABASE") }}
+{{- end }}
+{{- end }}
+
+{{- define "auwai.queueEnv" -}}
+- { name: AUWAI_QUEUE, value: {{ .Values.queue.kind }} }
+- { name: AUWAI_QUEUE_NAME, value: {{ .Values.queue.name | quote }} }
+{{- include "auwai.storeEnv" (list . "queue" "AUWAI_QUEUE_URL") }}
+{{- end }}

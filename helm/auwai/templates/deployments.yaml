@@ -67,15 +67,11 @@ spec:
             {{- if $hasAuthFile }}
             - { name: AUWAI_AUTH_FILE, value: /etc/auwai/auth.json }
             {{- end }}
-            {{- if $alone }}
-            - { name: AUWAI_DATABASE, value: "sqlite:///var/lib/auwai/knowledge.sqlite" }
-            {{- else if not $isGateway }}
-            {{- include "auwai.storeEnv" (list $ "database" "AUWAI_DATABASE") | trim | nindent 12 }}
+            {{- if or $alone (not $isGateway) }}
+            {{- include "auwai.databaseEnv" $ | trim | nindent 12 }}
             {{- end }}
             {{- if or $alone (eq $component "jobs") }}
-            - { name: AUWAI_QUEUE, value: {{ $.Values.queue.kind }} }
-            - { name: AUWAI_QUEUE_NAME, value: {{ $.Values.queue.name | quote }} }
-            {{- include "auwai.storeEnv" (list $ "queue" "AUWAI_QUEUE_URL") | trim | nindent 12 }}
+            {{- include "auwai.queueEnv" $ | trim | nindent 12 }}
             {{- end }}
             {{- with $own.extraEnv }}
             {{- toYaml . | nindent 12 }}
@@ -100,25 +96,13 @@ spec:
           resources: {{- toYaml $own.resources | nindent 12 }}
           {{- include "auwai.containerSecurity" true | nindent 10 }}
           volumeMounts:
-            - { name: tmp, mountPath: /tmp }
-            {{- if $alone }}
-            - { name: data, mountPath: /var/lib/auwai }
-            {{- end }}
+            {{- include "auwai.volumeMounts" $ | nindent 12 }}
             {{- if $hasAuthFile }}
             - { name: auth, mountPath: /etc/auwai, readOnly: true }
             {{- end }}
-            {{- with $.Values.extraVolumeMounts }}
-            {{- toYaml . | nindent 12 }}
-            {{- end }}
       volumes:
-        - { name: tmp, emptyDir: {} }
-        {{- if $alone }}
-        - { name: data, persistentVolumeClaim: { claimName: {{ $name }}-sqlite } }
-        {{- end }}
+        {{- include "auwai.volumes" $ | nindent 8 }}
         {{- if $hasAuthFile }}
         - { name: auth, secret: { secretName: {{ $.Values.auth.fileSecret | quote }} } }
-        {{- end }}
-        {{- with $.Values.extraVolumes }}
-        {{- toYaml . | nindent 8 }}
         {{- end }}
 {{- end }}

@@ -1,6 +1,11 @@
 {{- if .Values.networkPolicy.enabled }}
 {{- $components := include "auwai.components" . | fromYaml }}
 {{- $clients := dict "database" (list "ingest" "jobs") "queue" (list (ternary "jobs" "gateway" (hasKey $components "jobs"))) }}
+{{- if (.Values.prune).enabled }}
+{{- range $use := ternary (list "database" "queue") (list "database") (eq .Values.queue.kind "redis") }}
+{{- $_ := set $clients $use (append (get $clients $use) "prune") }}
+{{- end }}
+{{- end }}
 {{- range $component, $ports := $components }}
 ---
 apiVersion: networking.k8s.io/v1
