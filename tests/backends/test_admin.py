@@ -110,7 +110,9 @@ def test_a_damaged_export_is_refused_before_anything_is_written(checkout, replic
 @on_each_store
 def test_prune_keeps_what_is_in_use_and_all_knowledge(checkout, replica, variables):
     def prune(days):
-        return checkout.json("admin", "prune", "--older-than", days, env=variables)
+        deleted = checkout.json("admin", "prune", "--older-than", days, env=variables)
+        assert [deleted.pop(kind) for kind in ("anchors", "claims", "reads")] == [0, 0, 0]
+        return deleted
 
     api = replica().new_repo()
     held, before = fill(api), answers(api)
@@ -121,6 +123,24 @@ def test_prune_keeps_what_is_in_use_and_all_knowledge(checkout, replica, variabl
     assert answers(api) == before | {"snapshots": before["snapshots"][1:], "jobs": []}
     stored = sql(variables["AUWAI_DATABASE"], "SELECT chunk_id FROM file_chunks ORDER BY 1")
     assert stored == [("c1",), ("c3",)]
+
+    again = events.event("read", {"chunk_id": "c1", "complete": True, "session": "later"})
+    moved = events.read("c3@old", content_id="text-c3")
+    api.sync(
+        again,
+        moved,
+        events.read("c2"),
+        events.claim("q2", citations=[events.cited("c2") | {"status": "verified"}]),
+    )
+    before = answers(api)
+    deleted = checkout.json(
+        "admin", "prune", "--older-than", 0, "--sessions-older-than", 0, env=variables
+    )
+    assert [deleted[kind] for kind in ("anchors", "claims", "reads")] == [1, 2, 2]
+    assert api.rows("claims") == []
+    assert all(answers(api)[name] == before[name] for name in ("coverage", "notes", "findings"))
+    left = sql(variables["AUWAI_DATABASE"], "SELECT chunk_id, session FROM chunk_reads ORDER BY 1")
+    assert left == [("c1", "later"), ("c3@old", "default")]
 
 
 @on_each_store

@@ -3,6 +3,7 @@
 import pytest
 
 from auwai.ledger.packing import packed
+from tests.support.checkout import functions
 
 OLD = "def forgettable():\n    return 1\n"
 DAY = 24 * 3600 * 1000
@@ -95,3 +96,51 @@ def test_facts_that_were_collected_before_a_sync_are_not_missed_by_it(member):
     assert collected(alice) == 1
     report = alice.json("sync")
     assert (report["rejected"], report["pending"]) == (0, 0)
+
+
+def answer_in(checkout, session):
+    checkout.run("read", "a.py", "--session", session)
+    checkout.run("verify", "-", "--session", session, stdin="It gives one (a.py:2).")
+
+
+def test_old_sessions_go_and_leave_notes_and_coverage_as_they_were(checkout):
+    checkout.write("b.py", functions(300))
+    checkout.run("read", "b.py", "--max-bytes", 0)
+    answer_in(checkout, "first"), answer_in(checkout, "second")
+    checkout.write("b.py", "x = 1\n")
+    before = checkout.json("coverage"), checkout.json("notes", "list")
+    report = checkout.json("gc", "--older-than", 0, "--sessions-older-than", 0)
+    assert (report["collected_claims"], report["collected_reads"]) == (
+        2,
+        report["collected_chunks"] + 1,
+    )
+    assert list((checkout.root / ".auwai/sessions").iterdir()) == []
+    assert report["freed_bytes"] > 0 == checkout.sql("PRAGMA freelist_count")[0][0]
+    assert (checkout.json("coverage"), checkout.json("notes", "list")) == before
+    rewrite(checkout)
+    checkout.run("gc", "--older-than", 0, "--sessions-older-than", 0)
+    assert is_kept(checkout)
+
+
+def test_sessions_expire_as_configured_and_no_sooner_after_an_upgrade(checkout):
+    def expired():
+        return checkout.json("gc")["collected_claims"]
+
+    answer_in(checkout, "first")
+    checkout.sql("UPDATE claims SET created_at = created_at - ?", 91 * DAY)
+    assert expired() == 0
+    checkout.sql("UPDATE meta SET value = value - ? WHERE key = 'retention_from'", 91 * DAY)
+    for days in ('"forever"', 92):
+        checkout.write(".auwai/config.toml", f"[retention]\nsession_days = {days}\n")
+        assert expired() == 0
+    checkout.write(".auwai/config.toml", "")
+    assert expired() == 1
+
+
+def test_what_the_team_has_yet_to_hear_of_does_not_expire(member):
+    alice = member("alice", files={"a.py": OLD})
+    answer_in(alice, "first"), answer_in(alice, "second")
+    for expected in ((0, 0), (2, 1)):
+        report = alice.json("gc", "--sessions-older-than", 0)
+        assert (report["collected_claims"], report["collected_reads"]) == expected
+        alice.run("sync")

@@ -40,6 +40,7 @@ def test_a_linked_worktree_uses_the_main_worktrees_config(checkout, tmp_path):
         ('[knowledge]\ntoken_env = "abc-123"\n', "knowledge.token_env must name"),
         ('knowledge = "team"\n', "knowledge must be a table"),
         ('[packs.a]\ninclude = "src"\n', "packs.a.include must be a list"),
+        ("[retention]\nsession_days = true\n", "retention.session_days must be"),
         ("a = " + "[" * 5000, "nested too deeply"),
         ("[knowledge]\n".encode("utf-16"), "not UTF-8"),
     ],

@@ -10,7 +10,7 @@ import click
 import pytest
 from packaging.specifiers import SpecifierSet
 
-from auwai.checkout.config import KNOWLEDGE_KEYS, NotesRule, PackRule
+from auwai.checkout.config import KNOWLEDGE_KEYS, NotesRule, PackRule, RetentionRule
 from auwai.cli import main
 from auwai.ledger.schema import MIGRATIONS
 from auwai.mcp.tools import TOOLS
@@ -77,6 +77,7 @@ def public_names():
         yield from (f"key {name} {key}" for key in shape.get("properties", ()))
     yield from (f"config knowledge.{key}" for key in KNOWLEDGE_KEYS)
     yield from (f"config notes.{key}" for key in NotesRule._fields)
+    yield from (f"config retention.{key}" for key in RetentionRule._fields)
     yield from (f"config packs.NAME.{key}" for key in PackRule._fields)
     yield from (f"variable AUWAI_{name.upper()}" for name in Settings.model_fields)
     yield from python_names()

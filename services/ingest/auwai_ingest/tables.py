@@ -270,6 +270,7 @@ class AnchorRow(NamedTuple):
     repo_id: str
     anchor_id: str
     anchor: str  # JSON: a `Cited`, without contents
+    cited_at: int = 0  # when a record that cites it last changed
 
 
 class PlacementRow(NamedTuple):

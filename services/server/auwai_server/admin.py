@@ -93,11 +93,13 @@ async def import_(settings: Settings, source: IO[bytes]) -> int:
     return rows
 
 
-async def prune(settings: Settings, days: float) -> dict[str, int]:
+async def prune(settings: Settings, days: float, session_days: float | None) -> dict[str, int]:
     async with _stores(settings) as stores:
-        before = await stores.database.read(lambda db: db.now()) - round(days * _MILLIS_PER_DAY)
+        now = await stores.database.read(lambda db: db.now())
+        before = now - round(days * _MILLIS_PER_DAY)
+        sessions = None if session_days is None else now - round(session_days * _MILLIS_PER_DAY)
         jobs, open_plans = await prune_jobs(stores.queue, before)
-        pruned = await pruning.prune(stores.database, before, open_plans)
+        pruned = await pruning.prune(stores.database, before, sessions, open_plans)
         return {**pruned._asdict(), "jobs": jobs}
 
 

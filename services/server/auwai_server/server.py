@@ -40,9 +40,9 @@ class Server:
         """Load an export into an empty database, and return the number of rows."""
         return _run(admin.import_(self._settings, source))
 
-    def prune(self, days: float) -> dict[str, int]:
-        """Delete old snapshots, event ids and ended jobs, and return how many of each."""
-        return _run(admin.prune(self._settings, days))
+    def prune(self, days: float, session_days: float | None = None) -> dict[str, int]:
+        """Delete what is old and unused, and return how many there were of each kind."""
+        return _run(admin.prune(self._settings, days, session_days))
 
     def set_default(self, repo_id: str, pin: str | None, *, reset: bool) -> dict[str, Any]:
         """Pin or reset a repository's default snapshot, or neither, and tell which it is."""

@@ -275,6 +275,7 @@ _NOTES = (
     ) {table}""",
     """CREATE TABLE anchors (
         repo_id {repo} NOT NULL, anchor_id {hash} NOT NULL, anchor {text} NOT NULL,
+        cited_at {int} NOT NULL DEFAULT 0,
         PRIMARY KEY (repo_id, anchor_id)
     ) {table}""",
     """CREATE TABLE placements (

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from auwai.checkout.spans import Chunk
     from auwai.coverage.measure import Coverage
     from auwai.impact.results import Impact
+    from auwai.ledger.gc import Collected
     from auwai.reading.pages import Page
     from auwai.reading.recap import Recap
     from auwai.recall.results import Recalled
@@ -52,12 +53,6 @@ class SessionTitle(NamedTuple):
 
     session: str
     title: str
-
-
-class Collected(NamedTuple):
-    """How many old chunks were forgotten."""
-
-    collected_chunks: int
 
 
 class Auwai:
@@ -439,13 +434,27 @@ class Auwai:
         with self._context.workspace() as work:
             return chunks.under(work.ledger, within(work, path))
 
-    def gc(self, *, older_than: int = arguments.KEPT_DAYS.default) -> Collected:
-        """Forget the chunks that left the tree over so many days ago, and that nothing needs."""
-        from auwai.ledger.gc import collect
+    def gc(
+        self,
+        *,
+        older_than: int = arguments.KEPT_DAYS.default,
+        sessions_older_than: int | None = None,
+    ) -> Collected:
+        """Forget old chunks and sessions that nothing needs, and give their space back.
+
+        Both ages are in days. That of sessions defaults to the config's `retention.session_days`.
+        """
+        from auwai.ledger.compacting import compact, size_on_disk
+        from auwai.ledger.gc import collect_all
 
         days = arguments.KEPT_DAYS.checked(older_than)
+        if sessions_older_than is not None:
+            arguments.SESSION_DAYS.checked(sessions_older_than)
         with self._context.workspace() as work:
-            return Collected(collect(work.ledger, days))
+            size = size_on_disk(work.ledger)
+            collected = collect_all(work.ledger, days, sessions_older_than)
+            compact(work.ledger)
+            return collected._replace(freed_bytes=max(size - size_on_disk(work.ledger), 0))
 
     def doctor(self) -> Diagnosis:
         """Check the config, the ledger, the token and the service."""

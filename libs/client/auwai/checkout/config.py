@@ -17,6 +17,7 @@ FILE_NAME = "config.toml"
 QUEUE_KEYS = ("queue", "queue_url", "queue_name")
 KNOWLEDGE_KEYS = ("mode", "url", "repo_id", "token_env", "token_command", *QUEUE_KEYS)
 
+_TABLES = ("knowledge", "notes", "packs", "retention")
 _LARGEST_FILE = 1024 * 1024
 
 
@@ -40,6 +41,12 @@ class NotesRule(NamedTuple):
         return not principal or all(names is None or name in names for name, names in allowed)
 
 
+class RetentionRule(NamedTuple):
+    """For how long the ledger keeps what sessions leave behind."""
+
+    session_days: int | None = 90  # None for ever
+
+
 class Config(NamedTuple):
     """A checkout's settings."""
 
@@ -47,6 +54,7 @@ class Config(NamedTuple):
     knowledge: Mapping[str, str]  # as the file has it
     packs: Mapping[str, PackRule]
     notes: NotesRule = NotesRule()
+    retention: RetentionRule = RetentionRule()
 
     @property
     def url_override(self) -> str:
@@ -101,13 +109,14 @@ def read_config(path: Path) -> Config:
     import tomllib  # slow to load, and a local checkout needs no config
 
     try:
-        document = _table("", tomllib.loads(config_text(path)), ("knowledge", "notes", "packs"))
+        document = _table("", tomllib.loads(config_text(path)), _TABLES)
         packs = _table("packs.", document.get("packs", {}), None)
         return Config(
             path,
             _knowledge(document.get("knowledge", {})),
             {name: _pack(f"packs.{name}.", rule) for name, rule in packs.items()},
             _notes(document.get("notes", {})),
+            _retention(document.get("retention", {})),
         )
     except tomllib.TOMLDecodeError as error:
         raise ConfigError(f"{path} is not valid TOML: {error}") from None
@@ -181,6 +190,15 @@ def _notes(value: object) -> NotesRule:
         if not _is_list_of_strings(table[key]):
             raise ConfigError(f'notes.{key} must be a list of names, like ["reviewers"]')
     return NotesRule(**table)
+
+
+def _retention(value: object) -> RetentionRule:
+    rule = RetentionRule(**(table := _table("retention.", value, RetentionRule._fields)))
+    if table.get("session_days") == "forever":
+        return RetentionRule(None)
+    if type(rule.session_days) is not int or rule.session_days < 1:
+        raise ConfigError('retention.session_days must be a whole number from 1 up, or "forever"')
+    return rule
 
 
 def _is_list_of_strings(value: object) -> bool:

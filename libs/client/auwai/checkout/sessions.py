@@ -2,13 +2,17 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from auwai.checkout.locks import locked, replace_text
 from auwai.checkout.root import HOME
 from auwai_protocol import ids
+
+_FOLDER = "sessions"
+_SUFFIXES = (".json", ".prompt", ".told", ".md")
 
 
 class Prompt(NamedTuple):
@@ -23,8 +27,7 @@ class Session:
 
     def __init__(self, root: Path, name: str) -> None:
         self.name = name
-        stem = re.sub(r"[^A-Za-z0-9_-]+", "-", name)
-        self._file = root / HOME / "sessions" / f"{stem}.{ids.digest(name)[:8]}.json"
+        self._file = _file_of(root, name)
         if not self._file.exists():
             self.entitle(None)
 
@@ -76,6 +79,32 @@ class Session:
         text = file.read_text("utf-8", "replace") if file.exists() else ""
         file.unlink(missing_ok=True)
         return text
+
+
+def unwritten_since(root: Path, moment: int) -> Iterator[str]:
+    """The sessions whose files are all older than a time in Unix milliseconds."""
+    for file in (root / HOME / _FOLDER).glob("*.json"):
+        if all(_written_at(file.with_suffix(suffix)) < moment for suffix in _SUFFIXES):
+            match _loaded(file):
+                case {"session": str(name)}:
+                    yield name
+
+
+def remove(root: Path, names: Iterable[str]) -> None:
+    for name in names:
+        for suffix in _SUFFIXES:
+            _file_of(root, name).with_suffix(suffix).unlink(missing_ok=True)
+
+
+def _file_of(root: Path, name: str) -> Path:
+    stem = re.sub(r"[^A-Za-z0-9_-]+", "-", name)
+    return root / HOME / _FOLDER / f"{stem}.{ids.digest(name)[:8]}.json"
+
+
+def _written_at(file: Path) -> int:
+    with suppress(FileNotFoundError):
+        return file.stat().st_mtime_ns // 1_000_000
+    return 0
 
 
 def _loaded(file: Path) -> object:

@@ -111,15 +111,21 @@ def import_(file: IO[bytes], **options: Any) -> None:
     show_default=True,
     help="Keep what is newer than this.",
 )
+@click.option(
+    "--sessions-older-than",
+    type=click.IntRange(0, 36500),
+    metavar="DAYS",
+    help="Also delete older claims, and older reads that add nothing. [default: keep them]",
+)
 @store_options
-def prune(older_than: int, **options: Any) -> None:
-    """Delete old snapshots, event ids and jobs that have ended.
+def prune(older_than: int, sessions_older_than: int | None, **options: Any) -> None:
+    """Delete old snapshots, event ids, unused anchors and jobs that have ended.
 
     \b
     Example:
-      auwai admin prune --older-than 90
+      auwai admin prune --older-than 90 --sessions-older-than 365
     """
-    deleted = server_from(options).prune(older_than)
+    deleted = server_from(options).prune(older_than, sessions_older_than)
     counts = (count(n, name.replace("_", " ").removesuffix("s")) for name, n in deleted.items())
     show(deleted, [f"Deleted {', '.join(counts)}."])
 

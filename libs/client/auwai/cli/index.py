@@ -45,12 +45,20 @@ def chunks(path: str | None) -> None:
 @number_option(
     arguments.KEPT_DAYS, "Keep chunks that left more recently than this.", metavar="DAYS"
 )
-def gc(older_than: int) -> None:
-    """Forget chunks that have left the tree and that nothing needs. Indexing does so daily.
+@number_option(
+    arguments.SESSION_DAYS,
+    "Keep claims and reads that are newer than this. [default: as configured, or 90]",
+    metavar="DAYS",
+    default=None,
+)
+def gc(older_than: int, sessions_older_than: int | None) -> None:
+    """Forget old chunks and sessions, as indexing does daily, and shrink the ledger.
 
     \b
     Example:
-      auwai gc --older-than 0
+      auwai gc --older-than 0 --sessions-older-than 30
     """
-    report = repo().gc(older_than=older_than)
-    show(report, [f"Collected {count(report.collected_chunks, 'chunk')}."])
+    report = repo().gc(older_than=older_than, sessions_older_than=sessions_older_than)
+    chunks, claims, reads = map(count, report[:3], ("chunk", "claim", "read"))
+    freed = f"{report.freed_bytes / 1e6:.1f} MB"
+    show(report, [f"Collected {chunks}, {claims} and {reads}, and freed {freed}."])

@@ -1,9 +1,10 @@
-"""Deletes a repository's old snapshots and event ids. All that agents recorded stays."""
+"""Deletes a repository's old snapshots and event ids, and what else has expired. Notes stay."""
 
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from auwai_adapters.database import Connection, Database
+from auwai_ingest.admin.expiring import expire_anchors, expire_claims, expire_reads
 from auwai_ingest.checkpoints import DAY, PROOF_MILLIS
 from auwai_ingest.merge.state import Merge, merging
 from auwai_ingest.queries.snapshots import default_snapshot
@@ -11,15 +12,19 @@ from auwai_ingest.tables import BRANCHES, MAINLINE, PLANS, REPOS, SEEN_EVENTS, S
 from auwai_protocol.slices import slices
 
 _ROWS_PER_TURN = 2000
+_SNAPSHOTS_PER_TURN = 50  # each has up to 256 rows
 _WORKING_TREE_MILLIS = 7 * DAY  # at most
 _IDLE_MILLIS = 90 * DAY  # at least, before a branch counts as abandoned
 
 
 class Pruned(NamedTuple):
-    """How many snapshots and event ids were deleted."""
+    """How many rows of each kind were deleted."""
 
     snapshots: int
     event_ids: int
+    anchors: int
+    claims: int
+    reads: int
 
 
 class _Retention(NamedTuple):
@@ -28,17 +33,25 @@ class _Retention(NamedTuple):
     open_plans: Collection[str]
 
 
-async def prune(database: Database, before: int, open_plans: Collection[str]) -> Pruned:
+async def prune(
+    database: Database, before: int, sessions_before: int | None, open_plans: Collection[str]
+) -> Pruned:
     """The default snapshot stays, each live branch's latest, and that of a plan with jobs left."""
-    snapshots = event_ids = 0
+    snapshots = event_ids = anchors = claims = reads = 0
     for repo in await database.read(lambda db: REPOS.select(db, "", [])):
         retention = _Retention(repo.repo_id, before, open_plans)
-        snapshots += await database.write(_prune_snapshots, retention)
+        while expired := await database.write(_prune_snapshots, retention):
+            snapshots += expired
+        await database.write(_prune_files, retention)
         last: str | None = ""
         while last is not None:
             last, deleted = await database.write(_prune_event_ids, (retention, last))
             event_ids += deleted
-    return Pruned(snapshots, event_ids)
+        if sessions_before is not None:
+            claims += await expire_claims(database, repo.repo_id, sessions_before)
+            reads += await expire_reads(database, repo.repo_id, sessions_before)
+        anchors += await expire_anchors(database, repo.repo_id, before, sessions_before or 0)
+    return Pruned(snapshots, event_ids, anchors, claims, reads)
 
 
 async def _prune_event_ids(
@@ -63,12 +76,19 @@ async def _prune_snapshots(db: Connection, retentions: Sequence[_Retention]) -> 
             "WHERE repo_id = ? AND (published_at < ? OR dirty = 1 AND published_at < ?)",
             [repo_id, before, merge.now - _WORKING_TREE_MILLIS],
         )
-        if expired := {row.snapshot for row in old} - kept:
+        if expired := sorted({row.snapshot for row in old} - kept)[:_SNAPSHOTS_PER_TURN]:
             merge.repo = merge.repo._replace(labels_version=merge.repo.labels_version + 1)
-        ended = "DELETE FROM epochs WHERE repo_id = ? AND ended_at < ?"
-        await db.execute(ended, [repo_id, min(before, merge.now - PROOF_MILLIS)])
         for table in ("snapshots", "snapshot_shards"):
             await _delete(db, repo_id, table, "snapshot", expired)
+    return [len(expired)]
+
+
+async def _prune_files(db: Connection, retentions: Sequence[_Retention]) -> list[None]:
+    """Those that no snapshot has any more, and what speaks of them."""
+    ((repo_id, before, _),) = retentions
+    async with merging(db, repo_id) as merge:
+        ended = "DELETE FROM epochs WHERE repo_id = ? AND ended_at < ?"
+        await db.execute(ended, [repo_id, min(before, merge.now - PROOF_MILLIS)])
         await _delete_orphans(db, repo_id, "shard_files", "shard_id", "snapshot_shards")
 
         uploads = (
@@ -83,7 +103,7 @@ async def _prune_snapshots(db: Connection, retentions: Sequence[_Retention]) -> 
                 await _delete_orphans(db, repo_id, table, "file_id", "shard_files")
             await _delete_orphans(db, repo_id, "chunk_overlaps", "chunk_id", *cuts)
         await _prune_placements(db, repo_id)
-    return [len(expired)]
+    return [None]
 
 
 async def _prune_branches(merge: Merge, idle_since: int) -> set[str]:

@@ -17,8 +17,8 @@ async def add_anchors(merge: Merge, cited: Iterable[Cited]) -> None:
     wanted = {it.anchor_id: it for it in cited if it.path and not it.contents}
     known = await ANCHORS.find(merge.db, "anchor_id", wanted, repo_id=merge.repo_id)
     new = sorted(wanted.keys() - {row.anchor_id for row in known})
-    rows = (AnchorRow(merge.repo_id, key, json.dumps(wanted[key][:-1])) for key in new)
-    await ANCHORS.add(merge.db, rows)
+    rows = [AnchorRow(merge.repo_id, key, json.dumps(wanted[key][:-1])) for key in new]
+    await ANCHORS.put(merge.db, (row._replace(cited_at=merge.now) for row in known + rows))
     for anchor_id in new:
         merge.announce("anchors", anchor_id)
 

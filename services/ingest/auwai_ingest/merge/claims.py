@@ -28,6 +28,11 @@ async def merge_claims(merge: Merge, sent: list[Sent[ClaimEvent]]) -> None:
     await CLAIM_CHUNKS.add(merge.db, after - before)
 
 
+async def delete_claims(merge: Merge, rows: list[ClaimRow]) -> None:
+    await CLAIMS.delete(merge.db, rows)
+    await CLAIM_CHUNKS.delete(merge.db, _links(rows))
+
+
 def _links(claims: list[ClaimRow]) -> set[ClaimChunkRow]:
     return {
         ClaimChunkRow(claim.repo_id, chunk_id, claim.serial_no)

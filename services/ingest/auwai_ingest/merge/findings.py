@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+from auwai_ingest.merge.anchors import add_anchors
 from auwai_ingest.merge.note_rows import derive_notes, purged_among
 from auwai_ingest.merge.provenance import Provenance
 from auwai_ingest.merge.state import Merge, Refusals, Sent
@@ -67,6 +68,12 @@ class Findings:
         before, after = ({r.serial_no: r.text for r in it} for it in (self._stored, rows.values()))
         await merge.reindex(FINDING_WORDS, before, after)
         await derive_notes(merge, self._stored, rows.values())
+        known = {
+            row.finding_id for row in self._stored
+        }  # one that is reopened needs its anchor back
+        await add_anchors(
+            merge, (it.cited for it in changed if it.cited and it.finding_id in known)
+        )
         touched = {
             *also_changed,
             *(it.finding_id for it in changed),

@@ -155,13 +155,15 @@ async def _anchors(db: Connection, repo_id: str, anchor_ids: list[str]) -> dict[
     ruled = await PLACEMENTS.find(db, "anchor_id", anchor_ids, repo_id=repo_id, is_ruling=1)
     for it in sorted(ruled, key=lambda it: -it.received_at):
         rulings[it.anchor_id].append(PlacementData.model_construct(**it.placement._asdict()))
-    return {
-        row.anchor_id: AnchorChange.model_construct(
-            anchor_id=row.anchor_id,
-            anchor=AnchorData.model_construct(**Cited(*json.loads(row.anchor))._asdict()),
-            rulings=rulings[row.anchor_id][:_MOST_RULINGS],
-        )
+    anchors = {
+        row.anchor_id: AnchorData.model_construct(**Cited(*json.loads(row.anchor))._asdict())
         for row in await ANCHORS.find(db, "anchor_id", anchor_ids, repo_id=repo_id)
+    }
+    return {
+        each: AnchorChange.model_construct(
+            anchor_id=each, anchor=anchors.get(each), rulings=rulings[each][:_MOST_RULINGS]
+        )
+        for each in anchor_ids
     }
 
 
