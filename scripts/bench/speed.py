@@ -60,7 +60,7 @@ def _seconds(root: Path, command: Sequence[str], stdin: str = "") -> float:
     return time.perf_counter() - start
 
 
-def _in_turns(rounds: int, yardstick: Callable[[], float], subject: Callable[[], float]) -> Timing:
+def in_turns(rounds: int, yardstick: Callable[[], float], subject: Callable[[], float]) -> Timing:
     """Medians. The two take turns, so that both meet the same noise."""
     pairs = [(subject(), yardstick()) for _ in range(rounds)]
     own, other = zip(*pairs, strict=True)
@@ -77,22 +77,26 @@ def _cold(root: Path) -> float:
     return _seconds(root, _COLD)
 
 
-def settled_django(folder: Path, copies: int = 1) -> Path:
+def settle() -> None:
     compileall.compile_dir("libs", quiet=1)  # as pip does for any install that is not editable
-    root = django_checkout(folder, copies)
     time.sleep(_SETTLING_SECONDS)
+
+
+def settled_django(folder: Path, copies: int = 1) -> Path:
+    root = django_checkout(folder, copies)
+    settle()
     return root
 
 
 def against_floor(root: Path, arguments: list[str], prepare: Callable[[], str] = str) -> Timing:
     """`prepare` runs before each round, and returns its standard input."""
     command = [_AUWAI, *arguments]
-    return _in_turns(21, lambda: _seconds(root, _FLOOR), lambda: _seconds(root, command, prepare()))
+    return in_turns(21, lambda: _seconds(root, _FLOOR), lambda: _seconds(root, command, prepare()))
 
 
 def measure(scratch: Path) -> Iterator[Figure]:
     root = settled_django(scratch / "django")
-    cold = _in_turns(5, lambda: _seconds(root, [sys.executable, "-c", _PARSE]), lambda: _cold(root))
+    cold = in_turns(5, lambda: _seconds(root, [sys.executable, "-c", _PARSE]), lambda: _cold(root))
     yield cold.figure("Cold index and facts build, against a bare parse", 3)
 
     for target, arguments in _QUICK:
@@ -115,7 +119,7 @@ def _hook_against_read(root: Path) -> Timing:
     event = {"hook_event_name": "PostToolUse", "tool_name": "Read", "cwd": str(root)}
     payload = event | {"tool_response": {"type": "text", "file": text}}
     read, hook = [_AUWAI, "read", f"{_EDITED}:1-200"], [_AUWAI, "hook", "claude-code"]
-    return _in_turns(
+    return in_turns(
         21,
         lambda: _seconds(root, [*read, "--session", next(sessions)]),
         lambda: _seconds(root, hook, json.dumps(payload | {"session_id": next(sessions)})),
@@ -124,10 +128,10 @@ def _hook_against_read(root: Path) -> Timing:
 
 def measure_scale(scratch: Path) -> Iterator[Figure]:
     small, large = settled_django(scratch / "small"), settled_django(scratch / "large", 10)
-    cold = _in_turns(3, lambda: _cold(small), lambda: _cold(large))
+    cold = in_turns(3, lambda: _cold(small), lambda: _cold(large))
     yield cold.figure("Cold build of ten Djangos, against one", 12)
     query = [_AUWAI, *_QUICK[1][1]]
-    search = _in_turns(11, lambda: _seconds(small, query), lambda: _seconds(large, query))
+    search = in_turns(11, lambda: _seconds(small, query), lambda: _seconds(large, query))
     yield search.figure("search in ten Djangos, against one", None)
     for name, root, target in (("one Django", small, None), ("ten Djangos", large, 600)):
         _forget(root)
