@@ -17,19 +17,15 @@ def outside_its_chunk(ledger: Ledger, anchor: Anchor) -> Location:
     index_runs = ledger.meta["index_runs"]
     outcome = search_for(ledger, anchor, is_nowhere_else=bool(kept and kept.is_nowhere_else))
     freshness, span = outcome.location
-    stored = StoredLocation(
-        *(anchor_id, anchor.chunk_id, anchor.path, outcome.lines_hash, span.length),
-        *(freshness, span.path, span.start_line, None, outcome.is_nowhere_else),
-    )
+    sought = anchor_id, anchor.chunk_id, anchor.path, outcome.lines_hash, span.length
     match chunks.overlapping(ledger, span) if freshness == "fresh" else []:
         case [holder]:
-            row = span.start_line - holder.start_line + 1
-            stored, rests_on = (
-                stored._replace(holder=holder.chunk_id, start_line=row),
-                set[Ground](),
-            )
+            row, rests_on = span.start_line - holder.start_line + 1, set[Ground]()
+            stored = StoredLocation(*sought, freshness, span.path, row, holder.chunk_id, False)
         case _:
             rests_on = _grounds_of(ledger, anchor, outcome)
+            place = span.path, span.start_line, None
+            stored = StoredLocation(*sought, freshness, *place, outcome.is_nowhere_else)
     locations.keep(ledger, stored, rests_on, index_runs)
     return outcome.location
 

@@ -6,7 +6,8 @@ the team's coverage needs them. `facts build` asks for all, from then on.
 
 from typing import NamedTuple
 
-from auwai.ledger import facts
+from auwai.ledger import facts, reads, touches
+from auwai.ledger.grounds import Ground
 from auwai.workspace import Workspace
 
 
@@ -21,12 +22,17 @@ def share_all_facts(workspace: Workspace) -> BuildReport:
     ledger = workspace.ledger
     with ledger.writing():
         ledger.meta["builds_facts"] = 1
-        built = facts.share_extracted(ledger, workspace.author, only_read=False)
+        built = facts.share_extracted(ledger, workspace.author)
     return BuildReport(facts.count(ledger), built)
 
 
 def post_due_facts(workspace: Workspace) -> None:
     """Bring the outbox up to date with the index and the reads."""
-    facts.share_extracted(workspace.ledger, workspace.author, only_read=True)
-    if workspace.ledger.meta["builds_facts"]:
-        facts.share_extracted(workspace.ledger, workspace.author, only_read=False)
+    ledger = workspace.ledger
+
+    def post_those_read(touched: set[Ground] | None) -> None:
+        facts.share_extracted(ledger, workspace.author, reads.chunk_ids(ledger, touched))
+
+    touches.follow(ledger, "facts_posted_to", post_those_read)
+    if ledger.meta["builds_facts"]:
+        facts.share_extracted(ledger, workspace.author)

@@ -1,6 +1,7 @@
 """Changing a finding or commenting on it. Each is an entry in its history."""
 
 import os
+from functools import partial
 
 from auwai.advice import Step
 from auwai.anchors.location import anchor_at
@@ -10,6 +11,7 @@ from auwai.errors import BadInput
 from auwai.findings.finding import Finding, finding_named, judged
 from auwai.ledger import Ledger, chunks, findings, grounds, history, now, touches
 from auwai.ledger.findings import StoredFinding
+from auwai.ledger.grounds import Ground
 from auwai.workspace import Workspace
 from auwai_protocol import limits
 from auwai_protocol.freshness import Cited
@@ -72,26 +74,25 @@ def resolve_unseen(workspace: Workspace, finding_id: str, note: str | None) -> N
 
 def notice_late_fixes(ledger: Ledger) -> None:
     """An agent may resolve a finding first, and change its lines afterwards."""
-    touched, place = touches.since(ledger, "fixes_noticed_to")
+    touches.follow(ledger, "fixes_noticed_to", partial(_notice_fixes, ledger))
+
+
+def _notice_fixes(ledger: Ledger, touched: set[Ground] | None) -> None:
     paths = None if touched is None else grounds.subjects_among(touched, "path")
-    if paths == []:
-        return
     since = now() - _FIX_MILLIS
-    with ledger.writing():
-        for finding in findings.resolved_in(ledger, paths, since):
-            entries = history.of_finding(ledger, finding.finding_id)
-            resolutions = [
-                entry
-                for entry in entries
-                if (entry.action, entry.status_version) == ("resolved", finding.status_version)
-                and entry.principal is None
-                and entry.at >= since
-            ]
-            is_unfixed = resolutions and not any(entry.with_fix for entry in entries)
-            if is_unfixed and judged(ledger, finding).freshness in FIXED:
-                history.save(ledger, resolutions[0]._replace(with_fix=True))
-                findings.store(ledger, finding)
-        ledger.meta["fixes_noticed_to"] = place
+    for finding in findings.resolved_without_fix(ledger, paths, since):
+        entries = history.of_finding(ledger, finding.finding_id)
+        resolutions = [
+            entry
+            for entry in entries
+            if (entry.action, entry.status_version) == ("resolved", finding.status_version)
+            and entry.principal is None
+            and entry.at >= since
+        ]
+        is_unfixed = resolutions and not any(entry.with_fix for entry in entries)
+        if is_unfixed and judged(ledger, finding).freshness in FIXED:
+            history.save(ledger, resolutions[0]._replace(with_fix=True))
+            findings.store(ledger, finding)
 
 
 def _blank(workspace: Workspace, finding_id: str) -> Entry:

@@ -37,19 +37,23 @@ def of_session(ledger: Ledger, session: str | None) -> list[StoredClaim]:
     return _select(ledger, "1") if session is None else _select(ledger, "session = ?", session)
 
 
+def by_ids(ledger: Ledger, claim_ids: Iterable[str]) -> list[StoredClaim]:
+    return _select(ledger, f"claim_id {IN_LIST}", as_list(claim_ids))
+
+
 def of_answers(ledger: Ledger, answer_ids: Iterable[str]) -> list[StoredClaim]:
     return _select(ledger, f"answer_id {IN_LIST}", as_list(answer_ids))
 
 
-def answer_ids(ledger: Ledger) -> set[str]:
-    return set(ledger.column("SELECT DISTINCT answer_id FROM claims"))
+def all_ids(ledger: Ledger) -> list[str]:
+    return ledger.column("SELECT claim_id FROM claims ORDER BY answer_id")
 
 
 def save(ledger: Ledger, claim: StoredClaim) -> None:
     sql = "SELECT status, question FROM claims WHERE claim_id = ?"
     earlier = ledger.run(sql, claim.claim_id).fetchone()
     ledger.put("claims", claim)
-    touches.touch(ledger, grounds.of("answer", [claim.answer_id]))
+    touches.touch(ledger, grounds.of("claim", [claim.claim_id]))
     if earlier != (claim.status, claim.question):
         outbox.post(ledger, "claim", claim.claim_id)
 

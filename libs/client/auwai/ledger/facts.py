@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from auwai.checkout.spans import Chunk
 from auwai.ledger import chunks, notes, outbox
-from auwai.ledger.connection import Ledger, as_list, now
+from auwai.ledger.connection import IN_LIST, Ledger, as_list, now
 from auwai.ledger.notes import Part, StoredNote
 from auwai.parsing.fact_text import defined_name, words_in
 from auwai_protocol import ids
@@ -184,12 +184,16 @@ def replace_pulled(ledger: Ledger, chunk_id: str, pulled: Iterable[StoredFact]) 
                 notes.save(ledger, as_note(ledger, fact))
 
 
-def share_extracted(ledger: Ledger, author: str, *, only_read: bool) -> int:
-    """Post the extracted facts that are not yet shared. Returns for how many chunks."""
-    where = "chunk_id IN (SELECT chunk_id FROM reads)" if only_read else "current"
+def share_extracted(ledger: Ledger, author: str, among: Iterable[str] | None = None) -> int:
+    """Post the extracted facts that are not yet shared. Returns for how many chunks.
+
+    `among` has chunk ids, and None stands for those of the snapshot.
+    """
+    where, values = ("current", []) if among is None else (f"chunk_id {IN_LIST}", [as_list(among)])
     where += " AND built_by IS NULL"
-    if not ledger.column(f"SELECT 1 FROM chunks WHERE {where} LIMIT 1"):
+    if not ledger.column(f"SELECT 1 FROM chunks WHERE {where} LIMIT 1", *values):
         return 0
     with ledger.writing():
-        outbox.post_each(ledger, "facts", f"json_array(chunk_id, '') FROM chunks WHERE {where}")
-        return ledger.run(f"UPDATE chunks SET built_by = ? WHERE {where}", author).rowcount
+        subjects = f"json_array(chunk_id, '') FROM chunks WHERE {where}"
+        outbox.post_each(ledger, "facts", subjects, *values)
+        return ledger.run(f"UPDATE chunks SET built_by = ? WHERE {where}", author, *values).rowcount

@@ -100,10 +100,12 @@ def perhaps_open_on(
     return _select(ledger, f"finding_id IN ({_NEAR}) AND {_MAY_BE_OPEN}", *map(as_list, lists))
 
 
-def resolved_in(ledger: Ledger, paths: Iterable[str] | None, since: int) -> list[StoredFinding]:
-    """Those with an entry from this ledger since then, and no fix. None stands for any path."""
-    recent = "SELECT finding_id FROM finding_history WHERE principal IS NULL AND at >= ?"
-    where = f"finding_id IN ({recent}) AND status = 'resolved' AND NOT with_fix"
+def resolved_without_fix(
+    ledger: Ledger, paths: list[str] | None, since: int
+) -> list[StoredFinding]:
+    """Those with an entry from this ledger since then. None stands for any path."""
+    where = """status = 'resolved' AND NOT with_fix AND EXISTS (SELECT 1 FROM finding_history own
+        WHERE own.finding_id = findings.finding_id AND own.principal IS NULL AND at >= ?)"""
     if paths is None:
         return _select(ledger, where, since)
     return _select(ledger, f"{where} AND path {IN_LIST}", since, as_list(paths))

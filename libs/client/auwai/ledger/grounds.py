@@ -13,13 +13,13 @@ Kind = Literal[
     "opening",  # the hash of a line
     "word",
     "note",
-    "answer",
+    "claim",
     "anchor",
     "session",  # what it has seen or been given
     "day",  # for what may change in more ways than can be listed
 ]
 Ground = str  # a kind and a subject, with a space between them
-Judgement = Literal["answer", "absence", "location"]  # by the id of an answer, a note or an anchor
+Judgement = Literal["claim", "absence", "location"]  # by the id of a claim, a note or an anchor
 
 _NOTE_CHARS = 6  # the fewest by which a claim can name a note
 

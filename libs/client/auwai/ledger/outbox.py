@@ -44,9 +44,9 @@ def post(ledger: Ledger, event_type: EventType, *key: str) -> None:
     ledger.run(f"INSERT OR REPLACE {_NEW} ?, {subject}", event_type, *key)
 
 
-def post_each(ledger: Ledger, event_type: EventType, subjects: str) -> None:
+def post_each(ledger: Ledger, event_type: EventType, subjects: str, *values: object) -> None:
     """`subjects` is a query for their keys, from after its SELECT."""
-    ledger.run(f"INSERT OR REPLACE {_NEW} ?, {subjects}", event_type)
+    ledger.run(f"INSERT OR REPLACE {_NEW} ?, {subjects}", event_type, *values)
 
 
 def post_everything(ledger: Ledger, *, with_copies: bool = False) -> None:

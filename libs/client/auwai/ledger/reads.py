@@ -8,6 +8,7 @@ from auwai.checkout.spans import Chunk, Ranges, Span, in_chunk, merged, without
 from auwai.ledger import credit, grounds, outbox, touches
 from auwai.ledger.chunks import overlapping
 from auwai.ledger.connection import IN_LIST, Ledger, as_list, now
+from auwai.ledger.grounds import Ground
 
 
 class Reader(NamedTuple):
@@ -78,6 +79,17 @@ def of_chunks(ledger: Ledger, chunk_ids: Iterable[str]) -> list[Read]:
 def of_old_text(ledger: Ledger, session: str) -> list[Read]:
     """The session's reads of chunks that have since left the tree."""
     return _with_chunks(ledger, "session = ? AND NOT current", session)
+
+
+def chunk_ids(ledger: Ledger, touched: set[Ground] | None) -> list[str]:
+    """Of the chunks that have been read: by these sessions or in these files, or else of all."""
+    if touched is None:
+        return ledger.column("SELECT DISTINCT chunk_id FROM reads")
+    return ledger.column(
+        f"SELECT chunk_id FROM reads WHERE session {IN_LIST} UNION"
+        f" SELECT chunk_id FROM chunks CROSS JOIN reads USING (chunk_id) WHERE path {IN_LIST}",
+        *(as_list(grounds.subjects_among(touched, kind)) for kind in ("session", "path")),
+    )
 
 
 def count_confirmed(ledger: Ledger) -> tuple[int, int]:

@@ -50,7 +50,8 @@ def _forget_claims(ledger: Ledger, before: int, has_team: bool) -> int:
     of_them = f"FROM claims WHERE answer_id {IN_LIST}"
     subjects = f"SELECT json_array(claim_id) {of_them}"
     ledger.run(f"DELETE FROM outbox WHERE type = 'claim' AND subject IN ({subjects})", answers)
-    ledger.run(f"DELETE FROM grounds WHERE judgement = 'answer' AND key {IN_LIST}", answers)
+    keys = f"SELECT claim_id {of_them}"
+    ledger.run(f"DELETE FROM grounds WHERE judgement = 'claim' AND key IN ({keys})", answers)
     return ledger.run(f"DELETE {of_them}", answers).rowcount
 
 

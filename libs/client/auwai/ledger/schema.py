@@ -242,7 +242,6 @@ _SECOND = (
         body TEXT NOT NULL
     )""",
     "CREATE INDEX history_by_finding ON finding_history (finding_id)",
-    "CREATE INDEX own_history ON finding_history (at) WHERE principal IS NULL",
     # The lines of a finding that was recorded here, as they were then.
     "CREATE TABLE finding_lines (finding_id TEXT PRIMARY KEY, text TEXT NOT NULL)",
     # `rulings` is a JSON list of `Placement`, and `told` the last that this ledger has sent.
@@ -271,6 +270,7 @@ _SECOND = (
     "CREATE INDEX claims_by_session ON claims (session)",
     "CREATE INDEX findings_in_order ON findings (created_at, finding_id)",
     "CREATE INDEX findings_by_session ON findings (session) WHERE session IS NOT NULL",
+    "CREATE INDEX unfixed_findings ON findings (path) WHERE status = 'resolved' AND NOT with_fix",
     """CREATE INDEX open_findings ON findings (path, status)
         WHERE (status = 'open' OR with_fix) AND kind = 'finding'""",
     "CREATE TABLE absence_notes (note_id TEXT PRIMARY KEY, use_id TEXT NOT NULL UNIQUE, told TEXT)",

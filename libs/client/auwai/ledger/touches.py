@@ -1,7 +1,7 @@
 """The log of which grounds have changed. Each of its followers keeps its own place in it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple, get_args
 
 from auwai.ledger import chunks, grounds
@@ -9,7 +9,9 @@ from auwai.ledger.connection import Ledger
 from auwai.ledger.grounds import Ground, Judgement
 
 # The key in `meta` of each one's place.
-Follower = Literal["claims_judged_to", "fixes_noticed_to", "published_placements_to"]
+Follower = Literal[
+    "claims_judged_to", "facts_posted_to", "fixes_noticed_to", "published_placements_to"
+]
 
 
 class Touched(NamedTuple):
@@ -17,10 +19,6 @@ class Touched(NamedTuple):
 
     grounds: set[Ground] | None  # None if anything may have
     place: int
-
-    @property
-    def is_empty(self) -> bool:
-        return self.grounds is not None and not self.grounds
 
 
 def touch(ledger: Ledger, changed: Iterable[Ground]) -> None:
@@ -40,6 +38,14 @@ def since(ledger: Ledger, follower: Follower) -> Touched:
             return Touched(None, _last(ledger))
         found = ledger.column("SELECT ground FROM touches WHERE serial > ?", int(place))
         return Touched(set(found), _last(ledger))
+
+
+def follow(ledger: Ledger, follower: Follower, work: Callable[[set[Ground] | None], None]) -> None:
+    """If anything has changed, deal with it in a write transaction, and go past what that does."""
+    if since(ledger, follower).grounds != set():
+        with ledger.writing():
+            work(since(ledger, follower).grounds)
+            ledger.meta[follower] = _last(ledger)
 
 
 def affected(ledger: Ledger, judgement: Judgement, touched: set[Ground]) -> set[str]:

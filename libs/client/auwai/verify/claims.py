@@ -1,7 +1,6 @@
 """Recorded claims. Their status is worked out again whenever it is asked for."""
 
 import json
-from collections import defaultdict
 from collections.abc import Collection
 from functools import cache, partial
 from typing import NamedTuple
@@ -12,7 +11,7 @@ from auwai.ledger import Ledger, chunks, claims, grounds, touches
 from auwai.ledger.claims import StoredClaim
 from auwai.ledger.grounds import Ground
 from auwai.notes import grounds as note_grounds
-from auwai.references.absence_claims import Oversight
+from auwai.references.absence_claims import Oversight, absences_in
 from auwai.verify.absences import Absences
 from auwai.verify.evidence import Evidence, examine_again
 from auwai.verify.relays import Relays
@@ -20,7 +19,7 @@ from auwai.verify.seen_lines import SeenLines
 from auwai_protocol.slices import slices
 from auwai_protocol.terms import ClaimStatus, citation_status
 
-_ANSWERS_AT_ONCE = 200
+_CLAIMS_AT_ONCE = 500
 _WORST_FIRST: tuple[ClaimStatus, ...] = (
     "missing",
     "stale",
@@ -81,18 +80,22 @@ def status_of(
 
 def judge_again(ledger: Ledger) -> None:
     """Bring up to date the claims that rest on something which has changed."""
-    if touches.since(ledger, "claims_judged_to").is_empty:
-        return
-    with ledger.writing():
-        touched = touches.since(ledger, "claims_judged_to").grounds
-        if touched is None:
-            due = claims.answer_ids(ledger)
-        else:
-            due = touches.affected(ledger, "answer", touched)
-            due.update(grounds.subjects_among(touched, "answer"))
-        for answer_ids in slices(due, _ANSWERS_AT_ONCE):
-            _judge(ledger, claims.of_answers(ledger, answer_ids))
-        ledger.meta["claims_judged_to"] = touches.since(ledger, "claims_judged_to").place
+    touches.follow(ledger, "claims_judged_to", partial(_judge_affected, ledger))
+
+
+def _judge_affected(ledger: Ledger, touched: set[Ground] | None) -> None:
+    due: Collection[str]
+    if touched is None:
+        due = claims.all_ids(ledger)
+    else:
+        due = touches.affected(ledger, "claim", touched) | {
+            *grounds.subjects_among(touched, "claim")
+        }
+    for claim_ids in slices(due, _CLAIMS_AT_ONCE):
+        stored = claims.by_ids(ledger, claim_ids)
+        whole = {claim.answer_id for claim in stored if absences_in(claim.text)}
+        alone = [claim for claim in stored if claim.answer_id not in whole]
+        _judge(ledger, alone + claims.of_answers(ledger, whole))
 
 
 def list_claims(
@@ -104,9 +107,9 @@ def list_claims(
 
 
 def _judge(ledger: Ledger, stored: list[StoredClaim]) -> list[StoredClaim]:
-    """`stored` has whole answers, since a claim of absence goes on from those before it."""
+    """A claim of absence must come with its whole answer, as it goes on from those before it."""
     judged, relays, seen_by = [], Relays(ledger), cache(partial(SeenLines, ledger))
-    absences, rests_on = Absences(ledger), defaultdict[str, set[Ground]](set)
+    absences = Absences(ledger)
     for claim in stored:
         own, named = claim.session, json.loads(claim.note_ids)
         evidence = [examine_again(ledger, seen_by(own), each) for each in evidence_of(claim)]
@@ -121,9 +124,7 @@ def _judge(ledger: Ledger, stored: list[StoredClaim]) -> list[StoredClaim]:
         leaned_on = filter(None, (relays.standing(own, prefix).note for prefix in named))
         uses = [use for each in overlooked for use in each.resolved]
         uses += filter(None, (note.new_use for note in leaned_on))
-        rests_on[claim.answer_id] |= _grounds_of(ledger, claim, evidence, uses)
-    for answer_id, found in rests_on.items():
-        grounds.record(ledger, "answer", answer_id, found)
+        grounds.record(ledger, "claim", claim.claim_id, _grounds_of(ledger, claim, evidence, uses))
     return judged
 
 
