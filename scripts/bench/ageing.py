@@ -56,12 +56,10 @@ class Life:
         self._agents = [_Agent(root, number) for number in range(_AGENTS)]
 
     def live_to(self, sessions: int, environment: Mapping[str, str]) -> None:
-        analyse(
-            File("a.py", ""), b"pass", True
-        )  # or each edit's parser would load the grammar anew
-        with ProcessPoolExecutor(
-            _AGENTS, get_context("fork"), lambda: os.environ.update(environment)
-        ) as pool:
+        # Otherwise the process that parses each edit would load the grammar anew.
+        analyse(File("a.py", ""), b"pass")
+        settings = get_context("fork"), lambda: os.environ.update(environment)
+        with ProcessPoolExecutor(_AGENTS, *settings) as pool:
             self._agents = list(pool.map(_Agent.work_to, self._agents, [sessions] * _AGENTS))
 
 
@@ -110,9 +108,7 @@ class _Agent:
             lines.insert(row, f"{indent}step_{self._session} = {self._session}")
         else:
             lines[row] = f"{lines[row].partition('  # task')[0]}  # task {self._session}"
-        draft = self._root.with_name(
-            f"draft-{self._session}"
-        )  # the other must not index half of it
+        draft = self._root.with_name(f"draft-{self._session}")  # so that none indexes half of it
         draft.write_text("\n".join(lines))
         draft.replace(self._root / site.path)
 
