@@ -59,7 +59,7 @@ jobs:
 
 # Runs `auwai admin prune`. Notes, findings and coverage are never pruned.
 prune:
-  enabled: true
+  enabled: false
   schedule: "17 3 * * *"
   olderThanDays: 30 # snapshots, event ids and jobs that have ended
   sessionsOlderThanDays: null # claims, and reads that add nothing. Unset, they are kept for ever.

@@ -14,6 +14,7 @@ from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.needs("TEST_KUBECONFIG")
 
+PRUNING = {"prune": {"enabled": True}}
 EVERY_OPTION = {
     "auth": {"existingSecret": "own", "fileSecret": "tokens"},
     "database": {"kind": "mysql", "existingSecret": "db"},
@@ -30,7 +31,12 @@ EVERY_OPTION = {
         "className": "c",
         "annotations": {"a": "b"},
     },
-    "prune": {"schedule": "@weekly", "olderThanDays": 10, "sessionsOlderThanDays": 365},
+    "prune": {
+        "enabled": True,
+        "schedule": "@weekly",
+        "olderThanDays": 10,
+        "sessionsOlderThanDays": 365,
+    },
     "podDisruptionBudget": {"enabled": True},
     "serviceMonitor": {"enabled": True, "labels": {"release": "prometheus"}},
     "imagePullSecrets": [{"name": "pull"}],
@@ -61,7 +67,9 @@ def may_reach(objects):
 
 def test_all_16_pairs_pass_strict_validation_and_pod_security(namespace):
     for database, queue in product(DATABASES, QUEUES):
-        objects = namespace.render({"database": {"kind": database}, "queue": {"kind": queue}})
+        objects = namespace.render(
+            PRUNING | {"database": {"kind": database}, "queue": {"kind": queue}}
+        )
         namespace.validate(objects)
         expected = {"gateway": None}
         if database != "sqlite":
@@ -81,6 +89,7 @@ def test_all_16_pairs_pass_strict_validation_and_pod_security(namespace):
 
 
 def test_that_validation_catches_a_misspelt_field_and_a_privilege(namespace):
+    assert not named(namespace.render({}), "CronJob")
     deployment = named(namespace.render({}), "Deployment")["jobs"]
     pod = deployment["spec"]["template"]["spec"]
     pod["hostPID"] = True
@@ -161,7 +170,7 @@ def test_the_rendered_arguments_and_environment_run_the_main_job(namespace, chec
             "tests.deploy.as_pods",
             checkout.root,
         ],
-        input=json.dumps(namespace.render({})),
+        input=json.dumps(namespace.render(PRUNING)),
         cwd=ROOT,
         env=checkout.environment,
         text=True,

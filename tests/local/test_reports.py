@@ -73,7 +73,7 @@ def add(checkout, text, *options, **how):
 
 def fake_report(texts):
     found = [Finding("1", text, text, 1, 2, "low", "open", "fresh", text, None) for text in texts]
-    return Report("repo", "snapshot", False, None, Tally(0, 0, 0, 0, 0), 0, [], found, dict)
+    return Report("repo", "snapshot", False, None, Tally(0, 0, 0, 0, 0), 0, [], found, dict, str)
 
 
 def test_markdown_has_the_figures_the_gravest_finding_first_and_what_is_left(new_checkout):

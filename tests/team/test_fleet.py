@@ -10,11 +10,12 @@ import shutil
 import sqlite3
 import subprocess
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import ExitStack, closing
 
 from auwai.parsing.decoding import lines_in
 from auwai.printable import escaped
+from auwai_protocol.slices import slices
 from tests.support.checkout import Checkout, functions
 from tests.support.deployment import deployment_at
 from tests.support.waiting import eventually
@@ -39,18 +40,19 @@ def planned_checkout(new_checkout, api, notes):
 
 
 def delivered_chunks(notes, lead):
-    """Session and chunk id for each excerpt that a command saved, once it matches its file."""
-    chunks = {c["chunk_id"][:12]: c for c in lead.json("chunks")["chunks"]}
+    """Session and id of each chunk that a command saved, once the text matches its file."""
+    chunks = defaultdict(list)
+    for chunk in lead.json("chunks")["chunks"]:
+        chunks[chunk["path"]].append(chunk)
     for saved in notes.glob("*.whole"):
-        _, *parts = re.split(r"(?m)^== (?:.* \[(\w{12})\]|end of \S+)\n", saved.read_text())
-        files = {}
-        for prefix, text in zip(parts[:-2:2], parts[1::2], strict=False):
-            chunk = chunks[prefix]
-            if (path := chunk["path"]) not in files:
-                files[path] = lines_in(path, (lead.root / path).read_bytes()).lines
-            numbers = range(chunk["start_line"], chunk["end_line"] + 1)
-            assert text == escaped("".join(f"{n}\t{files[path][n - 1]}\n" for n in numbers))
-            yield saved.stem, chunk["chunk_id"]
+        _, *parts = re.split(r"(?m)^== (?:end of \S+|(.*):(\d+)(?:-(\d+))?)\n", saved.read_text())
+        for path, first, last, text in slices(parts[:-4], 4):
+            lines = lines_in(path, (lead.root / path).read_bytes()).lines
+            numbers = range(int(first), int(last or first) + 1)
+            assert text == escaped("".join(f"{n}\t{lines[n - 1]}\n" for n in numbers))
+            for chunk in chunks[path]:
+                if chunk["start_line"] in numbers and chunk["end_line"] in numbers:
+                    yield saved.stem, chunk["chunk_id"]
 
 
 def test_twenty_workers_read_everything_once_though_five_are_killed(new_checkout, tmp_path):
