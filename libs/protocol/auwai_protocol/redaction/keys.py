@@ -10,7 +10,9 @@ _PLAIN_KEY = (
 _KINDS_OF_KEY = "api|access|private|account|encryption|licen[cs]e|master|signing|subscription"
 _START = "(?=(?i:[aelmpst_][acinopruwe]))"  # of any of these words, and quicker to rule out
 _KEY = rf"{_START}(?:{_PLAIN_KEY}|_PASS|(?i:pwd|(?:{_KINDS_OF_KEY})[_-]?key))"
-_HINT = rf"""pass|secret|token|pwd|auth[ "':=]|(?:{_KINDS_OF_KEY})[ _-]?key"""
+# It looks back from `key`, as a search is quicker if each of its choices starts with a letter.
+_AFTER_A_KIND = "|".join(f"(?<={it}key)|(?<={it}[ _-]key)" for it in _KINDS_OF_KEY.split("|"))
+_HINT = rf"""pass|secret|token|pwd|auth[ "':=]|key(?:{_AFTER_A_KIND})"""
 _SECRET_KEY = re.compile(_PLAIN_KEY + "$")
 
 # `"password": `, `env["TOKEN"] = ` and `secret: str = `, each up to its value.
