@@ -27,6 +27,11 @@ def fact_key(path: str, kind: str, name: str, discriminator: int | str) -> str:
     return digest("fact", path, kind, name, discriminator)
 
 
+def path_key(repo_id: str, path: str) -> str:
+    """Stands for a path in the service's indexes, for which one may be too long."""
+    return digest("path", repo_id, path)
+
+
 def fact_note_id(chunk_id: str, fact_key: str, author: str) -> str:
     """The id of an agent's fact as a note. A finding or a summary has its `finding_id`."""
     return digest("note", chunk_id, fact_key, author)

@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable
 from itertools import groupby
 from typing import NamedTuple
 
-from auwai_adapters.database import earlier_notes, earlier_trees
+from auwai_adapters.database import earlier_facts, earlier_notes, earlier_trees
 from auwai_adapters.database.connection import Connection
 from auwai_protocol import ids
 from auwai_protocol.words import index_words
@@ -287,6 +287,15 @@ _NOTES = (
     ) {table}""",
     "CREATE INDEX placements_by_anchor ON placements (repo_id, anchor_id, home)",
     "CREATE INDEX placements_by_file ON placements (repo_id, file_id, anchor_id)",
+    # One row holds a chunk's extracted facts, and one a word's serials. See ingest's `tables.py`.
+    "ALTER TABLE facts ADD COLUMN earlier {text}",
+    "ALTER TABLE facts ADD COLUMN digest {hash}",
+    "ALTER TABLE facts ADD COLUMN path_key {hash}",
+    "CREATE INDEX facts_by_digest ON facts (repo_id, digest)",
+    "CREATE INDEX facts_by_path ON facts (path_key)",
+    "ALTER TABLE fact_words ADD COLUMN earlier {text}",
+    "ALTER TABLE change_feed ADD COLUMN only_extracted {int} NOT NULL DEFAULT 0",
+    earlier_facts.key_paths,
     earlier_notes.lower_status_versions,
     earlier_notes.mark_summaries,
     earlier_notes.derive_notes,

@@ -49,9 +49,11 @@ class Table(Generic[Record]):
         """Insert the records whose keys are new."""
         await connection.insert(self.name, self.record._fields, [*records], self._key, replace=[])
 
-    async def put(self, connection: Connection, records: Iterable[Record]) -> None:
-        """Insert the records, replacing any with the same key."""
-        replace = [column for column in self.record._fields if column not in self._key]
+    async def put(
+        self, connection: Connection, records: Iterable[Record], only: Sequence[str] = ()
+    ) -> None:
+        """Insert the records, replacing any with the same key, or `only` some of its columns."""
+        replace = only or [column for column in self.record._fields if column not in self._key]
         await connection.insert(self.name, self.record._fields, [*records], self._key, replace)
 
     async def delete(self, connection: Connection, records: Iterable[Record]) -> None:

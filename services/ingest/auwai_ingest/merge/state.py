@@ -15,7 +15,6 @@ from auwai_ingest.tables import (
     ChangeRow,
     CoverageRow,
     RepoRow,
-    WordRow,
     coverage_key,
 )
 from auwai_protocol.events import Event
@@ -68,11 +67,13 @@ class Merge:
         self.now = now
         self.last_serial = repo.last_serial
         self._changed: dict[tuple[ChangeKind, str], None] = {}
+        self._extracted: list[str] = []
         self.readers: set[str] = set()  # whose reads it has merged
         self._marks: list[tuple[str, str | None, int, int]] = []
 
-    def next_serial(self) -> int:
-        self.last_serial += 1
+    def next_serial(self, count: int = 1) -> int:
+        """The last of as many new serials."""
+        self.last_serial += count
         return self.last_serial
 
     def change_repo(self, **columns: Any) -> None:
@@ -99,6 +100,10 @@ class Merge:
         if kind == "anchors":
             self.repo = self.repo._replace(anchors_version=self.repo.anchors_version + 1)
 
+    def announce_extracted(self, chunk_id: str) -> None:
+        """The same for a chunk's extracted facts, which a puller that has the chunk can skip."""
+        self._extracted.append(chunk_id)
+
     def mark(self, chunk_id: str, content_id: str | None, *, gain: int = 0, lose: int = 0) -> None:
         """Change a chunk's coverage flags."""
         self._marks.append((chunk_id, content_id, gain, lose))
@@ -115,13 +120,13 @@ class Merge:
         return flags
 
     async def reindex(
-        self, words: Table[WordRow], before: Mapping[int, str], after: Mapping[int, str]
+        self, words: Table[Any], before: Mapping[int, str], after: Mapping[int, str]
     ) -> None:
         """Update a word index for the texts, by serial, that were added, changed or removed."""
 
-        def rows(texts: Iterable[tuple[int, str]]) -> list[WordRow]:
+        def rows(texts: Iterable[tuple[int, str]]) -> list[Any]:
             return sorted(
-                WordRow(self.repo_id, word, serial)
+                words.record(self.repo_id, word, serial)
                 for serial, text in texts
                 for word in index_words(text)
             )
@@ -145,6 +150,12 @@ class Merge:
         await COVERAGE.put(self.db, changed)
         for row in changed:
             self.announce("coverage", row.chunk_id)
+        extracted = dict.fromkeys(self._extracted)
+        await CHANGE_FEED.put(  # a row that an agent's fact has made is never skipped
+            self.db,
+            (ChangeRow(self.repo_id, "facts", it, self.next_serial(), 1) for it in extracted),
+            only=["serial_no"],
+        )
         await CHANGE_FEED.put(
             self.db, [ChangeRow(self.repo_id, *each, self.next_serial()) for each in self._changed]
         )
