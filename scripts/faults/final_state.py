@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from auwai_adapters.database import driver_for, open_database
 from auwai_adapters.queues import JobFilter, JobRecord, QueueAddress, open_queue
+from auwai_ingest.tables import FACTS, unpacked
 from scripts.faults.deployment import Deployment
 from scripts.faults.history import Era, Rows
 from scripts.faults.members import Member
@@ -22,8 +23,6 @@ _ANSWERS = "note_id, version, author FROM notes WHERE kind = 'answer'"
 _STORED = {
     "events": "event_id FROM seen_events",
     "findings": f"{_FINDING} FROM findings",
-    "facts": f"{_FACT} FROM facts",
-    "extracted facts": f"{_FACT} FROM facts WHERE source = 'extractor'",
     "coverage": "chunk_id, flags FROM coverage",
     "reads": "chunk_id, session, author, complete FROM chunk_reads",
     "claims": "claim_id, author FROM claims",
@@ -33,6 +32,7 @@ _STORED = {
     "plans": "plan_id FROM plans",
     "snapshots": "snapshot FROM snapshots",
 }
+_KINDS = (*_STORED, "facts", "extracted facts")
 _IN_LEDGER = {
     "findings": f"{_FINDING} FROM findings",
     "facts": f"{_FACT} FROM known_facts UNION ALL SELECT {_FACT} FROM extracted_facts",
@@ -66,7 +66,7 @@ def read_stores(deployment: Deployment) -> Era:
 async def _read_stores(
     deployment: Deployment,
 ) -> tuple[dict[str, dict[str, Rows]], list[JobRecord]]:
-    stored: dict[str, dict[str, Rows]] = {team: {kind: [] for kind in _STORED} for team in TEAMS}
+    stored: dict[str, dict[str, Rows]] = {team: {kind: [] for kind in _KINDS} for team in TEAMS}
     kind = "redis" if deployment.setup.queue == "redis" else "db"  # the other brokers store no job
     address = QueueAddress(kind, deployment.direct_urls["broker"], "auwai")
     async with (
@@ -77,6 +77,9 @@ async def _read_stores(
             fetch = methodcaller("fetch", f"SELECT repo_id, {columns}")
             for team, *row in await database.read(fetch):
                 stored[team][name].append(tuple(row))
+        for fact in unpacked(await database.read(lambda db: FACTS.select(db, "", []))):
+            for name in ("facts", "extracted facts") if fact.source == "extractor" else ("facts",):
+                stored[fact.repo_id][name].append((fact.chunk_id, fact.fact_key, fact.text))
         return stored, [job for _, job in await queue.page(JobFilter(None), 0, 10**9)]
 
 

@@ -70,6 +70,43 @@ def test_a_revision_rises_only_when_the_keys_text_changes(api):
     assert api.rows("facts")[0]["first_seen"] == first_seen
 
 
+def test_facts_that_share_rows_are_paged_and_found_once_each_as_they_are_replaced(api):
+    def said(number, word):
+        texts = {f"k{number}-{n}": f"{word}{n % 2} {word}Name c{number}x{n}" for n in range(5)}
+        return events.facts(f"c{number}", texts, kind=f'kind"{number % 2}')
+
+    def found(**query):
+        return sorted(it["text"].split()[2] for it in api.rows("facts", limit=3, **query))
+
+    def of(*numbers):
+        return [f"c{number}x{n}" for number in numbers for n in range(5)]
+
+    api.sync(*(said(number, "old") for number in range(4)))
+    assert found() == found(query="old") == found(query="name") == of(0, 1, 2, 3)
+    api.sync(said(1, "new"), said(3, "new"), events.facts("c2", {}))
+    assert found(query="old") == found(kind='kind"0') == found(chunk_id="c0") == of(0)
+    assert found(query="new") == found(query="name", kind='kind"1') == of(1, 3)
+    assert found(query="new1 name") == ["c1x1", "c1x3", "c3x1", "c3x3"]
+    assert [it["revision"] for it in api.rows("facts")] == [1] * 5 + [2] * 10
+
+
+def test_the_feed_leaves_out_what_the_callers_snapshot_gives_it_but_no_agents_change(api):
+    tree = events.snapshot({"a.py": ["c1", "c2", "c3"]})
+    api.sync(tree, events.facts("c2", {"k": "thought"}, "agent"))
+    api.sync(events.facts("c2", {}, "agent"))
+    api.sync(*(events.facts(it, {it: "f()"}) for it in ("c0", "c1", "c2", "c3", "c4")))
+
+    def fed(**query):
+        chunk_ids, page = [], {"has_more": True, "next_cursor": ""}
+        while page["has_more"]:
+            page = api.get("/v1/changes", kind="facts", cursor=page["next_cursor"], **query)
+            chunk_ids += [change["chunk_id"] for change in page["changes"]]
+        return chunk_ids
+
+    assert fed(snapshot=tree["snapshot"], limit=1) == ["c0", "c2", "c4"]
+    assert fed(snapshot="unknown") == fed(limit=2) == ["c0", "c1", "c2", "c3", "c4"]
+
+
 def test_a_findings_status_converges_in_any_order_and_only_its_writer_rewords_it(api):
     states = [("open", 0), ("resolved", 1), ("dismissed", 1)]
     for name, order in {"f1": states, "f2": states[::-1]}.items():

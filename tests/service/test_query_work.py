@@ -30,6 +30,7 @@ LOOK_UPS = [
     (routes.CHANGES, {"limit": 2}),
     (routes.CHANGES, {"limit": 2, "kind": "anchors"}),
     (routes.CHANGES, {"limit": 2, "kind": "findings"}),
+    (routes.CHUNK_FACTS, {"chunk_ids": ["c1@a"]}),
     (routes.FINDING, {"finding_id": "moved-c1@a"}),
     (routes.SNAPSHOTS, {"limit": 2}),
     (routes.CLAIM_JOB, {"worker": "w"}),
@@ -48,7 +49,7 @@ def knowledge_of(chunk_id, text):
             "history", {"entry_id": chunk_id, "finding_id": chunk_id, "action": "resolved"}
         ),
         *([] if "@" in chunk_id else [branch]),
-        events.facts(chunk_id, {chunk_id: text}),
+        events.facts(chunk_id, {chunk_id: text}, path=f"{chunk_id}.py"),
         events.read(chunk_id, content_id="text-" + chunk_id.split("@")[0]),
         events.finding(chunk_id, text, chunk_id=chunk_id),
         events.facts(chunk_id, {chunk_id: text}, "agent"),
@@ -104,7 +105,7 @@ def look_ups_among(others):
     return [
         (routes.SYNC, {"events": [*rest, *knowledge_of("c1@old", "moved"), events.snapshot(tree)]}),
         (routes.CREATE_JOBS, {"jobs": [{"kind": "review"}] * others}),
-        (routes.SYNC, {"events": knowledge_of("c1@a", "needle common")}),
+        (routes.SYNC, {"events": knowledge_of("c1@a", "needle common"), "offered": ["d1"]}),
         *LOOK_UPS,
     ]
 

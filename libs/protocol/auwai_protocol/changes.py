@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from auwai_protocol import limits
 from auwai_protocol.events import (
     AnchorData,
     FactData,
@@ -15,7 +16,7 @@ from auwai_protocol.events import (
     NoteData,
     PlacementData,
 )
-from auwai_protocol.fields import Count, FilePath, Id, Line, Model, ObjectionText
+from auwai_protocol.fields import Count, FilePath, Id, Items, Line, Model, ObjectionText, RepoId
 from auwai_protocol.paging import PageQuery
 from auwai_protocol.terms import ChangeKind, FactSource
 
@@ -25,6 +26,7 @@ class ChangesQuery(PageQuery):
 
     kind: ChangeKind | None = None
     checkpoint: Id | None = None  # of the last answer that the caller has had
+    snapshot: Id | None = None  # whose extracted facts the caller has, so that they are left out
 
 
 class SharedFact(FactData):
@@ -59,6 +61,19 @@ class FactsChange(Model):
     kind: Literal["facts"] = "facts"
     chunk_id: Id
     facts: list[SharedFact]  # all of the chunk's: any other was removed
+
+
+class ChunkFactsQuery(Model):
+    """Asks for the facts of some chunks, as the feed would give them."""
+
+    repo_id: RepoId | None = None
+    chunk_ids: Items[Id] = Field(max_length=limits.PAGE_ROWS)
+
+
+class ChunkFacts(Model):
+    """The present facts of some chunks."""
+
+    changes: list[FactsChange]
 
 
 class FindingChange(Model):

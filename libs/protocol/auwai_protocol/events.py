@@ -14,7 +14,7 @@ from pydantic import (
     model_validator,
 )
 
-from auwai_protocol import limits
+from auwai_protocol import ids, limits
 from auwai_protocol.errors import ApiError
 from auwai_protocol.fields import (
     Count,
@@ -77,6 +77,15 @@ class FactsData(Model):
     facts: Items[FactData] = Field(max_length=limits.FACTS_PER_CHUNK)
     content_id: Id | None = None
     chunk_start: Line = 1
+
+    @property
+    def digest(self) -> str:
+        """By which a caller asks whether the service has just these facts.
+
+        A file's digests start alike, so that they lie together in an index.
+        """
+        said = self.model_dump_json(exclude={"chunk_start"})
+        return ids.digest(self.path)[:4] + ids.digest(said)[:16]
 
 
 class ReadData(Model):
@@ -465,6 +474,7 @@ class SyncRequest(Model):
     events: Items[Annotated[Event | InvalidEvent, Field(discriminator="type")]]
     checkpoint: IdOrEmpty | None = None  # of the last answer that the caller has had
     restoring: Id | None = None  # one that the service has lost, while the caller sends all again
+    offered: Items[Id] = Field(default=[], max_length=limits.PAGE_ROWS)  # extracted facts' digests
 
     @field_validator("events", mode="wrap")
     @classmethod
@@ -499,3 +509,4 @@ class SyncAnswer(Model):
     labels_version: int = 0  # when it changes, each checkout should publish its labels again
     anchors_version: int = 0  # when it changes, the feed has more of the kind `anchors`
     principal: str = ""  # the caller's
+    known: list[str] = []  # those of the offered digests whose facts need not be sent

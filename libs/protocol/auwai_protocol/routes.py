@@ -124,6 +124,7 @@ CHUNKS = Route("GET", "/v1/chunks", overview.ChunksQuery, overview.Chunks, _READ
 ANSWERS = Route("GET", "/v1/answers", overview.AnswersQuery, overview.Answers, _READ)
 # A POST, since a change may have more chunks than a URL can name.
 READS = Route("POST", "/v1/reads/lookup", reads.ReadsQuery, reads.Reads, _READ)
+CHUNK_FACTS = Route("POST", "/v1/facts/lookup", changes.ChunkFactsQuery, changes.ChunkFacts, _READ)
 SET_FINDING_STATUS = Route(
     "POST", "/v1/findings/status", triage.SetFindingStatus, triage.FindingState, _WRITE
 )
@@ -167,7 +168,7 @@ FINISH_SIGN_IN = Route("POST", "/v1/sign-in/finish", viewing.FinishSignIn, viewi
 
 INGEST_ROUTES = (
     *(SYNC, FACTS, FINDINGS, NOTES, CLAIMS, COVERAGE, CHANGES, REPOS, SNAPSHOTS, PLANS),
-    *(SUMMARY, CHUNKS, ANSWERS, READS, BRANCHES),
+    *(SUMMARY, CHUNKS, ANSWERS, READS, BRANCHES, CHUNK_FACTS),
     *(SET_FINDING_STATUS, EDIT_FINDING, COMMENT_ON_FINDING, FINDING),
     *(NOTE_PLACES, DISPUTE_NOTE, RETRACT_NOTE, CHUNK_PATHS),
 )

@@ -6,6 +6,7 @@ from the start of a word. Indexes only narrow the candidates; `Query.matches` de
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 WORD_CHARS = 32
@@ -30,6 +31,7 @@ _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+"  # compiled when it is first needed, as that is slow
 _ASCII_WORD = re.compile("[A-Za-z0-9]+")
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_SPACE_OUT = bytes(b if b > 127 or chr(b).isalnum() else 32 for b in range(256))
 _SENTENCE_MARKS = "\"'`.,;:!?()"
 
 
@@ -51,6 +53,17 @@ def index_words(text: str) -> set[str]:
         return _words(text)
     tails = (text[hump.start() : hump.start() + WORD_CHARS] for hump in _HUMP.finditer(text))
     return _words(text).union(*(split_words(folded(tail)[:WORD_CHARS])[:1] for tail in tails))
+
+
+def index_words_of_code(text: str) -> set[str]:
+    """The same words, sooner where many texts repeat their names."""
+    names = set(text.encode().translate(_SPACE_OUT).split())
+    return set[str]().union(*map(_words_of_name, names))
+
+
+@lru_cache(maxsize=20_000)
+def _words_of_name(name: bytes) -> tuple[str, ...]:
+    return tuple(index_words(name.decode()))
 
 
 class Query(NamedTuple):

@@ -8,7 +8,7 @@ from auwai_ingest.merge.note_requests import dispute, retract
 from auwai_ingest.merge.sync import sync
 from auwai_ingest.merge.triage import change_finding
 from auwai_ingest.queries import lists
-from auwai_ingest.queries.changes import changes
+from auwai_ingest.queries.changes import changes, chunk_facts
 from auwai_ingest.queries.chunks import chunk_paths, chunks
 from auwai_ingest.queries.coverage import coverage
 from auwai_ingest.queries.facts import facts
@@ -42,6 +42,7 @@ def ingest_part(database: Database) -> LocalPart:
     part.add(routes.REPOS, partial(lists.repos, database))
     part.add(routes.COVERAGE, partial(coverage, database, KeptTotals(database)))
     part.add(routes.CHANGES, partial(changes, database))
+    part.add(routes.CHUNK_FACTS, partial(chunk_facts, database))
     part.add(routes.SUMMARY, partial(summary, database))
     part.add(routes.CHUNKS, partial(chunks, database))
     part.add(routes.ANSWERS, partial(answers, database))

@@ -1,4 +1,4 @@
-"""A `facts` event replaces a chunk's facts from one source and owner, and touches no others."""
+"""An agent's `facts` event replaces its own facts on a chunk, and touches no others."""
 
 from collections import defaultdict
 from operator import attrgetter
@@ -11,9 +11,6 @@ from auwai_protocol import coverage, ids
 from auwai_protocol.events import FactData, FactsEvent
 from auwai_protocol.terms import next_revision
 
-# What a puller would notice. Republishing the same facts changes none of it.
-_substance = attrgetter("kind", "text", "path", "start_line", "end_line")
-
 
 async def merge_facts(merge: Merge, sent: list[Sent[FactsEvent]]) -> None:
     chunk_ids = {event.data.chunk_id for event, *_ in sent}
@@ -22,23 +19,22 @@ async def merge_facts(merge: Merge, sent: list[Sent[FactsEvent]]) -> None:
     for row in stored:
         held[row.chunk_id][row.owner][row.fact_key] = row
     latest = await _latest_revisions(merge, sent)
-    stated = (_note_id(event, fact) for event, *_ in sent for fact in event.data.facts)
-    note_ids = set(filter(None, stated))
+    note_ids = {_note_id(event, fact) for event, *_ in sent for fact in event.data.facts}
     purged, provenance = await purged_among(merge, note_ids), await Provenance.of(merge, note_ids)
     notes = await NOTES.find(merge.db, "note_id", note_ids, repo_id=merge.repo_id)
     states = {note.note_id: note.state for note in notes}
 
     for each in (it for it in sent if it.may_create):
         event, principal, data = each.event, each.principal, each.event.data
-        owner = ids.digest(principal, event.author) if data.source == "agent" else ""
+        owner = ids.digest(principal, event.author)
         old = held[data.chunk_id][owner]
         new = dict(old) if each.is_copy else {}  # a copy may be behind, so it only adds
         for fact in {fact.fact_key: fact for fact in data.facts}.values():
             note_id, earlier = _note_id(event, fact), old.get(fact.fact_key)
-            is_behind = each.is_copy and (earlier or states.get(note_id or "") == "retracted")
+            is_behind = each.is_copy and (earlier or states.get(note_id) == "retracted")
             if note_id in purged or is_behind:
                 continue
-            if note_id and not (each.is_copy and note_id in states):
+            if not (each.is_copy and note_id in states):
                 provenance.record(note_id, each, is_new=note_id not in states)
             if earlier and earlier.text == fact.text:
                 revision = earlier.revision  # an old branch's fact does not move the count on
@@ -62,7 +58,7 @@ async def merge_facts(merge: Merge, sent: list[Sent[FactsEvent]]) -> None:
                 **vars(fact),
             )
         held[data.chunk_id][owner] = new
-        if old.keys() != new.keys() or any(_substance(old[k]) != _substance(new[k]) for k in new):
+        if old.keys() != new.keys() or any(old[k].substance != new[k].substance for k in new):
             merge.announce("facts", data.chunk_id)
         gain = coverage.FACT if any(held[data.chunk_id].values()) else 0
         merge.mark(data.chunk_id, data.content_id, lose=coverage.FACT, gain=gain)
@@ -97,10 +93,7 @@ async def remove_fact(merge: Merge, note: NoteRow) -> None:
         merge.mark(chunk_id, None, lose=0 if kept else coverage.FACT)
 
 
-def _note_id(event: FactsEvent, fact: FactData) -> str | None:
-    """An extracted fact is not a note."""
-    if event.data.source != "agent":
-        return None
+def _note_id(event: FactsEvent, fact: FactData) -> str:
     return ids.fact_note_id(event.data.chunk_id, fact.fact_key, event.author)
 
 

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from math import ceil
 from typing import Any, NamedTuple, assert_never
 
 from auwai_adapters.database import Connection, Database
@@ -10,6 +12,7 @@ from auwai_ingest import checkpoints
 from auwai_ingest.merge.anchors import merge_placements
 from auwai_ingest.merge.claims import merge_claims
 from auwai_ingest.merge.disputes import merge_disputes
+from auwai_ingest.merge.extracted import known_digests, merge_extracted
 from auwai_ingest.merge.facts import merge_facts
 from auwai_ingest.merge.findings import merge_findings, merge_history
 from auwai_ingest.merge.notes import merge_notes
@@ -32,6 +35,7 @@ from auwai_protocol.terms import EventType
 
 _SLICE_WEIGHT = 100  # a long request takes many turns at the database, so that others pass
 _CHARS_PER_WEIGHT = 100  # of a text, each of whose words gets a row
+_EXTRACTED_SHARE = 0.04  # of the weight of an agent's facts, since they share their rows
 _COPIED = ("facts", "finding", "history", "note", "dispute")  # what a member keeps of another's
 # A note goes before its fact, which would get a row and an anchor of its own, and a history before
 # its finding, whose status would get an inferred entry. A purge goes last.
@@ -68,7 +72,9 @@ async def sync(database: Database, caller: Caller, request: SyncRequest) -> Sync
             total.rejected.append(_invalid(event.event_id, event.message))
         else:
             events.append(event)
-    checkpoint = request.checkpoint
+    checkpoint, known = request.checkpoint, list[str]()
+    if request.offered:  # first, so that the answer's checkpoint covers what is known
+        known = await database.read(partial(known_digests, request.repo_id, request.offered))
     for piece, weight in _sliced(events):
         item = _Slice(request.repo_id, caller.principal, piece, checkpoint, request.restoring)
         answer = await database.write(_merge_slices, item, weight)
@@ -79,7 +85,7 @@ async def sync(database: Database, caller: Caller, request: SyncRequest) -> Sync
         total = answer
         if checkpoint is not None and not total.reset:  # a loss may come between two slices
             checkpoint = answer.checkpoint
-    return SyncAnswer(**vars(total), principal=caller.principal)
+    return SyncAnswer(**vars(total), principal=caller.principal, known=known)
 
 
 def _invalid(event_id: str | None, message: str) -> Rejection:
@@ -87,26 +93,32 @@ def _invalid(event_id: str | None, message: str) -> Rejection:
 
 
 def _sliced(events: list[Event]) -> Iterator[tuple[list[Event], int]]:
-    piece, weight = [], 0
+    piece, weight = [], 0.0
     for event in events:
         piece.append(event)
-        weight += 1
-        if event.type == "facts":
-            weight += sum(1 + len(fact.text) // _CHARS_PER_WEIGHT for fact in event.data.facts)
-        elif event.type == "finding":
-            weight += len(event.data.text) // _CHARS_PER_WEIGHT
-        elif event.type == "note":
-            chars = sum(len(part.text) for part in event.data.parts)
-            weight += chars // _CHARS_PER_WEIGHT + len(event.data.citations)
-        elif event.type == "snapshot":
-            weight += sum(1 + len(file.former_chunks) for file in event.data.files)
-        elif event.type == "placements":
-            weight += len(event.data.placements)
+        weight += _weight(event)
         if weight >= _SLICE_WEIGHT:
-            yield piece, weight
+            yield piece, ceil(weight)
             piece, weight = [], 0
     if piece or not events:
-        yield piece, weight
+        yield piece, ceil(weight)
+
+
+def _weight(event: Event) -> float:
+    if event.type == "facts":
+        facts = event.data.facts
+        if event.data.source == "extractor":
+            chars = sum(len(fact.text) for fact in facts)
+            return (1 + len(facts) + chars // _CHARS_PER_WEIGHT) * _EXTRACTED_SHARE
+        return 1 + sum(1 + len(fact.text) // _CHARS_PER_WEIGHT for fact in facts)
+    if event.type == "finding":
+        return 1 + len(event.data.text) // _CHARS_PER_WEIGHT
+    if event.type == "note":
+        chars = sum(len(part.text) for part in event.data.parts)
+        return 1 + chars // _CHARS_PER_WEIGHT + len(event.data.citations)
+    if event.type == "snapshot":
+        return 1 + sum(1 + len(file.former_chunks) for file in event.data.files)
+    return 1 + len(event.data.placements) if event.type == "placements" else 1
 
 
 async def _merge_slices(db: Connection, pieces: Sequence[_Slice]) -> list[_Tally]:
@@ -175,7 +187,9 @@ async def _merge_all(merge: Merge, event_type: EventType, sent: list[Sent[Any]])
         case "snapshot":
             raise AssertionError("snapshots are merged one by one, since each may be rejected")
         case "facts":
-            await merge_facts(merge, sent)
+            for source, merger in (("extractor", merge_extracted), ("agent", merge_facts)):
+                if some := [each for each in sent if each.event.data.source == source]:
+                    await merger(merge, some)
         case "read":
             await merge_reads(merge, sent)
         case "finding":

@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any, NamedTuple, assert_never, get_args
 
 from pydantic import TypeAdapter
@@ -11,6 +12,7 @@ from auwai_ingest import checkpoints
 from auwai_ingest.queries.findings import histories_of, restorers_of
 from auwai_ingest.queries.notes import disputes_of
 from auwai_ingest.queries.scanning import only_repo
+from auwai_ingest.queries.snapshots import places_in
 from auwai_ingest.tables import (
     ANCHORS,
     CHANGE_FEED,
@@ -21,16 +23,20 @@ from auwai_ingest.tables import (
     NOTES,
     PLACEMENTS,
     REPOS,
+    ChangeRow,
     NoteRow,
     RepoRow,
     coverage_key,
+    unpacked,
 )
-from auwai_protocol import coverage
+from auwai_protocol import coverage, limits
 from auwai_protocol.changes import (
     AnchorChange,
     Change,
     Changes,
     ChangesQuery,
+    ChunkFacts,
+    ChunkFactsQuery,
     CoverageChange,
     FactsChange,
     FindingChange,
@@ -78,13 +84,17 @@ async def changes(database: Database, caller: Caller, query: ChangesQuery) -> Ch
         is_reset = not goes_on or await checkpoints.is_lost(db, repo, query.checkpoint)
         after = 0 if is_reset else given.serial_no
         of_kind = "kind = ?" if query.kind else "kind NOT IN ?"
+        # Most of these rows will be left out, so a page may pass over more than it can hold.
+        most = limits.PAGE_ROWS if query.snapshot and query.kind == "facts" else query.limit
         rows = await CHANGE_FEED.select(
             db,
             f"WHERE repo_id = ? AND {of_kind} AND serial_no > ? AND serial_no <= ?"
             " ORDER BY serial_no LIMIT ?",
-            [repo_id, query.kind or _LATER_KINDS, after, repo.last_serial, query.limit + 1],
+            [repo_id, query.kind or _LATER_KINDS, after, repo.last_serial, most + 1],
         )
-        page = rows[: query.limit]
+        page = (await _lacked(db, repo_id, query.snapshot, rows[:most]))[: query.limit]
+        last = page[-1:] if len(page) == query.limit else rows[:most][-1:]
+        reached = last[0].serial_no if last else after
         subjects: dict[ChangeKind, list[str]] = defaultdict(list)
         for row in page:
             subjects[row.kind].append(row.subject)
@@ -92,10 +102,8 @@ async def changes(database: Database, caller: Caller, query: ChangesQuery) -> Ch
         lineage = f"{repo.history}.{repo.epoch}".removesuffix(".")
         return Changes(
             changes=[states[row.kind][row.subject] for row in page],
-            next_cursor=write_cursor(
-                _CURSOR, _Cursor(lineage, page[-1].serial_no if page else after)
-            ),
-            has_more=len(rows) > len(page),
+            next_cursor=write_cursor(_CURSOR, _Cursor(lineage, reached)),
+            has_more=bool(rows) and rows[-1].serial_no > reached,
             reset=is_reset,
             checkpoint=checkpoints.checkpoint_of(repo, await db.now()),
             principal=caller.principal,
@@ -104,9 +112,24 @@ async def changes(database: Database, caller: Caller, query: ChangesQuery) -> Ch
     return await database.read(read_page)
 
 
+async def chunk_facts(database: Database, caller: Caller, query: ChunkFactsQuery) -> ChunkFacts:
+    repo_id = await only_repo(database, caller, query.repo_id)
+    found = await database.read(lambda db: _facts(db, repo_id, query.chunk_ids))
+    return ChunkFacts(changes=[*found.values()])
+
+
+async def _lacked(
+    db: Connection, repo_id: str, snapshot: str | None, rows: list[ChangeRow]
+) -> list[ChangeRow]:
+    """All but the changes that whoever has the snapshot has extracted for itself."""
+    extracted = [row.subject for row in rows if row.only_extracted]
+    had = await places_in(db, repo_id, snapshot, extracted) if snapshot else {}
+    return [row for row in rows if not (row.only_extracted and row.subject in had)]
+
+
 async def _states(
     db: Connection, repo_id: str, kind: ChangeKind, subjects: list[str]
-) -> dict[str, Change]:
+) -> Mapping[str, Change]:
     match kind:
         case "facts":
             return await _facts(db, repo_id, subjects)
@@ -121,9 +144,9 @@ async def _states(
     assert_never(kind)
 
 
-async def _facts(db: Connection, repo_id: str, chunk_ids: list[str]) -> dict[str, Change]:
+async def _facts(db: Connection, repo_id: str, chunk_ids: list[str]) -> dict[str, FactsChange]:
     facts = defaultdict(list)
-    for row in sorted(await FACTS.find(db, "chunk_id", chunk_ids, repo_id=repo_id)):
+    for row in unpacked(sorted(await FACTS.find(db, "chunk_id", chunk_ids, repo_id=repo_id))):
         facts[row.chunk_id].append(SharedFact.model_construct(**row._asdict()))
     return {each: FactsChange(chunk_id=each, facts=facts[each]) for each in chunk_ids}
 

@@ -16,6 +16,7 @@ from auwai_ingest.tables import (
     READS,
     FileChunkRow,
     ReadRow,
+    unpacked,
 )
 from auwai_protocol.coverage import COMPLETE, READ, is_covered
 from auwai_protocol.errors import ApiError
@@ -65,8 +66,8 @@ async def _describe(
     for read in await READS.find(db, "chunk_id", [*chunk_ids, *moves], repo_id=repo_id):
         reads[moves.get(read.chunk_id, read.chunk_id)].append(read)
 
-    facts = await FACTS.find(db, "chunk_id", chunk_ids, repo_id=repo_id, source="extractor")
-    facts.sort(key=lambda fact: (fact.end_line - fact.start_line, -fact.serial_no))
+    stored = await FACTS.find(db, "chunk_id", chunk_ids, repo_id=repo_id, source="extractor")
+    facts = sorted(unpacked(stored), key=lambda it: (it.end_line - it.start_line, -it.serial_no))
     about = {fact.chunk_id: fact.text for fact in facts}
     return [
         Chunk(

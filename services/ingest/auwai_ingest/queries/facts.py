@@ -2,12 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
+from itertools import islice
 
 from auwai_adapters.database import Connection, Database
+from auwai_ingest.queries.fact_scan import look_at_facts
 from auwai_ingest.queries.freshness import locate
 from auwai_ingest.queries.scanning import Scan, Search, page_of
 from auwai_ingest.queries.snapshots import default_snapshot, lay_out, published_snapshot
-from auwai_ingest.tables import FACT_WORDS, FACTS, NOTES, FactRow
+from auwai_ingest.tables import FACT_WORDS, FACTS, NOTES, FactRow, unpacked
 from auwai_protocol.errors import ApiError
 from auwai_protocol.freshness import HOLDING
 from auwai_protocol.knowledge import Fact, Facts, FactsQuery
@@ -16,6 +19,7 @@ from auwai_protocol.terms import rfc3339
 from auwai_protocol.words import Query
 
 _MOST_SHARED_ROWS = 5000
+_SERIALS_IN_ROW = "1 + COALESCE(LENGTH(earlier) - LENGTH(REPLACE(earlier, ',', '')) + 1, 0)"
 
 
 async def facts(database: Database, caller: Caller, query: FactsQuery) -> Facts:
@@ -34,8 +38,9 @@ async def facts(database: Database, caller: Caller, query: FactsQuery) -> Facts:
         shown = await _placed(db, repo_id, snapshot, rows)
         return [fact if query.include_stale or not fact.stale else None for fact in shown]
 
-    conditions = {"chunk_id = ?": query.chunk_id, "kind = ?": query.kind}
-    scan = Scan(FACTS, show, conditions, Search(Query.parse(query.query), FACT_WORDS))
+    search = Search(Query.parse(query.query), FACT_WORDS, _SERIALS_IN_ROW)
+    look = partial(look_at_facts, query)
+    scan = Scan(FACTS, show, {"chunk_id = ?": query.chunk_id}, search, look=look)
     page, cursor = await page_of(database, caller, query, scan)
     return Facts(facts=page, next_cursor=cursor)
 
@@ -53,10 +58,11 @@ async def _facts_of_chunks(db: Connection, queries: Sequence[FactsQuery]) -> lis
         snapshot = await published_snapshot(db, repo_id, group[0][1])
         clauses = f"WHERE repo_id = ? AND chunk_id IN ? LIMIT {_MOST_SHARED_ROWS}"
         rows = await FACTS.select(db, clauses, [repo_id, [*{it.chunk_id for _, it in group}]])
+        rows = list(islice(unpacked(sorted(rows)), _MOST_SHARED_ROWS))
         if len(rows) == _MOST_SHARED_ROWS or (wanted and not snapshot):
             continue
         held: dict[str | None, list[Fact]] = defaultdict(list)
-        for fact in await _placed(db, repo_id, snapshot, sorted(rows)):
+        for fact in await _placed(db, repo_id, snapshot, rows):
             held[fact.chunk_id].append(fact)
         for place, query in group:
             shown = [it for it in held[query.chunk_id] if query.include_stale or not it.stale]

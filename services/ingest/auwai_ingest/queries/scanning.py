@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from auwai_adapters.database import Connection, Database, Table
 from auwai_adapters.database.table import Record
-from auwai_ingest.tables import REPOS, WordRow
+from auwai_ingest.tables import REPOS
 from auwai_protocol.errors import ApiError
 from auwai_protocol.paging import KeyText, PageQuery, Serial, read_cursor, write_cursor
 from auwai_protocol.routes import Caller
@@ -20,7 +20,7 @@ Shown = TypeVar("Shown")
 _ROWS_PER_TURN = 500
 _COMMON_WORD_ROWS = 2000
 _LAST_SERIAL = 2**63 - 1
-_LAST_CHARACTER = "\U0010ffff"
+LAST_CHARACTER = "\U0010ffff"
 
 
 class Position(NamedTuple):
@@ -39,7 +39,15 @@ class Search(NamedTuple):
     """A text query, and the table of words that narrows it."""
 
     query: Query
-    words: Table[WordRow]
+    words: Table[Any]
+    weight: str = "1"  # SQL for how many rows one of that table leads to
+
+
+class Looked(NamedTuple, Generic[Record]):
+    """The rows that a turn has looked at, and where to go on if any are left."""
+
+    rows: dict[Position, Record]
+    resume: Position | None
 
 
 class Scan(NamedTuple, Generic[Record, Shown]):
@@ -53,6 +61,7 @@ class Scan(NamedTuple, Generic[Record, Shown]):
     newest_first: bool = False  # a search follows its words' index whatever this says
     citing: str | None = None  # a chunk id, for the claims that `claim_chunks` lists under it
     among: Sequence[int] | None = None  # the serials of all the rows that may match, in order
+    look: Callable[[Connection, Position, int], Awaitable[Looked[Record]]] | None = None  # its own
 
 
 async def visible_repos(database: Database, caller: Caller, repo_id: str | None) -> list[str]:
@@ -105,11 +114,11 @@ async def _rarest_word(search: Search, repo_id: str, db: Connection) -> str:
     if len(search.query.words) == 1:
         return search.query.words[0]
     sql = (
-        f"SELECT COUNT(*) FROM (SELECT 1 AS hit FROM {search.words.name}"
+        f"SELECT COALESCE(SUM(hit), 0) FROM (SELECT {search.weight} AS hit FROM {search.words.name}"
         f" WHERE repo_id = ? AND word >= ? AND word < ? LIMIT {_COMMON_WORD_ROWS}) hits"
     )
     counts = {
-        word: (await db.fetch(sql, [repo_id, word, word + _LAST_CHARACTER]))[0][0]
+        word: (await db.fetch(sql, [repo_id, word, word + LAST_CHARACTER]))[0][0]
         for word in search.query.words[:8]
     }
     return min(counts, key=counts.__getitem__)
@@ -119,12 +128,21 @@ async def _turn(
     scan: Scan[Any, Shown], after: Position, limit: int, db: Connection
 ) -> tuple[list[tuple[Position, Shown]], Position | None]:
     """Look at up to `limit` rows. Returns those that match, and where to go on if any are left."""
+    rows, resume = await (scan.look or partial(_look, scan))(db, after, limit)
+    if scan.search and scan.search.query.terms:
+        query = scan.search.query
+        rows = {at: row for at, row in rows.items() if _is_hit(query, at, row.text)}
+    shown = await scan.show(db, after.repo_id, list(rows.values()))
+    return [(at, each) for at, each in zip(rows, shown, strict=True) if each is not None], resume
+
+
+async def _look(scan: Scan[Any, Any], db: Connection, after: Position, limit: int) -> Looked[Any]:
     table = scan.table
     conditions = {sql: value for sql, value in scan.conditions.items() if value is not None}
     where = "".join(f" AND {sql}" for sql in conditions)
     if scan.search and after.prefix:
         onward, place = db.after(("hit.word", "hit.serial_no"), [after.word, after.serial_no])
-        span = [after.repo_id, *place, after.prefix + _LAST_CHARACTER]
+        span = [after.repo_id, *place, after.prefix + LAST_CHARACTER]
         hits = await db.fetch(
             f"SELECT hit.word, {table.columns} FROM {scan.search.words.name} hit"
             f" {db.ordered_join} {table.name} WHERE hit.repo_id = ? AND {onward} AND hit.word < ?"
@@ -160,19 +178,14 @@ async def _turn(
         seen = [("", row) for row in await table.select(db, clauses, values)]
 
     rows = {Position(*after[:2], word, row.serial_no): row for word, row in seen}
-    resume = next(reversed(rows)) if len(rows) == limit else None
-    if scan.search and scan.search.query.terms:
-        query = scan.search.query
-        rows = {at: row for at, row in rows.items() if _is_hit(query, at, row.text)}
-    shown = await scan.show(db, after.repo_id, list(rows.values()))
-    return [(at, each) for at, each in zip(rows, shown, strict=True) if each is not None], resume
+    return Looked(rows, next(reversed(rows)) if len(rows) == limit else None)
 
 
 def _is_hit(query: Query, at: Position, text: str) -> bool:
     """A text with several words that start with the prefix counts only under the first of them."""
     if not query.matches(text):
         return False
-    return not any(at.prefix <= word < at.word for word in index_words(text))
+    return not at.prefix or at.word == min(it for it in index_words(text) if it >= at.prefix)
 
 
 def is_within(path: str, wanted: str) -> bool:
