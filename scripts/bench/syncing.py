@@ -91,12 +91,18 @@ def measure(scratch: Path) -> Iterator[Figure]:
         )
         detail = f"{busy * 1000:.0f} ms against {idle * 1000:.0f} ms"
         yield Figure("Added to others' p99", (busy - idle) * 1000, " ms", detail, at_most=100)
-        for name, (seconds, counts), key in (
-            ("First sync", synced[0], "sent"),
-            ("First pull", _auwai(mate, url, "sync", "--pull"), "pulled"),
+        for name, (seconds, counts), key, most in (
+            ("First sync", synced[0], "sent", 1.5),
+            ("First pull", _auwai(mate, url, "sync", "--pull"), "pulled", 0.3),
         ):
             detail = f"{seconds:.1f} s against {built:.1f} s; {counts[key]:,} {key}"
-            yield Figure(f"{name}, against a cold build", seconds / built, "x", detail)
+            yield Figure(
+                f"{name}, against a cold build", seconds / built, "x", detail, at_most=most
+            )
+
+        _auwai(mate, url, "facts", "build")
+        sent = uvloop.run(_bytes_sent(url, lambda relay: _auwai(mate, relay, "sync")))
+        yield Figure("Sent by a second member who builds the same tree", sent / 1000, " KB")
 
         code = (lead / _EDITED).read_text()
         (lead / _EDITED).write_text(code.replace("salt = ", "pepper = "))

@@ -44,7 +44,7 @@ def test_any_answer_gets_a_verdict_whose_claims_can_be_shared(workspace, answer)
     with ledger.writing():
         ledger.run("DELETE FROM outbox")
     claims = verify(workspace, answer, Options()).claims
-    events = [event_for(ledger, entry) for entry in outbox.waiting(ledger, 0, 1000)]
+    events = [event_for(ledger, entry, {}) for entry in outbox.waiting(ledger, 1000)]
     shared = [event.data for event in events if event.type != "note"]
     assert {each.claim_id for each in shared} <= {claim.claim_id for claim in claims}
     for claim in (claim for claim in claims if claim.status == "verified"):

@@ -5,6 +5,7 @@ Each change gives the entry a new event id, while a resend keeps its id and coun
 """
 
 import json
+import os
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, assert_never, get_args
 
@@ -13,7 +14,9 @@ from auwai.ledger.deliveries import IS_AWAITED
 from auwai_protocol.terms import EventType
 
 HELD = "held"  # the code of an entry that waits for the service to be upgraded
-_NEW = "INTO outbox (event_id, type, subject) SELECT lower(hex(randomblob(16))),"
+_INTO = "INTO outbox (event_id, type, subject)"
+_NEW = f"{_INTO} SELECT lower(hex(randomblob(16))),"
+_EXTRACTED = """(subject GLOB '*,""]' AND +type = 'facts')"""  # they have no owner
 
 
 class Entry(NamedTuple):
@@ -45,8 +48,13 @@ def post(ledger: Ledger, event_type: EventType, *key: str) -> None:
 
 
 def post_each(ledger: Ledger, event_type: EventType, subjects: str, *values: object) -> None:
-    """`subjects` is a query for their keys, from after its SELECT."""
-    ledger.run(f"INSERT OR REPLACE {_NEW} ?, {subjects}", event_type, *values)
+    """`subjects` is a query for their keys, from after its SELECT.
+
+    The ids count up, so that they lie together in the service's index of those it has seen.
+    """
+    numbered = "printf('%s%08x', ?, row_number() OVER ())"
+    sql = f"INSERT OR REPLACE {_INTO} SELECT {numbered}, ?, {subjects}"
+    ledger.run(sql, os.urandom(12).hex(), event_type, *values)
 
 
 def post_everything(ledger: Ledger, *, with_copies: bool = False) -> None:
@@ -94,14 +102,20 @@ def _all_subjects(event_type: EventType, whose: str) -> Iterator[str]:
             assert_never(event_type)
 
 
-def waiting(ledger: Ledger, after: int, limit: int) -> list[Entry]:
-    """Oldest first. The snapshot is not among them, since it may take many events.
+def waiting(ledger: Ledger, limit: int) -> list[Entry]:
+    """Oldest first, but extracted facts last, since there may be a whole tree's.
 
-    Nor is a read whose hook has yet to say whether it arrived.
+    The snapshot is not among them, since it may take many events. Nor is a read whose hook has yet
+    to say whether it arrived.
     """
+
+    def oldest(where: str, count: int) -> list[Entry]:
+        clauses = f"FROM outbox WHERE code IS NULL AND {where} ORDER BY serial LIMIT ?"
+        return ledger.select(Entry, clauses, count)
+
     awaited = f"SELECT json_array(session, chunk_id, author) FROM deliveries WHERE {IS_AWAITED}"
-    where = f"code IS NULL AND type != 'snapshot' AND serial > ? AND subject NOT IN ({awaited})"
-    return ledger.select(Entry, f"FROM outbox WHERE {where} ORDER BY serial LIMIT ?", after, limit)
+    first = oldest(f"NOT {_EXTRACTED} AND type != 'snapshot' AND subject NOT IN ({awaited})", limit)
+    return first + oldest(_EXTRACTED, limit - len(first))
 
 
 def waiting_snapshot(ledger: Ledger) -> Entry | None:

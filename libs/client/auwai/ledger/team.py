@@ -1,7 +1,7 @@
 """What this ledger remembers of the service: what it has published, and the team's coverage."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from auwai.ledger import anchors, outbox
 from auwai.ledger.connection import IN_LIST, Ledger, as_list, now
@@ -17,8 +17,9 @@ def readers(ledger: Ledger, chunk_ids: Iterable[str] | None = None) -> dict[str,
     return {chunk_id: json.loads(names) for chunk_id, names in rows}
 
 
-def save_credit(ledger: Ledger, credit: Credit, authors: Iterable[str]) -> None:
-    ledger.run("REPLACE INTO team_marks VALUES (?, ?, ?, ?)", *credit[:3], as_list(authors))
+def save_credit(ledger: Ledger, credit: Credit, authors: Sequence[str]) -> None:
+    listed = as_list(authors) if authors else "[]"  # as for most chunks of a tree
+    ledger.run("REPLACE INTO team_marks VALUES (?, ?, ?, ?)", *credit[:3], listed)
 
 
 def published_files(ledger: Ledger) -> dict[str, str]:

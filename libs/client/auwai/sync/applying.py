@@ -140,4 +140,4 @@ def _apply_coverage(ledger: Ledger, change: CoverageChange) -> None:
         | coverage.FACT * change.has_fact
     )
     credit = coverage.Credit(change.chunk_id, change.content_id, flags)
-    team.save_credit(ledger, credit, map(stripped, change.readers))
+    team.save_credit(ledger, credit, [*map(stripped, change.readers)])

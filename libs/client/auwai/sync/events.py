@@ -1,6 +1,8 @@
 """From an outbox entry to its event. With `manifests.py`, this is all that leaves the machine."""
 
 import json
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from typing import Any, assert_never
 
 from auwai.ledger import (
@@ -16,6 +18,7 @@ from auwai.ledger import (
     plans,
     reads,
 )
+from auwai.ledger.facts import StoredFact
 from auwai.ledger.outbox import Entry
 from auwai.notes.questions import without_code
 from auwai.verify.claims import evidence_of, shown
@@ -25,13 +28,24 @@ from auwai_protocol import events, limits
 from auwai_protocol.events import Event
 
 
-def event_for(ledger: Ledger, entry: Entry) -> Event | None:
-    """None if its subject has gone. Building the model redacts it, and may find it invalid."""
+def facts_for(ledger: Ledger, entries: Iterable[Entry]) -> dict[str, list[StoredFact]]:
+    """By chunk, all the facts of the chunks that these entries' facts are on."""
+    held = defaultdict(list)
+    for fact in facts.of_chunks(ledger, {it.key[0] for it in entries if it.type == "facts"}):
+        held[fact.chunk_id].append(fact)
+    return held
+
+
+def event_for(ledger: Ledger, entry: Entry, held: Mapping[str, list[StoredFact]]) -> Event | None:
+    """None if its subject has gone. Building the model redacts it, and may find it invalid.
+
+    `held` is from `facts_for`.
+    """
     match entry.type:
         case "snapshot" | "placements":
             raise AssertionError("these may take many events; see manifests.py and placing.py")
         case "facts":
-            return _facts(ledger, entry.event_id, *entry.key)
+            return _facts(ledger, entry.event_id, held, *entry.key)
         case "read":
             return _read(ledger, entry.event_id, *entry.key)
         case "finding":
@@ -54,7 +68,7 @@ def event_for(ledger: Ledger, entry: Entry) -> Event | None:
     assert_never(entry.type)
 
 
-def is_own_writing(ledger: Ledger, entry: Entry) -> bool:
+def is_own_writing(ledger: Ledger, entry: Entry, held: Mapping[str, list[StoredFact]]) -> bool:
     """Whether the event would carry an agent's own text, which `notes.share` can keep here.
 
     The summary of a team's job is that job's result, and a retraction takes text away.
@@ -62,7 +76,7 @@ def is_own_writing(ledger: Ledger, entry: Entry) -> bool:
     match entry.type:
         case "facts":
             chunk_id, owner, *_ = entry.key
-            pulled = (it for it in facts.of_chunks(ledger, [chunk_id]) if it.principal)
+            pulled = (it for it in held.get(chunk_id, []) if it.principal)
             return bool(owner) and all(fact.owner != owner for fact in pulled)
         case "finding":
             return _is_own_finding(ledger, *entry.key)
@@ -90,10 +104,15 @@ def _is_own_finding(ledger: Ledger, finding_id: str) -> bool:
 
 
 def _facts(
-    ledger: Ledger, event_id: str, chunk_id: str, owner: str, author: str = ""
+    ledger: Ledger,
+    event_id: str,
+    by_chunk: Mapping[str, list[StoredFact]],
+    chunk_id: str,
+    owner: str,
+    author: str = "",
 ) -> Event | None:
     """`author` is given once an agent has retracted a fact, and may have none left."""
-    held, chunk = facts.of_chunks(ledger, [chunk_id]), chunks.last_known(ledger, chunk_id)
+    held, chunk = by_chunk.get(chunk_id, []), chunks.last_known(ledger, chunk_id)
     stated = [fact for fact in held if fact.owner == owner and (owner or not fact.principal)]
     place: dict[str, Any] = {}
     if chunk:
@@ -110,8 +129,8 @@ def _facts(
     principal = stated[0].principal if stated else None
     if source == "agent" and not principal:  # it replaces what the author sent from elsewhere too
         stated = [fact for fact in held if (fact.source, fact.author) == (source, author)]
-    listed = [events.FactData(**fact.body._asdict()) for fact in stated]
-    data = events.FactsData(chunk_id=chunk_id, source=source, facts=listed, **place)
+    said = {"chunk_id": chunk_id, "source": source, "facts": stated}
+    data = events.FactsData.model_validate(said | place, from_attributes=True)
     return events.FactsEvent(**_from_here(ledger, event_id, author, principal), data=data)
 
 

@@ -1,15 +1,12 @@
 """`auwai sync`: a push, and if asked a pull."""
 
-from typing import get_args
-
 from auwai.errors import Refused
 from auwai.ledger import outbox, team
-from auwai.sync.pull import Pulled, pull
+from auwai.sync.pull import EVERY_KIND, Pulled, pull
 from auwai.sync.push import Pushed, push
 from auwai.sync.service import Progress, Service, silent
 from auwai.sync.status import SyncReport, outbox_status
 from auwai.workspace import Workspace
-from auwai_protocol.terms import ChangeKind
 
 
 def exchange(
@@ -29,7 +26,7 @@ def exchange(
             raise
         refusal = str(error)
     if and_pull:
-        pulled = pull(ledger, service, get_args(ChangeKind), progress)
+        pulled = pull(ledger, service, EVERY_KIND, progress)
     if and_pull and not refusal:  # what came may need placing, or have shown a loss
         again = push(workspace, service, progress, is_follow_up=True)
         pushed = Pushed(*map(sum, zip(pushed, again, strict=True)))
@@ -55,4 +52,4 @@ def pull_facts(workspace: Workspace, patience: float | None = None) -> int:
 
 
 def pull_everything(workspace: Workspace) -> int:
-    return pull(workspace.ledger, Service(workspace), get_args(ChangeKind)).skipped
+    return pull(workspace.ledger, Service(workspace), EVERY_KIND).skipped

@@ -34,7 +34,9 @@ def difference(ledger: Ledger, *, in_full: bool) -> Difference:
             return Difference(snapshot, snapshot, {}, [], {})
         now, then = files.file_ids(ledger), {} if in_full else team.published_files(ledger)
         changed = sorted(path for path in now if now[path] != then.get(path))
-        held = {path: chunks.of_files(ledger, [path]) for path in changed}
+        held: dict[str, list[Chunk]] = {path: [] for path in changed}
+        for chunk in chunks.of_files(ledger, changed):
+            held[chunk.path].append(chunk)
         former = former_chunks.by_path(ledger, changed)
     removed = sorted(then.keys() - now.keys())
     return Difference(snapshot, None if in_full else base, held, removed, former)

@@ -6,16 +6,20 @@ from typing import Annotated, Any, NamedTuple, get_args
 
 from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
-from auwai.ledger import Ledger, now, team
+from auwai.ledger import Ledger, chunks, facts, now, team
 from auwai.sync import standing
 from auwai.sync.applying import apply
 from auwai.sync.service import Progress, Service, silent
 from auwai_protocol import VERSION, routes
-from auwai_protocol.changes import Change, ChangesQuery, FeedPosition
+from auwai_protocol.changes import Change, ChangesQuery, ChunkFactsQuery, FeedPosition
+from auwai_protocol.fields import Model
 from auwai_protocol.routes import Route
 from auwai_protocol.terms import ChangeKind, FirstChangeKind
 
 _CHANGES_PER_PAGE = 250  # the service answers nobody else while it builds a page
+_MARKS_PER_PAGE = 1000  # of coverage, which is light
+# What agents wrote comes before what grows with the tree.
+EVERY_KIND = sorted(get_args(ChangeKind), key=lambda kind: kind in ("facts", "coverage"))
 
 
 def _or_none(value: Any, parse: ValidatorFunctionWrapHandler) -> Any:
@@ -25,15 +29,20 @@ def _or_none(value: Any, parse: ValidatorFunctionWrapHandler) -> Any:
         return None
 
 
-class FeedPage(FeedPosition):
-    """A page of the change feed, with None for each change that this release cannot read."""
+class Readable(Model):
+    """Some changes, with None for each that this release cannot read."""
 
     changes: list[
         Annotated[Annotated[Change, Field(discriminator="kind")] | None, WrapValidator(_or_none)]
     ]
 
 
+class FeedPage(FeedPosition, Readable):
+    """A page of the change feed."""
+
+
 FEED: Route[ChangesQuery, FeedPage] = replace(routes.CHANGES, answer=FeedPage)  # type: ignore[arg-type,assignment]
+_LOOK_UP: Route[ChunkFactsQuery, Readable] = replace(routes.CHUNK_FACTS, answer=Readable)  # type: ignore[arg-type,assignment]
 
 
 class Pulled(NamedTuple):
@@ -68,14 +77,17 @@ def follow(ledger: Ledger, service: Service, kinds: list[ChangeKind], progress: 
             kind=kind,
             cursor=ledger.meta[place] or None,
             checkpoint=checkpoint or None,
-            limit=_CHANGES_PER_PAGE,
+            snapshot=ledger.meta["published_snapshot"] or ledger.meta["snapshot"] or None,
+            limit=_MARKS_PER_PAGE if kind == "coverage" else _CHANGES_PER_PAGE,
         )
         page = service.call(FEED, query)
         if not standing.goes_on(ledger, page):
             pending = kinds[::-1]
             continue
-        skipped += _take(ledger, page, place)
         pulled += len(page.changes) * (kind != "anchors")  # which say nothing new
+        if kind == "anchors":
+            page.changes += _facts_to_find_them(ledger, service, page)
+        skipped += _take(ledger, page, place)
         if page.has_more:
             progress(f"Pulling: {pulled:,} changes so far")
         else:
@@ -87,6 +99,17 @@ def follow(ledger: Ledger, service: Service, kinds: list[ChangeKind], progress: 
                 "",
             )
     return Pulled(pulled, skipped)
+
+
+def _facts_to_find_them(ledger: Ledger, service: Service, page: FeedPage) -> list[Change | None]:
+    """The feed has left out those of a chunk that the ledger had, and may have forgotten since."""
+    cited = {it.anchor.chunk_id for it in page.changes if it and it.kind == "anchors"}
+    lacked = {it for it in cited if it and not chunks.last_known(ledger, it)}
+    lacked -= {fact.chunk_id for fact in facts.of_chunks(ledger, lacked) if not fact.owner}
+    if not lacked:
+        return []
+    query = ChunkFactsQuery(repo_id=service.repo_id, chunk_ids=sorted(lacked))
+    return service.call(_LOOK_UP, query).changes
 
 
 def _take(ledger: Ledger, page: FeedPage, place: str) -> int:

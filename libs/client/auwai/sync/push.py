@@ -2,9 +2,8 @@
 
 import os
 from collections.abc import Sequence
-from typing import NamedTuple, get_args
-
-from pydantic import ValidationError
+from functools import partial
+from typing import NamedTuple
 
 from auwai.errors import Refused, Unreachable
 from auwai.facts.sharing import post_due_facts
@@ -12,11 +11,11 @@ from auwai.findings.changing import notice_late_fixes
 from auwai.ledger import anchors, outbox, team
 from auwai.ledger.outbox import Entry
 from auwai.sync import standing
-from auwai.sync.events import event_for, is_own_writing
+from auwai.sync.batches import MOST_EVENTS, Batch, Batches, held_from_first_release
 from auwai.sync.placing import survey
 from auwai.sync.publishing import publish_snapshot
 from auwai.sync.pull import follow
-from auwai.sync.service import Progress, Service, silent
+from auwai.sync.service import Progress, Service, Work, silent
 from auwai.verify.claims import judge_again
 from auwai.workspace import Workspace
 from auwai_protocol import limits, routes
@@ -29,15 +28,9 @@ from auwai_protocol.events import (
     SyncAnswer,
     SyncRequest,
 )
-from auwai_protocol.fields import explain
 from auwai_protocol.freshness import Placement
-from auwai_protocol.terms import FirstEventType
 
-# The gateway answers nobody else while it parses a request, so these keep one short.
-_EVENTS_PER_BATCH = 500
-_FACTS_PER_BATCH = 800
 _MOST_STARTS = 5
-_LATER_CLAIM_STATUSES = ("relayed", "incomplete")
 
 
 class Pushed(NamedTuple):
@@ -86,7 +79,10 @@ class _Pusher:
     def __init__(self, workspace: Workspace, service: Service, progress: Progress) -> None:
         self._progress = progress
         self._workspace, self._ledger, self._service = workspace, workspace.ledger, service
-        self._batch_size = _EVENTS_PER_BATCH
+        self._batch_size = MOST_EVENTS
+        self._batches = Batches(workspace)
+        self._offered: Batch | None = None
+        self._known: set[str] = set()  # those of its digests that the service has
         self._has_called = False
         self._anchors_version = ""  # as the last answer had it
         self.sent = self.duplicates = 0
@@ -94,12 +90,10 @@ class _Pusher:
     def drain(self) -> None:
         ledger = self._ledger
         publish_snapshot(self._workspace, self._send)
-        after, left = 0, outbox.pending(ledger)
-        while entries := outbox.waiting(ledger, after, self._batch_size):
-            if sent := self._send_first(entries):
-                after, left = sent[-1].serial, left - len(sent)
-                if left > 0:
-                    self._progress(f"Sending: {left:,} events to go")
+        left, self._offered = outbox.pending(ledger), None  # the service may have lost it since
+        while entries := outbox.waiting(ledger, self._batch_size):
+            if (left := left - len(self._send_first(entries))) > 0:
+                self._progress(f"Sending: {left:,} events to go")
         if not self._has_called:
             self._send([])  # with nothing to say, still find out that the service knows us
         if ledger.meta["service_restoring"]:
@@ -158,20 +152,25 @@ class _Pusher:
                 anchors.record_told(self._ledger, news)
 
     def _send(self, events: Sequence[Event]) -> list[Rejection]:
-        answer = self._call(events)
+        return self._counted(self._call(events))
+
+    def _counted(self, answer: SyncAnswer) -> list[Rejection]:
         self.sent += answer.accepted
         self.duplicates += answer.duplicates
         return answer.rejected
 
-    def _call(self, events: Sequence[Event]) -> SyncAnswer:
+    def _call(
+        self, events: Sequence[Event], offered: Sequence[str] = (), meanwhile: Work | None = None
+    ) -> SyncAnswer:
         ledger = self._ledger
         request = SyncRequest.model_construct(
             repo_id=self._service.repo_id,
             events=list(events),
             checkpoint=standing.checkpoint(ledger),
             restoring=ledger.meta["service_restoring"] or None,
+            offered=list(offered),
         )
-        answer = self._service.call(routes.SYNC, request)
+        answer = self._service.call(routes.SYNC, request, meanwhile)
         if answer.accepted + answer.duplicates + len(answer.rejected) != len(events):
             raise Unreachable(f"{self._service.url} did not account for every event")
         self._has_called, self._anchors_version = True, str(answer.anchors_version)
@@ -183,28 +182,10 @@ class _Pusher:
 
     def _send_first(self, waiting: list[Entry]) -> list[Entry]:
         """Send a batch, and return its entries: none, if it has to be a smaller one."""
-        entries, events, facts = list[Entry](), list[Event](), 0
-        failures = {}
-        is_first_release = standing.is_first_release(self._ledger)
-        for entry in waiting:
-            if facts >= _FACTS_PER_BATCH:
-                break
-            entries.append(entry)
-            if not self._workspace.config.notes.share and is_own_writing(self._ledger, entry):
-                continue
-            try:
-                event = event_for(self._ledger, entry)
-            except ValidationError as error:
-                failures[entry.event_id] = "invalid_event", explain(error)
-                continue
-            if event and is_first_release and not _suits_first_release(event):
-                failures[entry.event_id] = outbox.HELD, ""
-            elif event:
-                events.append(event)
-                facts += len(event.data.facts) if event.type == "facts" else 0
-                facts += len(event.data.parts) if event.type == "note" else 0
+        batch = self._batches.first(waiting)
+        entries, failures = batch.entries, batch.failures
         try:
-            rejections = self._send(events)
+            rejections = self._send_lacked(batch, waiting)
         except Refused as refusal:
             if refusal.code != "too_large":
                 raise
@@ -216,10 +197,8 @@ class _Pusher:
             ]
         failures |= {each.event_id or "": (each.code, each.message) for each in rejections}
         if standing.is_first_release(self._ledger):  # as this very answer may have shown
-            failures |= {
-                it.event_id: (outbox.HELD, "") for it in events if not _suits_first_release(it)
-            }
-        self._batch_size = min(self._batch_size + self._batch_size // 8 + 1, _EVENTS_PER_BATCH)
+            failures |= held_from_first_release(batch.events)
+        self._batch_size = min(self._batch_size + self._batch_size // 8 + 1, MOST_EVENTS)
         with self._ledger.writing():
             outbox.remove(self._ledger, (e for e in entries if e.event_id not in failures))
             for entry in entries:
@@ -227,12 +206,21 @@ class _Pusher:
                     outbox.set_aside(self._ledger, entry, *failures[entry.event_id])
         return entries
 
+    def _send_lacked(self, batch: Batch, waiting: list[Entry]) -> list[Rejection]:
+        """Each request offers the next batch's extracted facts, and a third is built meanwhile."""
+        if not batch.digests:
+            return self._send(batch.events)
+        if batch is not self._offered:
+            self._offer(batch, [])
+        lacked = [it for it in batch.events if batch.digests.get(it.event_id) not in self._known]
+        building = partial(self._batches.build_ahead, waiting[len(batch.entries) :])
+        answer = self._offer(self._batches.upcoming, lacked, building)
+        self.duplicates += len(batch.events) - len(lacked)
+        return self._counted(answer)
 
-def _suits_first_release(event: Event) -> bool:
-    """It would take the copy of a teammate's fact for the sender's own."""
-    if event.type == "claim":
-        statuses = {event.data.status, *(each.status for each in event.data.citations)}
-        return statuses.isdisjoint(_LATER_CLAIM_STATUSES)
-    return event.type in get_args(FirstEventType) and not (
-        event.type == "facts" and event.principal
-    )
+    def _offer(
+        self, batch: Batch | None, events: list[Event], meanwhile: Work | None = None
+    ) -> SyncAnswer:
+        answer = self._call(events, [*batch.digests.values()] if batch else [], meanwhile)
+        self._offered, self._known = batch, set(answer.known)
+        return answer

@@ -34,6 +34,7 @@ _PAUSES = (0.2, 1.0, 2.0)  # before each new try, while the service says that it
 
 
 Progress = Callable[[str], None]
+Work = Callable[[], None]
 
 
 def silent(status: str) -> None:
@@ -53,6 +54,12 @@ class _NoRedirects(urllib.request.HTTPRedirectHandler):
 
     def redirect_request(self, *_: Any, **__: Any) -> None:
         return None
+
+
+def _followed_by(body: bytes, work: Work) -> Iterator[bytes]:
+    """urllib sends each piece of a body before it asks for the next, so this needs no thread."""
+    yield body
+    work()
 
 
 class Service:
@@ -80,9 +87,12 @@ class Service:
             yield
             self._on_synced()
 
-    def call(self, route: Route[Request, Answer], request: Request) -> Answer:
+    def call(
+        self, route: Route[Request, Answer], request: Request, meanwhile: Work | None = None
+    ) -> Answer:
+        """`meanwhile` is done once a POST's body has gone, while the service works on it."""
         token = self._token()
-        reply = self._send(route, request, token)
+        reply = self._send(route, request, token, meanwhile)
         if reply.is_challenge and (renewed := self._token(refused=token)) != token:
             token, reply = renewed, self._send(route, request, renewed)
         for pause in _PAUSES if self._deadline is None else ():
@@ -119,7 +129,7 @@ class Service:
         return token
 
     def _prepare(
-        self, route: Route[Request, Any], request: Request, token: str
+        self, route: Route[Request, Any], request: Request, token: str, meanwhile: Work | None
     ) -> urllib.request.Request:
         headers = _HEADERS | ({"Authorization": f"Bearer {token}"} if token else {})
         url = self.url + route.path.format(job_id=quote(getattr(request, "job_id", ""), safe=""))
@@ -128,11 +138,19 @@ class Service:
             return urllib.request.Request(f"{url}?{query}", headers=headers)
         body = gzip.compress(request.model_dump_json().encode(), compresslevel=1)
         described = {"Content-Type": "application/json", "Content-Encoding": "gzip"}
-        return urllib.request.Request(url, body, headers | described)
+        described["Content-Length"] = str(len(body))
+        data = _followed_by(body, meanwhile) if meanwhile else body
+        return urllib.request.Request(url, data, headers | described)
 
-    def _send(self, route: Route[Request, Any], request: Request, token: str) -> _Reply:
+    def _send(
+        self,
+        route: Route[Request, Any],
+        request: Request,
+        token: str,
+        meanwhile: Work | None = None,
+    ) -> _Reply:
         # Anew for each try: urllib rewrites a request for its proxy, and would end up without TLS.
-        prepared = self._prepare(route, request, token)
+        prepared = self._prepare(route, request, token, meanwhile)
         host = prepared.host
         timeout = _TIMEOUT_SECONDS if self._deadline is None else self._deadline - time.monotonic()
         if timeout <= 0:
