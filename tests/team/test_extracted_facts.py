@@ -30,7 +30,7 @@ def test_a_tree_is_sent_once_after_the_notes_and_pulled_only_where_it_differs(me
     _, events, _ = synced(alice, proxy)
     assert next(it["type"] for it in events if it["type"] != "snapshot") == "finding"
     assert sorted(paths_of(events)) == sorted([*FILES, "hers.py"])
-    assert len(proxy.requests) < 10
+    assert len(proxy.requests) < 12
 
     _, _, changes = synced(bob, proxy, "--pull")
     pulled = [fact for it in changes if it["kind"] == "facts" for fact in it["facts"]]

@@ -35,7 +35,7 @@ from auwai_protocol.terms import EventType
 
 _SLICE_WEIGHT = 100  # a long request takes many turns at the database, so that others pass
 _CHARS_PER_WEIGHT = 100  # of a text, each of whose words gets a row
-_EXTRACTED_SHARE = 0.04  # of the weight of an agent's facts, since they share their rows
+_EXTRACTED_SHARE = 0.06  # of the weight of an agent's facts, since they share their rows
 _COPIED = ("facts", "finding", "history", "note", "dispute")  # what a member keeps of another's
 # A note goes before its fact, which would get a row and an anchor of its own, and a history before
 # its finding, whose status would get an inferred entry. A purge goes last.
