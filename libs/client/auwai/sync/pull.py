@@ -103,7 +103,8 @@ def follow(ledger: Ledger, service: Service, kinds: list[ChangeKind], progress: 
 
 def _facts_to_find_them(ledger: Ledger, service: Service, page: FeedPage) -> list[Change | None]:
     """The feed has left out those of a chunk that the ledger had, and may have forgotten since."""
-    cited = {it.anchor.chunk_id for it in page.changes if it and it.kind == "anchors"}
+    anchors = (it.anchor for it in page.changes if it and it.kind == "anchors")
+    cited = {anchor.chunk_id for anchor in anchors if anchor}
     lacked = {it for it in cited if it and not chunks.last_known(ledger, it)}
     lacked -= {fact.chunk_id for fact in facts.of_chunks(ledger, lacked) if not fact.owner}
     if not lacked:
