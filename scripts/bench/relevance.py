@@ -98,7 +98,7 @@ def measure(labels: Path, scratch: Path) -> Iterator[Figure]:
         asked.append(mean(_score(root, query) for query in questions))
         quoted.append(mean(_score(root, query) for query in quotes))
         yield Figure(f"NDCG@10, {name}", asked[-1])
-    yield Figure(f"NDCG@10, mean of {len(asked)} projects", mean(asked), at_least=0.88)
+    yield Figure(f"NDCG@10, mean of {len(asked)} projects", mean(asked), at_least=0.915)
     yield Figure("NDCG@10, lines quoted from them", mean(quoted))
     unseen = []
     for name, root, questions, _ in labelled_projects(_UNSEEN, scratch / "unseen"):

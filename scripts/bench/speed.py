@@ -97,7 +97,7 @@ def against_floor(root: Path, arguments: list[str], prepare: Callable[[], str] =
 def measure(scratch: Path) -> Iterator[Figure]:
     root = settled_django(scratch / "django")
     cold = in_turns(5, lambda: _seconds(root, [sys.executable, "-c", _PARSE]), lambda: _cold(root))
-    yield cold.figure("Cold index and facts build, against a bare parse", 3)
+    yield cold.figure("Cold index and facts build, against a bare parse", 2.5)
 
     for target, arguments in _QUICK:
         yield against_floor(root, arguments).figure(" ".join(arguments), target)

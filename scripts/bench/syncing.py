@@ -5,7 +5,7 @@ import json
 import os
 import subprocess
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -73,6 +73,10 @@ async def _bytes_sent(url: str, work: Callable[[str], object]) -> int:
     return sum(sent)
 
 
+def _on_disk(files: Iterable[Path]) -> int:
+    return sum(file.stat().st_blocks * 512 for file in files)
+
+
 def measure(scratch: Path) -> Iterator[Figure]:
     lead, mate = django_checkout(scratch / "lead"), django_checkout(scratch / "mate")
     other, synced = Repository(), list[tuple[float, Mapping[str, int]]]()
@@ -99,6 +103,12 @@ def measure(scratch: Path) -> Iterator[Figure]:
             yield Figure(
                 f"{name}, against a cold build", seconds / built, "x", detail, at_most=most
             )
+
+        ledger, tree = _on_disk((mate / ".auwai").rglob("*")), _on_disk(mate.rglob("*.py"))
+        detail = f"{ledger / 1e6:.1f} MB against {tree / 1e6:.1f} MB"
+        yield Figure(
+            "A ledger after a pull, against its tree", ledger / tree, "x", detail, at_most=2
+        )
 
         _auwai(mate, url, "facts", "build")
         sent = uvloop.run(_bytes_sent(url, lambda relay: _auwai(mate, relay, "sync")))
