@@ -225,3 +225,31 @@ def test_purge_removes_a_note_of_any_kind_with_its_disputes_for_good(checkout, r
     assert [row["text"] for row in api.rows("notes") + api.rows("facts")] == ["Harmless."] * 2
     assert "leaked" not in checkout.run("admin", "export", "-", env=variables).stdout
     assert "no such note" in checkout.error(*purge, "n1", env=variables)
+
+
+@on_each_store
+def test_a_repository_that_is_merged_into_a_new_id_gives_the_same_answers(
+    checkout, replica, variables
+):
+    def told(api):
+        found = answers(api)
+        del found["repos"], found["changes"], found["note changes"]
+        text = json.dumps(found).replace(api.repo_id, "")
+        return re.sub(r'"job_id": "\w+"', "", text)
+
+    service = replica()
+    source, target = service.new_repo(), service.new_repo()
+    fill(source)
+    before = told(source)
+    merge = "admin", "merge", source.repo_id, target.repo_id
+    assert "--yes" in checkout.run(*merge, env=variables, status=2).stderr
+    assert checkout.json(*merge, "--yes", env=variables)["jobs"] == 3
+    assert told(target) == before
+    assert checkout.json(*merge, "--yes", env=variables)["jobs"] == 0
+    assert told(target) == before
+
+    assert source.rows("repos") == source.rows("jobs") == []
+    assert source.try_get("/v1/changes").status == 409
+    back = "admin", "merge", target.repo_id, source.repo_id, "--yes"
+    assert "has been merged into" in checkout.error(*back, env=variables)
+    checkout.run("admin", "prune", env=variables)

@@ -1,6 +1,7 @@
 """The rows that ingest reads and writes. `auwai_adapters.database.schema` creates their tables."""
 
 import json
+import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
@@ -8,6 +9,7 @@ from pydantic_core import from_json, to_json
 
 from auwai_adapters.database import Table
 from auwai_protocol import ids
+from auwai_protocol.errors import ApiError
 from auwai_protocol.freshness import Cited, Placement
 from auwai_protocol.history import Entry
 from auwai_protocol.ranges import Ranges
@@ -40,11 +42,17 @@ class RepoRow(NamedTuple):
     labels_version: int = 0
     anchors_version: int = 0
     last_loss: str = ""  # a hash of the last lost checkpoint that a caller has shown
+    merged_into: str | None = None  # then this row is all that is left
 
     @property
     def told_history(self) -> str:
         """A 1.0 client has no checkpoint, and sends everything again when this changes."""
         return self.history + self.last_loss
+
+    def require_open(self) -> None:
+        if self.merged_into:
+            advice = f"run auwai init --repo-id {shlex.quote(self.merged_into)}"
+            raise ApiError("conflict", f"{self.repo_id} has been merged into another; {advice}")
 
 
 class EpochRow(NamedTuple):

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 
 from auwai_adapters.queues import JobFilter, JobQueue, JobRecord
+from auwai_jobs.records import job_id_of
 from auwai_protocol import leases
 from auwai_protocol.errors import ApiError
 
@@ -27,11 +28,26 @@ async def prune_jobs(queue: JobQueue, before: int) -> tuple[int, set[str]]:
 
 
 async def purge_jobs(queue: JobQueue, repo_id: str) -> int:
-    deleted = 0
-    async for jobs in pages(queue, JobFilter((repo_id,))):
-        for job in jobs:
-            if job.live:
-                with suppress(ApiError):  # it has just ended
-                    await queue.update(job.job_id, leases.cancel)
-        deleted += await queue.delete(jobs)
-    return deleted
+    return sum([await _remove(queue, jobs) async for jobs in pages(queue, JobFilter((repo_id,)))])
+
+
+async def move_jobs(queue: JobQueue, source: str, target: str) -> int:
+    """A job's id is of its repository, so each gets a new one, and a lease has to run out."""
+    moved = 0
+    async for jobs in pages(queue, JobFilter((source,))):
+        await queue.create(
+            [
+                job._replace(repo_id=target, job_id=job_id_of(target, job.dedupe_key or job.job_id))
+                for job in jobs
+            ]
+        )
+        moved += await _remove(queue, jobs)
+    return moved
+
+
+async def _remove(queue: JobQueue, jobs: list[JobRecord]) -> int:
+    for job in jobs:
+        if job.live:
+            with suppress(ApiError):  # it has just ended
+                await queue.update(job.job_id, leases.cancel)
+    return await queue.delete(jobs)

@@ -11,11 +11,15 @@ from auwai_protocol.jobs import Job, NewJob
 from auwai_protocol.terms import rfc3339
 
 
+def job_id_of(repo_id: str, dedupe_key: str) -> str:
+    """Equal keys give equal ids, so no queue needs a second index to dedupe."""
+    return ids.digest(repo_id, dedupe_key)
+
+
 def new_record(repo_id: str, job: NewJob) -> JobRecord:
     plan_id = job.payload.get("plan_id") if isinstance(job.payload, dict) else None
     return JobRecord(
-        # Equal dedupe keys give equal ids, so no queue needs a second index to dedupe.
-        job_id=ids.digest(repo_id, job.dedupe_key) if job.dedupe_key else secrets.token_hex(16),
+        job_id=job_id_of(repo_id, job.dedupe_key) if job.dedupe_key else secrets.token_hex(16),
         repo_id=repo_id,
         kind=job.kind,
         plan_id=plan_id if isinstance(plan_id, str) and len(plan_id) <= limits.ID_CHARS else None,

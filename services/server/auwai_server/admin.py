@@ -10,9 +10,9 @@ from auwai_adapters.archive import ArchiveWriter, archive_version, read_archive
 from auwai_adapters.database import Connection, Database, Driver, migrations, open_database
 from auwai_adapters.queues import JobFilter, JobQueue, QueueAddress, open_queue
 from auwai_adapters.queues.db import JOBS
-from auwai_ingest.admin import pinning, pruning, purging
+from auwai_ingest.admin import combining, pinning, pruning, purging
 from auwai_ingest.tables import ALL_TABLES, REPOS
-from auwai_jobs.admin import pages, prune_jobs, purge_jobs
+from auwai_jobs.admin import move_jobs, pages, prune_jobs, purge_jobs
 from auwai_protocol.errors import NotStored, SetupError
 from auwai_runtime.settings import Settings
 from auwai_server.options import checking_options, database_driver
@@ -108,6 +108,13 @@ async def set_default(
 ) -> pinning.DefaultSnapshot:
     async with _stores(settings) as stores:
         return await pinning.set_default(stores.database, repo_id, pin, reset=reset)
+
+
+async def merge(settings: Settings, source: str, target: str) -> dict[str, int]:
+    async with _stores(settings) as stores, stores.own_connection() as db:
+        await combining.close(db, source, target)
+        rows = await combining.move(stores.database, db, source, target)
+        return {"rows": rows, "jobs": await move_jobs(stores.queue, source, target)}
 
 
 async def purge(settings: Settings, repo_id: str, note_id: str | None) -> None:

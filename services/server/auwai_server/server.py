@@ -48,6 +48,10 @@ class Server:
         """Pin or reset a repository's default snapshot, or neither, and tell which it is."""
         return _run(admin.set_default(self._settings, repo_id, pin, reset=reset))._asdict()
 
+    def merge(self, source: str, target: str) -> dict[str, int]:
+        """Move all of one repository into another, and return how many rows and jobs that was."""
+        return _run(admin.merge(self._settings, source, target))
+
     def purge(self, repo_id: str, note_id: str | None) -> None:
         """Delete one finding or other note, or the whole repository if none is named."""
         _run(admin.purge(self._settings, repo_id, note_id))

@@ -246,6 +246,7 @@ _NOTES = (
     "ALTER TABLE repos ADD COLUMN labels_version {int} NOT NULL DEFAULT 0",
     "ALTER TABLE repos ADD COLUMN anchors_version {int} NOT NULL DEFAULT 0",
     "ALTER TABLE repos ADD COLUMN last_loss {hash} NOT NULL DEFAULT ''",
+    "ALTER TABLE repos ADD COLUMN merged_into {repo}",
     """CREATE TABLE epochs (
         repo_id {repo} NOT NULL, epoch {hash} NOT NULL, last_serial {int} NOT NULL,
         ended_at {int} NOT NULL,

@@ -36,14 +36,18 @@ class Table(Generic[Record]):
             found += await self.select(connection, clauses, [*equal.values(), piece])
         return found
 
-    async def pages(self, connection: Connection) -> AsyncIterator[list[Record]]:
-        """Every row, in the order of the key."""
-        order = f"ORDER BY {', '.join(self._key)} LIMIT {_ROWS_PER_PAGE}"
-        page = await self.select(connection, order, [])
-        while page:
+    async def pages(
+        self, connection: Connection, size: int = _ROWS_PER_PAGE, **equal: Any
+    ) -> AsyncIterator[list[Record]]:
+        """Every row whose columns are as given, in the order of the key."""
+        where = "WHERE " + "".join(f"{name} = ? AND " for name in equal)
+        order = f"ORDER BY {', '.join(self._key)} LIMIT {size}"
+        onward: tuple[str, Row] = "1 = 1", []
+        while page := await self.select(
+            connection, f"{where}{onward[0]} {order}", [*equal.values(), *onward[1]]
+        ):
             yield page
-            onward, place = connection.after(self._key, [getattr(page[-1], c) for c in self._key])
-            page = await self.select(connection, f"WHERE {onward} {order}", place)
+            onward = connection.after(self._key, [getattr(page[-1], c) for c in self._key])
 
     async def add(self, connection: Connection, records: Iterable[Record]) -> None:
         """Insert the records whose keys are new."""

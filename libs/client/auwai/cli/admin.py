@@ -10,6 +10,7 @@ from typing import IO, Any, get_args
 import click
 
 from auwai.arguments import bounded
+from auwai.checkout.config import checked_repo_id
 from auwai.cli.options import TEXT, Group
 from auwai.cli.output import note, show
 from auwai.cli.serve import server_from, store_options
@@ -153,6 +154,25 @@ def default(repo_id: str, pin: str | None, reset: bool, **options: Any) -> None:
 
 
 @admin.command()
+@click.argument("source", type=TEXT)
+@click.argument("target", type=TEXT)
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+@store_options
+def merge(source: str, target: str, yes: bool, **options: Any) -> None:
+    """Move all that is known of one repository id to another.
+
+    \b
+    Example:
+      auwai admin merge github-work/acme/telemetry github.com/acme/telemetry
+    """
+    checked_repo_id("TARGET", target)
+    _confirm(f"move all that is known of {source} to {target}", yes)
+    moved = server_from(options).merge(source, target)
+    what = f"{count(moved['rows'], 'row')} and {count(moved['jobs'], 'job')}"
+    show(moved, [f"Moved {what} to {target}."])
+
+
+@admin.command()
 @click.argument("repo_id", type=TEXT)
 @click.option(
     "--finding", "--note", type=TEXT, metavar="ID", help="Only this note, by its whole id."
@@ -167,9 +187,13 @@ def purge(repo_id: str, finding: str | None, yes: bool, **options: Any) -> None:
       auwai admin purge github.com/acme/telemetry --finding 5be1f0c2a9d4e7b3680d1c9f2e47a5b8
     """
     what = f"all that is known of {repo_id}" if finding is None else f"the note {finding}"
-    if not yes:
-        if not sys.stdin.isatty():
-            raise click.UsageError(f"this deletes {what} for good; add --yes if that is right")
-        click.confirm(f"Delete {what} for good?", abort=True, err=True)
+    _confirm(f"delete {what}", yes)
     server_from(options).purge(repo_id, finding)
     show({"repo_id": repo_id, "finding_id": finding}, [f"Deleted {what}."])
+
+
+def _confirm(deed: str, yes: bool) -> None:
+    if not yes:
+        if not sys.stdin.isatty():
+            raise click.UsageError(f"this will {deed} for good; add --yes if that is right")
+        click.confirm(f"{deed[0].upper()}{deed[1:]} for good?", abort=True, err=True)

@@ -38,7 +38,7 @@ async def prune(
 ) -> Pruned:
     """The default snapshot stays, each live branch's latest, and that of a plan with jobs left."""
     snapshots = event_ids = anchors = claims = reads = 0
-    for repo in await database.read(lambda db: REPOS.select(db, "", [])):
+    for repo in await database.read(lambda db: REPOS.select(db, "WHERE merged_into IS NULL", [])):
         retention = _Retention(repo.repo_id, before, open_plans)
         while expired := await database.write(_prune_snapshots, retention):
             snapshots += expired

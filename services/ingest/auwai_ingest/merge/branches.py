@@ -34,9 +34,13 @@ async def move_branches(merge: Merge, sent: Sent[SnapshotEvent]) -> None:
             updated_at=merge.now,
         )
         old = held.get(key)
-        if old and not (_leads_mainline if key == MAINLINE else _leads_branch)(new, old):
+        if old and not leads(new, old):
             new = old._replace(updated_at=merge.now)  # somebody is still at work on it
         await BRANCHES.put(merge.db, [new])
+
+
+def leads(new: BranchRow, old: BranchRow) -> bool:
+    return (_leads_mainline if new.branch_key == MAINLINE else _leads_branch)(new, old)
 
 
 def _leads_branch(new: BranchRow, old: BranchRow) -> bool:

@@ -19,11 +19,14 @@ async def merge_claims(merge: Merge, sent: list[Sent[ClaimEvent]]) -> None:
         old = rows.get(new.claim_id, new)
         if old.principal == each.principal:
             rows[new.claim_id] = new._replace(serial_no=old.serial_no, created_at=old.created_at)
+    await save_claims(merge, stored, list(rows.values()))
 
-    changed = set(rows.values()) - set(stored)
+
+async def save_claims(merge: Merge, stored: list[ClaimRow], kept: list[ClaimRow]) -> None:
+    changed = set(kept) - set(stored)
     await CLAIMS.put(merge.db, changed)
     await add_anchors(merge, (it for row in changed for it, _ in row.recorded if it.chunk_id))
-    before, after = _links(stored), _links(list(rows.values()))
+    before, after = _links(stored), _links(kept)
     await CLAIM_CHUNKS.delete(merge.db, before - after)
     await CLAIM_CHUNKS.add(merge.db, after - before)
 

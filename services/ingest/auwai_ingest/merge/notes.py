@@ -44,11 +44,11 @@ def _replaces(new: NoteRow, old: NoteRow, sent: Sent[NoteEvent], provenance: Pro
     if sent.owner != (owner := (old.principal, old.author)):
         return provenance.takes_over(old.note_id, sent, owner)
     if sent.is_copy:
-        return _order(new) > _order(old) and provenance.may_overrule(old.note_id, sent)
-    return _order(new) > _order(old) or provenance.is_copy(old.note_id)
+        return note_order(new) > note_order(old) and provenance.may_overrule(old.note_id, sent)
+    return note_order(new) > note_order(old) or provenance.is_copy(old.note_id)
 
 
-def _order(row: NoteRow) -> tuple[int, bool]:
+def note_order(row: NoteRow) -> tuple[int, bool]:
     """Of two states of one note, the greater wins, whichever arrives first."""
     return row.version, row.state == "retracted"
 

@@ -167,6 +167,7 @@ async def merging(db: Connection, repo_id: str) -> AsyncIterator[Merge]:
     lock = f"WHERE repo_id = ? {db.for_update}"
     while not (locked := await REPOS.select(db, lock, [repo_id])):
         await REPOS.add(db, [RepoRow(repo_id, secrets.token_hex(8), 0)])
+    locked[0].require_open()
     merge = Merge(db, locked[0], await db.now())
     if not merge.repo.secret:
         merge.repo = merge.repo._replace(secret=secrets.token_hex(16), began_at=merge.now)

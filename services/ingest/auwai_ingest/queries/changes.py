@@ -78,6 +78,7 @@ async def changes(database: Database, caller: Caller, query: ChangesQuery) -> Ch
 
     async def read_page(db: Connection) -> Changes:
         (repo,) = await REPOS.find(db, "repo_id", [repo_id]) or [RepoRow(repo_id, "", 0)]
+        repo.require_open()
         history, _, epoch = given.history.partition(".")
         place = history, epoch, given.serial_no
         goes_on = not given.history or await checkpoints.has_reached(db, repo, *place)

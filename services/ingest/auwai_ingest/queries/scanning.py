@@ -70,7 +70,7 @@ async def visible_repos(database: Database, caller: Caller, repo_id: str | None)
         rows = await database.read(lambda db: REPOS.select(db, "", []))
     else:
         rows = await database.read(lambda db: REPOS.find(db, "repo_id", scope))
-    return sorted(row.repo_id for row in rows)
+    return sorted(row.repo_id for row in rows if not row.merged_into)
 
 
 async def page_of(

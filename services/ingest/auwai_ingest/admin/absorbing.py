@@ -1,0 +1,154 @@
+"""Takes rows of another repository into this one. Of a record that both have, the later stands."""
+
+import json
+from typing import Any, TypeVar
+
+from auwai_adapters.database import Table
+from auwai_ingest import tables
+from auwai_ingest.merge import extracted_words
+from auwai_ingest.merge.branches import leads
+from auwai_ingest.merge.claims import save_claims
+from auwai_ingest.merge.facts import remove_fact, save_facts
+from auwai_ingest.merge.findings import Findings
+from auwai_ingest.merge.note_rows import purged_among, save_notes
+from auwai_ingest.merge.notes import note_order
+from auwai_ingest.merge.purges import purge
+from auwai_ingest.merge.state import Merge
+from auwai_protocol import ids, limits
+from auwai_protocol.ranges import merged
+from auwai_protocol.terms import status_order
+
+Row = TypeVar("Row", bound=Any)
+
+
+def _own(merge: Merge, row: Row, serials: int = 1) -> Row:
+    """The row as this repository's, with a serial of its own if it has one."""
+    row = row._replace(repo_id=merge.repo_id)
+    if "serial_no" in row._fields:
+        row = row._replace(serial_no=merge.next_serial(serials))
+    return row
+
+
+async def _held(merge: Merge, table: Table[Row], column: str, rows: list[Row]) -> list[Row]:
+    """This repository's rows that have the same `column` as one of these."""
+    wanted = (getattr(row, column) for row in rows)
+    return await table.find(merge.db, column, wanted, repo_id=merge.repo_id)
+
+
+async def new_rows(table: Table[Any], merge: Merge, rows: list[Any]) -> None:
+    await table.add(merge.db, [_own(merge, row) for row in rows])
+
+
+async def branches(merge: Merge, rows: list[tables.BranchRow]) -> None:
+    held = {it.branch_key: it for it in await _held(merge, tables.BRANCHES, "branch_key", rows)}
+    ahead = (it for it in rows if it.branch_key not in held or leads(it, held[it.branch_key]))
+    await tables.BRANCHES.put(merge.db, [_own(merge, row) for row in ahead])
+
+
+async def notes(merge: Merge, rows: list[tables.NoteRow]) -> None:
+    """A derived row is left to its finding or its fact."""
+    rows = [row for row in rows if (row.version, row.state) != (tables.DERIVED, "live")]
+    stored = await _held(merge, tables.NOTES, "note_id", rows)
+    kept = {row.note_id: row for row in stored}
+    barred = await purged_among(merge, [row.note_id for row in rows])
+    for row in (it for it in rows if it.note_id not in barred):
+        old = kept.get(row.note_id)
+        if row.state == "purged" and old:
+            continue
+        if old is None or note_order(row) > note_order(old):
+            new = _own(merge, row)
+            kept[row.note_id] = new._replace(serial_no=(old or new).serial_no)
+    for row in await save_notes(merge, stored, kept.values()):
+        if row.state == "retracted":
+            await remove_fact(merge, row)
+    for row in (it for it in rows if it.state == "purged"):
+        await purge(merge, row.note_id)
+
+
+async def disputes(merge: Merge, rows: list[tables.DisputeRow]) -> None:
+    barred = await purged_among(merge, [row.note_id for row in rows])
+    await new_rows(tables.DISPUTES, merge, [row for row in rows if row.note_id not in barred])
+
+
+async def history(merge: Merge, rows: list[tables.EntryRow]) -> None:
+    finding_ids = {row.finding_id for row in rows}
+    held, barred = await Findings.of(merge, finding_ids), await purged_among(merge, finding_ids)
+    for row in (it for it in rows if it.finding_id not in barred):
+        held.add(row.entry)
+    await held.save()
+
+
+async def findings(merge: Merge, rows: list[tables.FindingRow]) -> None:
+    finding_ids = {row.finding_id for row in rows}
+    held, barred = await Findings.of(merge, finding_ids), await purged_among(merge, finding_ids)
+    for row in (it for it in rows if it.finding_id not in barred):
+        old = held.rows.get(row.finding_id) or _own(merge, row)
+        later = max(old, row, key=lambda it: status_order(it.status_version, it.status))
+        held.rows[row.finding_id] = old._replace(
+            status=later.status, status_version=later.status_version
+        )
+    await held.save()
+
+
+async def facts(merge: Merge, rows: list[tables.FactRow]) -> None:
+    stored = await _held(merge, tables.FACTS, "chunk_id", rows)
+    known = {(it.chunk_id, it.owner, it.fact_key) for it in tables.unpacked(stored)}
+    new = [row for row in rows if (row.chunk_id, row.owner, row.fact_key) not in known]
+
+    # A row with a digest has all of its chunk's extracted facts. One of release 1.0 has just one.
+    digests = {row.chunk_id: row.digest for row in stored if row.source == "extractor"}
+    extracted = [
+        _own(merge, row, len(row.facts))._replace(path_key=ids.path_key(merge.repo_id, row.path))
+        for row in new
+        if row.source == "extractor"
+        and (row.chunk_id not in digests or not (row.digest or digests[row.chunk_id]))
+    ]
+    await tables.FACTS.add(merge.db, extracted)
+    await extracted_words.add(merge, extracted)
+
+    stated = [row for row in new if row.source == "agent"]
+    noted = await tables.NOTES.find(
+        merge.db, "note_id", (row.note_id for row in stated), repo_id=merge.repo_id
+    )
+    barred = {note.note_id for note in noted if note.state != "live"}
+    added = [_own(merge, row) for row in stated if row.note_id not in barred]
+    await save_facts(merge, stored, stored + added)
+
+
+async def claims(merge: Merge, rows: list[tables.ClaimRow]) -> None:
+    stored = await _held(merge, tables.CLAIMS, "claim_id", rows)
+    known = {row.claim_id for row in stored}
+    await save_claims(merge, [], [_own(merge, it) for it in rows if it.claim_id not in known])
+
+
+async def reads(merge: Merge, rows: list[tables.ReadRow]) -> None:
+    held = {it[1:3]: it for it in await _held(merge, tables.READS, "chunk_id", rows)}
+
+    def both(row: tables.ReadRow) -> tables.ReadRow:
+        merge.readers.add(row.reader)
+        if (old := held.get(row[1:3])) is None or row.lines is None:
+            return _own(merge, row)
+        if old.lines is None:
+            return old
+        lines = merged(old.lines + row.lines)[: limits.RANGES_PER_READ]
+        return old._replace(complete=max(old.complete, row.complete), line_ranges=json.dumps(lines))
+
+    await tables.READS.put(merge.db, [*map(both, rows)])
+
+
+async def coverage(merge: Merge, rows: list[tables.CoverageRow]) -> None:
+    for row in rows:
+        merge.mark(row.chunk_id, row.content_id, gain=row.flags)
+
+
+async def changes(merge: Merge, rows: list[tables.ChangeRow]) -> None:
+    """So that this repository's pullers get all that has come."""
+    for row in rows:
+        if row.only_extracted:
+            merge.announce_extracted(row.subject)
+        else:
+            merge.announce(row.kind, row.subject)
+
+
+async def pin(merge: Merge, rows: list[tables.RepoRow]) -> None:
+    merge.change_repo(pinned=merge.repo.pinned or rows[0].pinned)

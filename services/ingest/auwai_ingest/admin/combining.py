@@ -1,0 +1,82 @@
+"""Merges one repository into another, for a team whose checkouts have arrived at two ids.
+
+The source is closed first, and emptied last. Each page of rows goes over in a transaction of its
+own and can go over twice, so the service stays up, and a run that was cut short can be repeated.
+"""
+
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from typing import Any
+
+from auwai_adapters.database import Connection, Database, Table
+from auwai_ingest import tables
+from auwai_ingest.admin import absorbing
+from auwai_ingest.merge.recuts import carry_marks
+from auwai_ingest.merge.state import Merge, merging
+from auwai_ingest.tables import REPOS
+from auwai_protocol.errors import NotStored, SetupError
+
+_ROWS_PER_PAGE = 200
+
+_Absorb = Callable[[Merge, list[Any]], Awaitable[None]]
+
+# A row of these never changes, or means the same on either side.
+_AS_THEY_ARE: tuple[Table[Any], ...] = (
+    *(tables.SHARD_FILES, tables.FILE_CHUNKS, tables.OTHER_CUTS, tables.OVERLAPS),
+    *(tables.SNAPSHOT_SHARDS, tables.SNAPSHOTS, tables.PLANS, tables.SEEN_EVENTS),
+    *(tables.ANCHORS, tables.PLACEMENTS, tables.RESENT),
+)
+# Notes go before what a purge or a retraction bars, and the feed after all that it speaks of.
+_STEPS: tuple[tuple[Table[Any], _Absorb], ...] = (
+    *((table, partial(absorbing.new_rows, table)) for table in _AS_THEY_ARE),
+    (tables.BRANCHES, absorbing.branches),
+    (tables.NOTES, absorbing.notes),
+    (tables.DISPUTES, absorbing.disputes),
+    (tables.HISTORY, absorbing.history),
+    (tables.FINDINGS, absorbing.findings),
+    (tables.FACTS, absorbing.facts),
+    (tables.CLAIMS, absorbing.claims),
+    (tables.READS, absorbing.reads),
+    (tables.COVERAGE, absorbing.coverage),
+    (tables.CHANGE_FEED, absorbing.changes),
+    (REPOS, absorbing.pin),
+)
+
+
+async def close(db: Connection, source: str, target: str) -> None:
+    """From now on, the source refuses its callers and names the target."""
+    if source == target:
+        raise SetupError("a repository cannot be merged into itself")
+    async with db.transaction():
+        lock = f"WHERE repo_id IN ? ORDER BY repo_id {db.for_update}"
+        known = {row.repo_id: row for row in await REPOS.select(db, lock, [[source, target]])}
+        if source not in known:
+            raise NotStored(f"the service knows nothing of {source}")
+        for row in known.values():
+            if row.merged_into not in (None, target):
+                raise SetupError(f"{row.repo_id} has been merged into {row.merged_into}")
+        await REPOS.put(db, [known[source]._replace(merged_into=target)])
+
+
+async def move(database: Database, db: Connection, source: str, target: str) -> int:
+    """Returns how many rows the source had. `db` is a connection of the caller's own."""
+
+    async def absorb(
+        step: _Absorb, rows: list[Any], db: Connection, _: Sequence[None]
+    ) -> list[int]:
+        async with merging(db, target) as merge:
+            await step(merge, rows)
+            await carry_marks(merge)
+            merge.next_serial()  # so that the next checkpoint covers the page, whatever it changed
+        return [len(rows)]
+
+    moved = 0
+    for table, step in _STEPS:
+        async for rows in table.pages(db, _ROWS_PER_PAGE, repo_id=source):
+            moved += await database.write(partial(absorb, step, rows), None)
+    db.allow_long_statements()
+    async with db.transaction():
+        for table in tables.ALL_TABLES:
+            if table is not REPOS:
+                await db.execute(f"DELETE FROM {table.name} WHERE repo_id = ?", [source])
+    return moved
