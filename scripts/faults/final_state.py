@@ -36,7 +36,8 @@ _KINDS = (*_STORED, "facts", "extracted facts")
 _IN_LEDGER = {
     "findings": f"{_FINDING} FROM findings",
     "facts": f"{_FACT} FROM known_facts UNION ALL SELECT {_FACT} FROM extracted_facts",
-    "unshared facts": f"{_FACT} FROM extracted JOIN chunks USING (serial) WHERE built_by IS NULL",
+    "unshared facts": f"{_FACT} FROM extracted_facts JOIN chunks USING (chunk_id)"
+    " WHERE built_by IS NULL",
     "coverage": "chunk_id, flags FROM team_marks",
     "reads": "chunk_id, session, author, complete FROM reads",
     "claims": "claim_id, author FROM claims",

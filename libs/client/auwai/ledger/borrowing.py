@@ -10,7 +10,7 @@ from auwai.ledger.connection import Ledger
 from auwai_protocol.slices import slices
 
 _CHUNK = "serial, chunk_id, content_id, path, start_line, end_line, symbol, tokens, current"
-_FACT = "serial, position, fact_key, kind, text, start_line, end_line, name"
+_FACT = "serial, position, key_bytes, kind, text, start_line, end_line, name"
 _IS_CURRENT = "serial IN (SELECT serial FROM chunks WHERE current)"
 _CHUNKS_AT_ONCE = 500
 

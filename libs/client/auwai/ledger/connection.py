@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from auwai.checkout.locks import locked
-from auwai.ledger.packing import packed, unpacked
+from auwai.ledger.packing import from_hex, packed, unpacked
 
 Record = TypeVar("Record", bound=NamedTuple)
 
@@ -67,8 +67,8 @@ class Ledger:
         self._link = link
         self._put_off: list[Callable[[], None]] = []
         self._unwritten: list[Callable[[], None]] = []
-        self.define(packed)
-        self.define(unpacked)
+        for function in (packed, unpacked, from_hex):
+            self.define(function)
 
     @property
     def root(self) -> Path:

@@ -12,7 +12,7 @@ from auwai.parsing.fact_text import words_once_in
 from auwai.parsing.records import FactRow, ParsedChunk
 from auwai_protocol.terms import next_revision
 
-_ROW = "fact_key, kind, text, start_line, end_line, name"  # a `FactRow`
+_BODY = "kind, text, start_line, end_line, name"  # a `FactRow`, after its key
 
 
 def store(
@@ -22,8 +22,8 @@ def store(
     earlier: dict[int, list[FactRow]] = defaultdict(list)
     latest: dict[str, tuple[int, str]] = {}
     for row in ledger.run(
-        f"SELECT serial, revision, {_ROW} FROM extracted WHERE serial {IN_LIST}"
-        " ORDER BY serial, position",
+        f"SELECT serial, revision, lower(hex(key_bytes)), {_BODY} FROM extracted"
+        f" WHERE serial {IN_LIST} ORDER BY serial, position",
         as_list(serials.values()),
     ):
         serial, revision, key, _, text = row[:5]
@@ -38,8 +38,8 @@ def store(
         forget(ledger, outdated)
         ledger.run(f"UPDATE chunks SET built_by = NULL WHERE serial {IN_LIST}", as_list(outdated))
     ledger.run_many(
-        f"INSERT INTO extracted (serial, position, revision, {_ROW})"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        f"INSERT INTO extracted (serial, position, revision, key_bytes, {_BODY})"
+        " VALUES (?, ?, ?, from_hex(?), ?, ?, ?, ?, ?)",
         (
             (serial, position, next_revision(latest.get(fact[0]), fact[2]) if latest else 1, *fact)
             for serial, it in new.items()

@@ -9,3 +9,8 @@ def packed(text: str) -> bytes:
 
 def unpacked(frame: bytes) -> str:
     return str(zstd.decompress(frame), "utf-8")
+
+
+def from_hex(key: str) -> bytes:
+    """SQLite has `unhex` only from 3.41."""
+    return bytes.fromhex(key)

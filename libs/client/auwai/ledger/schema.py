@@ -2,7 +2,7 @@
 
 Lines of facts, reads and findings count from the first line of their chunk. Times are Unix
 milliseconds. `principal` is set on rows that were pulled from the service, and on no others.
-A BLOB is text as `packing.py` packs it.
+Code and terms are stored as `packing.py` packs them.
 """
 
 _INITIAL = (
@@ -134,7 +134,7 @@ _SECOND = (
     # A teammate's stand in for chunks that this ledger lacks. `built_by` says who has shared them.
     """CREATE TABLE extracted (
         serial INTEGER NOT NULL, position INTEGER NOT NULL, revision INTEGER NOT NULL,
-        fact_key TEXT NOT NULL, kind TEXT NOT NULL, text TEXT NOT NULL,
+        key_bytes BLOB NOT NULL, kind TEXT NOT NULL, text TEXT NOT NULL,
         start_line INTEGER NOT NULL, end_line INTEGER NOT NULL, name TEXT NOT NULL,
         PRIMARY KEY (serial, position)
     ) WITHOUT ROWID""",
@@ -142,7 +142,7 @@ _SECOND = (
     """CREATE VIRTUAL TABLE extracted_words
         USING fts5 (words, tokenize = ascii, detail = none, columnsize = 0, content = '')""",
     """INSERT INTO extracted SELECT
-        serial, id, revision, fact_key, kind, text, facts.start_line, facts.end_line, name
+        serial, id, revision, from_hex(fact_key), kind, text, facts.start_line, facts.end_line, name
         FROM facts JOIN chunks USING (chunk_id) WHERE source = 'extractor' AND principal IS NULL""",
     """INSERT INTO extracted_words (rowid, words) SELECT serial, group_concat(words, ' ')
         FROM extracted JOIN fact_words ON fact_words.rowid = position GROUP BY serial""",
@@ -154,9 +154,10 @@ _SECOND = (
         iif(current, chunks.start_line, NULL) AS now_at
         FROM facts LEFT JOIN chunks USING (chunk_id) WHERE source = 'agent' OR serial IS NULL""",
     """CREATE VIEW extracted_facts AS SELECT
-        serial AS id, position, chunk_id, 'extractor' AS source, '' AS owner, fact_key, revision,
-        kind, name, text, path, extracted.start_line, extracted.end_line,
-        chunks.start_line AS chunk_start, NULL AS principal, coalesce(built_by, 'auwai') AS author,
+        serial AS id, position, chunk_id, 'extractor' AS source, '' AS owner,
+        lower(hex(key_bytes)) AS fact_key, revision, kind, name, text, path,
+        extracted.start_line, extracted.end_line, chunks.start_line AS chunk_start,
+        NULL AS principal, coalesce(built_by, 'auwai') AS author,
         iif(current, chunks.start_line, NULL) AS now_at
         FROM chunks CROSS JOIN extracted USING (serial)""",
     # `extents` is JSON: the whole extent of each definition that its fact, which keeps to its
