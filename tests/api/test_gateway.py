@@ -56,7 +56,8 @@ def test_a_scope_opens_its_own_routes_and_no_others(api, scope):
         opened
         == {
             "read": {name for name in every if name.startswith("GET")}
-            | {"POST /v1/reads/lookup", "POST /v1/chunks/paths", "POST /v1/markdown"},
+            | {"POST /v1/reads/lookup", "POST /v1/facts/lookup"}
+            | {"POST /v1/chunks/paths", "POST /v1/markdown"},
             "write": {"POST /v1/sync"}
             | {name for name in every if "POST /v1/findings/" in name}
             | {"POST /v1/notes/dispute", "POST /v1/notes/retract"},
