@@ -74,9 +74,6 @@ class Connection(ABC):
     def transaction(self) -> AbstractAsyncContextManager[None]:
         """A write transaction that is durable once the block ends, and rolled back if it raises."""
 
-    async def tidy(self) -> None:  # noqa: B027
-        """Few callers are about: do any upkeep that would take longer if it were put off."""
-
     @abstractmethod
     async def begin_snapshot(self) -> None:
         """Make this connection see one moment's data until it is closed, however late."""

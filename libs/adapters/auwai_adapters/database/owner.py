@@ -29,7 +29,6 @@ _Work = Batch[Any, Any]
 QUEUE_LIMIT = 10_000
 ROUND_WEIGHT = 1200  # how much of each kind of work a round takes, so that none runs long
 _READ_WEIGHT = 10  # of a read that shares no statement; all of those are one kind of work
-_FEW_CALLERS = 10
 _FIRST_BACKOFF, _LONGEST_BACKOFF = 0.05, 2.0
 _IDLE_SECONDS = 1.0  # after which a connection is tried before it is trusted
 _PING_SECONDS = 3.0
@@ -132,8 +131,6 @@ class Database:
         await _commit(connection, writes)
         for observe in self.on_commit:
             observe(len(writes))
-        if len(writes) + self._backlog < _FEW_CALLERS:
-            await connection.tidy()
 
     async def _attempt(
         self,

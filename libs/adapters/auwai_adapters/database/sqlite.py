@@ -40,9 +40,8 @@ _STEPS_BETWEEN_LOOKS = 20_000  # at the clock, by SQLite's virtual machine
 _ROWS_PER_TURN = 500
 _ROWS_PER_INSERT = 2000
 _MOST_HELD_CHARS = 2_000_000
-# A rare checkpoint copies less in all, which a crowd needs. A frequent one is soon over.
+# A rare checkpoint copies less in all, and few requests wait for one.
 _PAGES_PER_CHECKPOINT = 25_000
-_ROWS_PER_EARLY_CHECKPOINT = 1500
 _STATEMENT_FAULTS = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_TOOBIG)
 
 logging.getLogger("aiosqlite").setLevel(logging.WARNING)  # or it logs each statement's values
@@ -108,7 +107,6 @@ class SqliteConnection(Connection):
         self._link, self._thread = link, thread
         self._lock_path = path.with_name(path.name + ".lock")
         self._held: dict[str, list[_Statement]] = {}  # inserts, by table
-        self._changes_at_checkpoint = 0
 
     async def fetch(self, sql: str, values: Row = ()) -> Sequence[Row]:
         await self._catch_up(sql)
@@ -206,12 +204,6 @@ class SqliteConnection(Connection):
         self._link.execute(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
         if not self._link.in_transaction:
             await self.execute("BEGIN IMMEDIATE")
-
-    async def tidy(self) -> None:
-        if self._link.total_changes - self._changes_at_checkpoint > _ROWS_PER_EARLY_CHECKPOINT:
-            self._changes_at_checkpoint = self._link.total_changes
-            async with self.write_lock():
-                await self.execute("PRAGMA wal_checkpoint")
 
     async def begin_snapshot(self) -> None:
         await self.execute("BEGIN")

@@ -15,8 +15,8 @@ from auwai_protocol.terms import FirstEventType
 
 # The gateway answers nobody else while it parses a request, so these keep one short.
 MOST_EVENTS = 500
-_MOST_CHUNKS = 110  # with facts
-_MOST_STATEMENTS = 900  # facts, and parts of notes
+_MOST_CHUNKS = 160  # with facts
+_MOST_STATEMENTS = 1300  # facts, and parts of notes
 _AHEAD = 2
 _FEW_FACTS = 50  # which take less time to send than to offer
 _LATER_CLAIM_STATUSES = ("relayed", "incomplete")

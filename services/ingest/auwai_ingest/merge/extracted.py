@@ -38,7 +38,7 @@ async def merge_extracted(merge: Merge, sent: list[Sent[FactsEvent]]) -> None:
         if not each.may_create or (each.is_copy and old):  # a copy may be behind
             continue
         new = held[data.chunk_id] = _rows_after(merge, each, old, latest[data.path])
-        if _substance(old) != _substance(new):
+        if bool(old) != bool(new) or _substance(old) != _substance(new):
             merge.announce_extracted(data.chunk_id)
         gain = coverage.FACT if new or data.chunk_id in with_agents else 0
         merge.mark(data.chunk_id, data.content_id, lose=coverage.FACT, gain=gain)
