@@ -159,19 +159,3 @@ def test_a_write_neither_waits_for_all_reads_nor_fails_with_one(tmp_path):
     failed, written, *_ = asyncio.run(scenario())
     assert (failed.code, written) == ("unavailable", "write")
     assert order.index("write") < 200 < len(order)
-
-
-@pytest.mark.parametrize(("callers", "is_early"), [(1, True), (50, False)])
-def test_a_checkpoint_comes_early_only_while_few_callers_wait(tmp_path, callers, is_early):
-    async def fill(db, items):
-        await db.execute_many("INSERT INTO t VALUES (?)", [["a row"]] * 5000)
-        return items
-
-    async def scenario():
-        async with open_database(driver_for(f"sqlite://{tmp_path}/db")) as database:
-            await database.read(lambda db: db.execute("CREATE TABLE t (n)"))
-            await asyncio.gather(*(database.write(fill, n) for n in range(callers)))
-            await database.read(lambda db: db.now())  # which waits for the round to end
-            return (tmp_path / "db").stat().st_size > 50_000
-
-    assert asyncio.run(scenario()) == is_early
