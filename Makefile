@@ -21,7 +21,7 @@ test: $(VENV)/.tools $(if $(shell command -v npm),$(ISSUER)/node_modules)
 
 # The client's tests, on Python 3.14 and on the oldest SQLite. TESTS=paths picks others.
 test-versions:
-	scripts/versions.sh $(or $(TESTS),$(CLIENT_TESTS))
+	scripts/versions.sh --numprocesses 3 $(or $(TESTS),$(CLIENT_TESTS))
 
 test-client:
 	$(MAKE) test ARGS="$(CLIENT_TESTS)"

@@ -20,9 +20,10 @@ with_sqlite() {
 }
 
 install python python=3.14
-make test PYTHON="$kept/python/bin/python" VENV="$kept/venv" ARGS="$*"
+make "$kept/venv/.tools" PYTHON="$kept/python/bin/python" VENV="$kept/venv"
+"$kept/venv/bin/pytest" "$@"
 
 make .venv/.tools
-with_sqlite 3.34.0 make test ARGS="$*"
+with_sqlite 3.34.0 .venv/bin/pytest "$@"
 refusal=$(with_sqlite 3.33.0 .venv/bin/auwai index --repo "$(mktemp -d)" 2>&1) && exit 1
 grep 'has SQLite 3.33.0, and auwai needs 3.34 or later' <<<"$refusal"
