@@ -6,11 +6,10 @@ import math
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 from urllib.parse import urlsplit
 
 import aiohttp
-import jwt
 from pydantic import AfterValidator, ConfigDict, Field, SecretStr
 
 from auwai_gateway.grants import Grant
@@ -19,6 +18,9 @@ from auwai_protocol import ids, limits
 from auwai_protocol.errors import ApiError
 from auwai_protocol.fields import Label, Model
 from auwai_runtime.settings import is_loopback
+
+if TYPE_CHECKING:  # with cryptography it takes 9 MB, which a service with no issuer can spare
+    from jwt import PyJWK
 
 # No HMAC: with it, anyone could sign a token with the issuer's public key.
 _ALGORITHMS = [f"{family}{bits}" for family in ("RS", "PS", "ES") for bits in (256, 384, 512)]
@@ -71,7 +73,7 @@ class Issuer:
 
     def __init__(self, settings: OidcSettings) -> None:
         self.settings = settings
-        self._keys: list[jwt.PyJWK] = []
+        self._keys: list[PyJWK] = []
         self._tried_at = self._fetched_at = -math.inf
         self._has_failed = False
         self._fetching: asyncio.Task[None] | None = None
@@ -86,6 +88,8 @@ class Issuer:
         return self
 
     async def grant_for(self, token: bytes) -> Grant:
+        import jwt
+
         try:
             key = await self._key(jwt.get_unverified_header(token).get("kid"))
             claims = jwt.decode(
@@ -118,7 +122,7 @@ class Issuer:
             self._discovered, self._discovered_at = dict(await _get(url)), time.monotonic()
         return _secure(self._discovered[name])
 
-    async def _key(self, key_id: str | None) -> jwt.PyJWK:
+    async def _key(self, key_id: str | None) -> "PyJWK":
         now = time.monotonic()
         is_wanted = not self._named(key_id) or now - self._fetched_at > _REFRESH_SECONDS
         is_idle = self._fetching is None or self._fetching.done()
@@ -133,12 +137,14 @@ class Issuer:
             raise ApiError("unavailable", "the keys of the token's issuer cannot be fetched")
         raise ApiError("unauthorized", "the token was not signed with a key of the issuer")
 
-    def _named(self, key_id: str | None) -> jwt.PyJWK | None:
+    def _named(self, key_id: str | None) -> "PyJWK | None":
         if key_id is None and len(self._keys) == 1:
             return self._keys[0]
         return next((key for key in self._keys if key.key_id == key_id), None)
 
     async def _fetch_keys(self) -> None:
+        import jwt
+
         """Fetch the issuer's keys. After a failure, the keys from before stay."""
         try:
             key_set = await _get(self.settings.jwks_url or await self.endpoint("jwks_uri"))
