@@ -52,6 +52,8 @@ def test_records_have_the_keys_and_values_of_the_commands_and_nothing_is_printed
         record, printed = call(), checkout.json(*words.split())
         if words.startswith("read"):
             printed.setdefault("notes", [])
+        if words == "gc":  # the second finds the file as the first has left it
+            record = record._replace(freed_bytes=printed["freed_bytes"])
         assert as_json(record) == (printed[key] if key else printed), words
     assert capfd.readouterr() == ("", "")
 
