@@ -86,10 +86,16 @@ def answers():
 
 
 def attribution():
-    """What is sent again after a loss is put down to the first to send it."""
+    """Each finding is put down to the first member who sent one."""
     from auwai_ingest.merge import sync
 
-    sync._COPIED = ()
+    merge_findings, first = sync.merge_findings, {}
+
+    def as_the_first(merge, sent):
+        principal = first.setdefault(merge.repo_id, sent[0].principal)
+        return merge_findings(merge, [each._replace(principal=principal) for each in sent])
+
+    sync.merge_findings = as_the_first
 
 
 def ancestry():
