@@ -11,6 +11,7 @@ from typing import Any
 from auwai_adapters.database import Connection, Database, Table
 from auwai_ingest import tables
 from auwai_ingest.admin import absorbing
+from auwai_ingest.admin.purging import empty
 from auwai_ingest.merge.recuts import carry_marks
 from auwai_ingest.merge.state import Merge, merging
 from auwai_ingest.tables import REPOS
@@ -76,7 +77,5 @@ async def move(database: Database, db: Connection, source: str, target: str) -> 
             moved += await database.write(partial(absorb, step, rows), None)
     db.allow_long_statements()
     async with db.transaction():
-        for table in tables.ALL_TABLES:
-            if table is not REPOS:
-                await db.execute(f"DELETE FROM {table.name} WHERE repo_id = ?", [source])
+        await empty(db, source)
     return moved

@@ -22,6 +22,13 @@ async def purge_repo(db: Connection, repo_id: str) -> bool:
     db.allow_long_statements()
     async with db.transaction():
         known = await REPOS.select(db, f"WHERE repo_id = ? {db.for_update}", [repo_id])
-        for table in ALL_TABLES:
-            await db.execute(f"DELETE FROM {table.name} WHERE repo_id = ?", [repo_id])
+        await empty(db, repo_id)
+        await REPOS.delete(db, known)
     return bool(known)
+
+
+async def empty(db: Connection, repo_id: str) -> None:
+    """Delete all of a repository's rows but its own in `repos`."""
+    for table in ALL_TABLES:
+        if table is not REPOS:
+            await db.execute(f"DELETE FROM {table.name} WHERE repo_id = ?", [repo_id])
