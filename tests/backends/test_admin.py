@@ -253,3 +253,12 @@ def test_a_repository_that_is_merged_into_a_new_id_gives_the_same_answers(
     back = "admin", "merge", target.repo_id, source.repo_id, "--yes"
     assert "has been merged into" in checkout.error(*back, env=variables)
     checkout.run("admin", "prune", env=variables)
+
+
+@pytest.mark.parametrize("pair", each(["sqlite+db"]))
+def test_prune_keeps_an_authors_only_read_though_it_names_no_lines(checkout, replica, variables):
+    api = replica().new_repo()
+    api.sync(events.snapshot(OLD), events.read("c1", complete=False))
+    checkout.run("admin", "prune", "--sessions-older-than", 0, env=variables)
+    (chunk,) = api.get("/v1/chunks", path="a.py")["chunks"]
+    assert [reader["author"] for reader in chunk["readers"]] == ["agent-a"]

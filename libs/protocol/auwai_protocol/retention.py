@@ -21,8 +21,9 @@ def superseded(readings: Iterable[Reading[Row]], before: int) -> Iterator[Row]:
     """Of one author's reads of one chunk, the old ones that add nothing to those after them."""
     had: Ranges | None = []
     was_complete = False
-    for row, read_at, complete, lines in sorted(readings, key=lambda it: -it.read_at):
+    newest_first = sorted(readings, key=lambda it: -it.read_at)
+    for later, (row, read_at, complete, lines) in enumerate(newest_first):
         together = None if had is None or lines is None else merged(had + lines)
-        if read_at < before and together == had and (was_complete or not complete):
+        if later and read_at < before and together == had and (was_complete or not complete):
             yield row
         had, was_complete = together, was_complete or complete
