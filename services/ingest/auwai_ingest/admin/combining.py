@@ -78,4 +78,5 @@ async def move(database: Database, db: Connection, source: str, target: str) -> 
     db.allow_long_statements()
     async with db.transaction():
         await empty(db, source)
+        await db.execute("UPDATE repos SET last_serial = 0 WHERE repo_id = ?", [source])
     return moved

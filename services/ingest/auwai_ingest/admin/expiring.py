@@ -6,8 +6,9 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from auwai_adapters.database import Connection, Database, Table
+from auwai_ingest.admin.turns import pruning_turn
 from auwai_ingest.merge.claims import delete_claims
-from auwai_ingest.merge.state import Merge, merging
+from auwai_ingest.merge.state import Merge
 from auwai_ingest.queries.findings import MAY_BE_OPEN
 from auwai_ingest.tables import (
     ANCHORS,
@@ -143,5 +144,5 @@ async def _keys(database: Database, repo_id: str, table: str, key: str) -> Async
 
 async def _take_turn(db: Connection, turns: Sequence[_Turn]) -> list[int]:
     ((repo_id, delete, keys),) = turns
-    async with merging(db, repo_id) as merge:
+    async with pruning_turn(db, repo_id) as merge:
         return [await delete(merge, keys)]

@@ -1,12 +1,14 @@
 """Deletes a repository's old snapshots and event ids, and what else has expired. Notes stay."""
 
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from auwai_adapters.database import Connection, Database
 from auwai_ingest.admin.expiring import expire_anchors, expire_claims, expire_reads
+from auwai_ingest.admin.turns import MergeUnfinished, pruning_turn
 from auwai_ingest.checkpoints import DAY, PROOF_MILLIS
-from auwai_ingest.merge.state import Merge, merging
+from auwai_ingest.merge.state import Merge
 from auwai_ingest.queries.snapshots import default_snapshot
 from auwai_ingest.tables import BRANCHES, MAINLINE, PLANS, REPOS, SEEN_EVENTS, SNAPSHOTS
 from auwai_protocol.slices import slices
@@ -40,17 +42,18 @@ async def prune(
     snapshots = event_ids = anchors = claims = reads = 0
     for repo in await database.read(lambda db: REPOS.select(db, "WHERE merged_into IS NULL", [])):
         retention = _Retention(repo.repo_id, before, open_plans)
-        while expired := await database.write(_prune_snapshots, retention):
-            snapshots += expired
-        await database.write(_prune_files, retention)
-        last: str | None = ""
-        while last is not None:
-            last, deleted = await database.write(_prune_event_ids, (retention, last))
-            event_ids += deleted
-        if sessions_before is not None:
-            claims += await expire_claims(database, repo.repo_id, sessions_before)
-            reads += await expire_reads(database, repo.repo_id, sessions_before)
-        anchors += await expire_anchors(database, repo.repo_id, before, sessions_before or 0)
+        with suppress(MergeUnfinished):
+            while expired := await database.write(_prune_snapshots, retention):
+                snapshots += expired
+            await database.write(_prune_files, retention)
+            last: str | None = ""
+            while last is not None:
+                last, deleted = await database.write(_prune_event_ids, (retention, last))
+                event_ids += deleted
+            if sessions_before is not None:
+                claims += await expire_claims(database, repo.repo_id, sessions_before)
+                reads += await expire_reads(database, repo.repo_id, sessions_before)
+            anchors += await expire_anchors(database, repo.repo_id, before, sessions_before or 0)
     return Pruned(snapshots, event_ids, anchors, claims, reads)
 
 
@@ -67,7 +70,7 @@ async def _prune_event_ids(
 
 async def _prune_snapshots(db: Connection, retentions: Sequence[_Retention]) -> list[int]:
     ((repo_id, before, open_plans),) = retentions
-    async with merging(db, repo_id) as merge:  # or a new snapshot could inherit a shard as it goes
+    async with pruning_turn(db, repo_id) as merge:  # or a new snapshot could inherit a lost shard
         plans = await PLANS.find(db, "plan_id", open_plans, repo_id=repo_id)
         kept = {await default_snapshot(db, repo_id), *(plan.snapshot for plan in plans)}
         kept |= await _prune_branches(merge, min(before, merge.now - _IDLE_MILLIS))
@@ -86,7 +89,7 @@ async def _prune_snapshots(db: Connection, retentions: Sequence[_Retention]) -> 
 async def _prune_files(db: Connection, retentions: Sequence[_Retention]) -> list[None]:
     """Those that no snapshot has any more, and what speaks of them."""
     ((repo_id, before, _),) = retentions
-    async with merging(db, repo_id) as merge:
+    async with pruning_turn(db, repo_id) as merge:
         ended = "DELETE FROM epochs WHERE repo_id = ? AND ended_at < ?"
         await db.execute(ended, [repo_id, min(before, merge.now - PROOF_MILLIS)])
         await _delete_orphans(db, repo_id, "shard_files", "shard_id", "snapshot_shards")
