@@ -52,3 +52,38 @@ def test_a_prune_takes_nothing_from_a_merge_under_way(checkout, variables, repos
     found = [target.get("/v1/coverage", snapshot=it["snapshot"]) for it in trees]
     assert [(it["total_chunks"], it["read_chunks"]) for it in found] == [(1, 0), (1, 1), (1, 0)]
     assert prune()["snapshots"] == 1
+
+
+def test_a_rename_keeps_every_order(repos, merge):
+    def orders(api):
+        names = "snapshots", "branches", "plans", "notes", "findings", "facts", "claims", "answers"
+        lists = {name: [row | {"repo_id": ""} for row in api.rows(name)] for name in names}
+        return lists, column(api, "repos", "default_snapshot")
+
+    source, target = repos
+    for key in "zqam":
+        source.sync(tree(key, branch=key), events.plan(key), events.claim(key, key))
+        source.sync(events.note(f"n{key}"), events.dispute("nz", author=key))
+        source.sync(events.finding(key), events.facts("m", {key: key}, "agent", author=key))
+    source.sync(*(events.claim(f"k{n}", answer_id="long") for n in range(250, 0, -1)))
+    before = orders(source)
+    merge()
+    assert orders(target) == before
+
+
+def test_the_two_sides_snapshots_branches_and_plans_take_their_places_by_time(repos, merge):
+    source, target = repos
+    for api, key in zip([source, target] * 2, "zqam", strict=True):
+        api.sync(tree(key, branch=key), events.plan(key))
+    merge()
+    assert column(target, "snapshots", "branch") == column(target, "plans", "plan_id") == [*"zqam"]
+    assert column(target, "branches", "name") == [*"maqz"]
+    assert column(target, "repos", "default_snapshot") == [tree("m")["snapshot"]]
+
+
+@pytest.mark.parametrize("later", [0, 1], ids=["source", "target"])
+def test_of_two_heads_of_a_rewritten_branch_the_later_stands(repos, merge, later):
+    for api, commit in (repos[1 - later], "old"), (repos[later], "new"):
+        api.sync(tree(commit, branch="task", commit=commit, dirty=False))
+    merge()
+    assert column(repos[1], "branches", "commit") == ["new"]

@@ -37,17 +37,18 @@ class Table(Generic[Record]):
         return found
 
     async def pages(
-        self, connection: Connection, size: int = _ROWS_PER_PAGE, **equal: Any
+        self, connection: Connection, size: int = _ROWS_PER_PAGE, by: str = "", **equal: Any
     ) -> AsyncIterator[list[Record]]:
-        """Every row whose columns are as given, in the order of the key."""
+        """Every row whose columns are as given, in the order of the key or `by` a unique one."""
+        key = [by] if by else self._key
         where = "WHERE " + "".join(f"{name} = ? AND " for name in equal)
-        order = f"ORDER BY {', '.join(self._key)} LIMIT {size}"
+        order = f"ORDER BY {', '.join(key)} LIMIT {size}"
         onward: tuple[str, Row] = "1 = 1", []
         while page := await self.select(
             connection, f"{where}{onward[0]} {order}", [*equal.values(), *onward[1]]
         ):
             yield page
-            onward = connection.after(self._key, [getattr(page[-1], c) for c in self._key])
+            onward = connection.after(key, [getattr(page[-1], column) for column in key])
 
     async def add(self, connection: Connection, records: Iterable[Record]) -> None:
         """Insert the records whose keys are new."""

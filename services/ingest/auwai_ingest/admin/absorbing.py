@@ -1,6 +1,9 @@
 """Takes rows of another repository into this one. Of a record that both have, the later stands."""
 
+import heapq
 import json
+from collections.abc import Callable
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from auwai_adapters.database import Table
@@ -21,12 +24,9 @@ from auwai_protocol.terms import status_order
 Row = TypeVar("Row", bound=Any)
 
 
-def _own(merge: Merge, row: Row, serials: int = 1) -> Row:
-    """The row as this repository's, with a serial of its own if it has one."""
-    row = row._replace(repo_id=merge.repo_id)
-    if "serial_no" in row._fields:
-        row = row._replace(serial_no=merge.next_serial(serials))
-    return row
+def _own(merge: Merge, row: Row) -> Row:
+    own: Row = row._replace(repo_id=merge.repo_id)
+    return own
 
 
 async def _held(merge: Merge, table: Table[Row], column: str, rows: list[Row]) -> list[Row]:
@@ -39,10 +39,42 @@ async def new_rows(table: Table[Any], merge: Merge, rows: list[Any]) -> None:
     await table.add(merge.db, [_own(merge, row) for row in rows])
 
 
+async def snapshots(merge: Merge, rows: list[tables.SnapshotRow]) -> None:
+    await _interleave(merge, tables.SNAPSHOTS, rows, "snapshot", "published_at")
+
+
+async def plans(merge: Merge, rows: list[tables.PlanRow]) -> None:
+    await _interleave(merge, tables.PLANS, rows, "plan_id", "created_at")
+
+
 async def branches(merge: Merge, rows: list[tables.BranchRow]) -> None:
-    held = {it.branch_key: it for it in await _held(merge, tables.BRANCHES, "branch_key", rows)}
-    ahead = (it for it in rows if it.branch_key not in held or leads(it, held[it.branch_key]))
-    await tables.BRANCHES.put(merge.db, [_own(merge, row) for row in ahead])
+    def head(*both: tables.BranchRow) -> tables.BranchRow:
+        """As if they had been synced to one repository."""
+        old, new = sorted(both, key=attrgetter("updated_at"))
+        return new if leads(new, old) else old._replace(updated_at=new.updated_at)
+
+    await _interleave(merge, tables.BRANCHES, rows, "branch_key", "updated_at", head)
+
+
+async def _interleave(
+    merge: Merge,
+    table: Table[Row],
+    rows: list[Row],
+    key: str,
+    time: str,
+    choose: Callable[[Row, Row], Row] = lambda held, _: held,
+) -> None:
+    """Number both sides' rows anew, so that the last is the latest. Each side keeps its order."""
+    held = await table.select(merge.db, "WHERE repo_id = ? ORDER BY serial_no", [merge.repo_id])
+    key_of = attrgetter(key)
+    kept = {key_of(row): row for row in held}
+    for row in rows:
+        kept[key_of(row)] = choose(kept.get(key_of(row), row), row)
+    newest_first = heapq.merge(held[::-1], rows[::-1], key=attrgetter(time), reverse=True)
+    in_order = (kept[it] for it in reversed(dict.fromkeys(map(key_of, newest_first))))
+    await table.put(
+        merge.db, [_own(merge, row)._replace(serial_no=merge.next_serial()) for row in in_order]
+    )
 
 
 async def notes(merge: Merge, rows: list[tables.NoteRow]) -> None:
@@ -98,7 +130,7 @@ async def facts(merge: Merge, rows: list[tables.FactRow]) -> None:
     # A row with a digest has all of its chunk's extracted facts. One of release 1.0 has just one.
     digests = {row.chunk_id: row.digest for row in stored if row.source == "extractor"}
     extracted = [
-        _own(merge, row, len(row.facts))._replace(path_key=ids.path_key(merge.repo_id, row.path))
+        _own(merge, row)._replace(path_key=ids.path_key(merge.repo_id, row.path))
         for row in new
         if row.source == "extractor"
         and (row.chunk_id not in digests or not (row.digest or digests[row.chunk_id]))

@@ -15,21 +15,24 @@ from auwai_ingest.admin.purging import empty
 from auwai_ingest.merge.recuts import carry_marks
 from auwai_ingest.merge.state import Merge, merging
 from auwai_ingest.tables import REPOS
+from auwai_protocol import limits
 from auwai_protocol.errors import NotStored, SetupError
 
 _ROWS_PER_PAGE = 200
+_IN_ONE_PAGE = tables.SNAPSHOTS, tables.PLANS, tables.BRANCHES  # to be ordered among the target's
 
 _Absorb = Callable[[Merge, list[Any]], Awaitable[None]]
 
 # A row of these never changes, or means the same on either side.
 _AS_THEY_ARE: tuple[Table[Any], ...] = (
     *(tables.SHARD_FILES, tables.FILE_CHUNKS, tables.OTHER_CUTS, tables.OVERLAPS),
-    *(tables.SNAPSHOT_SHARDS, tables.SNAPSHOTS, tables.PLANS, tables.SEEN_EVENTS),
-    *(tables.ANCHORS, tables.PLACEMENTS, tables.RESENT),
+    *(tables.SNAPSHOT_SHARDS, tables.SEEN_EVENTS, tables.ANCHORS, tables.PLACEMENTS, tables.RESENT),
 )
 # Notes go before what a purge or a retraction bars, and the feed after all that it speaks of.
 _STEPS: tuple[tuple[Table[Any], _Absorb], ...] = (
     *((table, partial(absorbing.new_rows, table)) for table in _AS_THEY_ARE),
+    (tables.SNAPSHOTS, absorbing.snapshots),
+    (tables.PLANS, absorbing.plans),
     (tables.BRANCHES, absorbing.branches),
     (tables.NOTES, absorbing.notes),
     (tables.DISPUTES, absorbing.disputes),
@@ -62,6 +65,12 @@ async def close(db: Connection, source: str, target: str) -> None:
 async def move(database: Database, db: Connection, source: str, target: str) -> int:
     """Returns how many rows the source had. `db` is a connection of the caller's own."""
 
+    async def reserve(db: Connection, _: Sequence[None]) -> list[int]:
+        """A block of the target's serials, in which the rows of all tables keep their order."""
+        (closed,) = await REPOS.find(db, "repo_id", [source])
+        async with merging(db, target) as merge:
+            return [merge.next_serial(closed.last_serial) - closed.last_serial]
+
     async def absorb(
         step: _Absorb, rows: list[Any], db: Connection, _: Sequence[None]
     ) -> list[int]:
@@ -71,9 +80,12 @@ async def move(database: Database, db: Connection, source: str, target: str) -> 
             merge.next_serial()  # so that the next checkpoint covers the page, whatever it changed
         return [len(rows)]
 
-    moved = 0
+    moved, offset = 0, await database.write(reserve, None)
     for table, step in _STEPS:
-        async for rows in table.pages(db, _ROWS_PER_PAGE, repo_id=source):
+        size = limits.COUNT if table in _IN_ONE_PAGE else _ROWS_PER_PAGE
+        by = "serial_no" if "serial_no" in table.record._fields else ""
+        async for page in table.pages(db, size, by, repo_id=source):
+            rows = [it._replace(serial_no=offset + it.serial_no) for it in page] if by else page
             moved += await database.write(partial(absorb, step, rows), None)
     db.allow_long_statements()
     async with db.transaction():
