@@ -87,3 +87,17 @@ def test_of_two_heads_of_a_rewritten_branch_the_later_stands(repos, merge, later
         api.sync(tree(commit, branch="task", commit=commit, dirty=False))
     merge()
     assert column(repos[1], "branches", "commit") == ["new"]
+
+
+@pytest.mark.parametrize("is_rename", [True, False])
+def test_a_pin_comes_along_only_where_it_displaces_no_default(
+    checkout, variables, repos, merge, is_rename
+):
+    source, target = repos
+    source.sync(tree("pinned", branch="release"), tree("later"))
+    checkout.run("admin", "default", source.repo_id, "--pin", "release", env=variables)
+    if not is_rename:
+        target.sync(tree("own"))
+    merge()
+    default = tree("pinned" if is_rename else "own")["snapshot"]
+    assert column(target, "repos", "default_snapshot") == [default]

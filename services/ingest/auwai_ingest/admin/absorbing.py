@@ -17,6 +17,7 @@ from auwai_ingest.merge.note_rows import purged_among, save_notes
 from auwai_ingest.merge.notes import note_order
 from auwai_ingest.merge.purges import purge
 from auwai_ingest.merge.state import Merge
+from auwai_ingest.queries.snapshots import default_snapshot
 from auwai_protocol import ids, limits
 from auwai_protocol.ranges import merged
 from auwai_protocol.terms import status_order
@@ -183,4 +184,6 @@ async def changes(merge: Merge, rows: list[tables.ChangeRow]) -> None:
 
 
 async def pin(merge: Merge, rows: list[tables.RepoRow]) -> None:
-    merge.change_repo(pinned=merge.repo.pinned or rows[0].pinned)
+    """Before the snapshots come. A repository that has its own keeps its default."""
+    if await default_snapshot(merge.db, merge.repo_id) is None:
+        merge.change_repo(pinned=rows[0].pinned)

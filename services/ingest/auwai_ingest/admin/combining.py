@@ -31,6 +31,7 @@ _AS_THEY_ARE: tuple[Table[Any], ...] = (
 # Notes go before what a purge or a retraction bars, and the feed after all that it speaks of.
 _STEPS: tuple[tuple[Table[Any], _Absorb], ...] = (
     *((table, partial(absorbing.new_rows, table)) for table in _AS_THEY_ARE),
+    (REPOS, absorbing.pin),
     (tables.SNAPSHOTS, absorbing.snapshots),
     (tables.PLANS, absorbing.plans),
     (tables.BRANCHES, absorbing.branches),
@@ -43,7 +44,6 @@ _STEPS: tuple[tuple[Table[Any], _Absorb], ...] = (
     (tables.READS, absorbing.reads),
     (tables.COVERAGE, absorbing.coverage),
     (tables.CHANGE_FEED, absorbing.changes),
-    (REPOS, absorbing.pin),
 )
 
 
