@@ -5,7 +5,7 @@ import pytest
 from auwai_adapters.database import Table
 from auwai_server.server import Server
 from tests.support import events
-from tests.support.backends import each
+from tests.support.backends import each, sql
 
 pytestmark = pytest.mark.parametrize(
     "pair", each(["sqlite+db", "postgresql+db", "mysql+redis", "mariadb+db"])
@@ -101,3 +101,13 @@ def test_a_pin_comes_along_only_where_it_displaces_no_default(
     merge()
     default = tree("pinned" if is_rename else "own")["snapshot"]
     assert column(target, "repos", "default_snapshot") == [default]
+
+
+def test_a_rename_does_not_let_a_writer_restore_in_anothers_name_again(variables, repos, merge):
+    source, target = repos
+    source.sync(events.finding("own"))
+    sql(variables["AUWAI_DATABASE"], "UPDATE repos SET began_at = 1")
+    merge()
+    forged = events.finding("forged") | {"principal": "token"}
+    target.as_("writer").post("/v1/sync", events=[forged], restoring="other")
+    assert column(target, "findings", "finding_id") == ["own"]

@@ -69,6 +69,8 @@ async def move(database: Database, db: Connection, source: str, target: str) -> 
         """A block of the target's serials, in which the rows of all tables keep their order."""
         (closed,) = await REPOS.find(db, "repo_id", [source])
         async with merging(db, target) as merge:
+            if closed.secret:  # or a rename would make it young, and so trusting, again
+                merge.change_repo(began_at=min(merge.repo.began_at, closed.began_at))
             return [merge.next_serial(closed.last_serial) - closed.last_serial]
 
     async def absorb(
