@@ -190,3 +190,20 @@ def test_an_export_is_called_newer_only_if_it_is(checkout, version, message):
     header = json.dumps({"format": "auwai-export", "schema_version": version})
     target = {"AUWAI_DATABASE": f"sqlite://{checkout.root}/new.sqlite"}
     assert message in checkout.error("admin", "import", "-", stdin=header, env=target)
+
+
+def test_a_purge_on_either_side_holds_in_a_later_merge(release, checkout, tmp_path):
+    with fresh_pair("sqlite+db", tmp_path) as variables:
+        with release.serving(tmp_path / "old", **variables) as service:
+            sides = {"first": service.new_repo(), "second": service.new_repo()}
+            for name, api in sides.items():
+                api.sync(*map(events.finding, ["kept", *sides]))
+                purge = "admin", "purge", api.repo_id, "--finding", name, "--yes"
+                release.at(checkout).run(*purge, env=variables)
+        with deployment_at(tmp_path / "today", **variables) as service:
+            repo_ids = [api.repo_id for api in sides.values()]
+            checkout.run("admin", "merge", *repo_ids, "--yes", env=variables)
+            api = api._replace(url=service.url)
+            api.sync(*map(events.finding, sides))
+            assert [row["finding_id"] for row in api.rows("findings")] == ["kept"]
+            assert [row["note_id"] for row in api.rows("notes")] == ["kept"]

@@ -175,7 +175,14 @@ async def coverage(merge: Merge, rows: list[tables.CoverageRow]) -> None:
 
 
 async def changes(merge: Merge, rows: list[tables.ChangeRow]) -> None:
-    """So that this repository's pullers get all that has come."""
+    """So that this repository's pullers get all that has come.
+
+    A finding that release 1.0 purged has left only its row here.
+    """
+    named = {row.subject for row in rows if row.kind == "findings"}
+    left = await tables.FINDINGS.find(merge.db, "finding_id", named, repo_id=rows[0].repo_id)
+    for finding_id in sorted(named - {row.finding_id for row in left}):
+        await purge(merge, finding_id)
     for row in rows:
         if row.only_extracted:
             merge.announce_extracted(row.subject)
