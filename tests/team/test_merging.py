@@ -62,3 +62,12 @@ def test_both_halves_end_with_all_that_either_knew(new_checkout, tmp_path):
         ana.run("init", "--repo-id", "host/acme/farm")
         expected.add(("Written too late", "open", "ana", "fresh"))
         assert findings(ana) == findings(ben) == expected
+
+
+def test_the_plan_that_was_made_last_is_still_the_latest(own_service):
+    api, operator, member = own_service
+    lead, elsewhere = member("lead"), {"AUWAI_REPO_ID": "alias/acme/farm"}
+    lead.run("fullread", "plan", "--jobs", env=elsewhere)
+    latest = lead.json("fullread", "plan", "--jobs", "--context-window", 2000)["plan_id"]
+    operator.run("admin", "merge", "alias/acme/farm", api.repo_id, "--yes")
+    assert lead.json("fullread", "status", "--remote")["plan_id"] == latest

@@ -71,7 +71,8 @@ class ServiceJobs:
         self._change(job_id, "retry")
 
     def jobs(self, plan_id: str | None, status: JobStatus | None = None) -> list[Job]:
-        listed = map(_job, list_jobs(self._service, status, JOB_KIND, plan_id))
+        found = list_jobs(self._service, status, JOB_KIND, plan_id)
+        listed = map(_job, sorted(found, key=lambda job: job.created_at))  # a merge appends jobs
         planned = [(job, job.payload.plan_id) for job in listed if job.payload]
         wanted = [plan for job, plan in planned if job.status != "cancelled"]
         latest = (wanted or [plan for _, plan in planned])[-1:]
