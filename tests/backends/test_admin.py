@@ -248,8 +248,8 @@ def test_a_repository_that_is_merged_into_a_new_id_gives_the_same_answers(
     assert checkout.json(*merge, "--yes", env=variables)["jobs"] == 0
     assert told(target) == before
 
-    assert source.rows("repos") == source.rows("jobs") == []
-    assert source.try_get("/v1/changes").status == 409
+    assert source.rows("repos") == []
+    assert {job["repo_id"] for job in source.about(None).rows("jobs")} == {target.repo_id}
     back = "admin", "merge", target.repo_id, source.repo_id, "--yes"
     assert "has been merged into" in checkout.error(*back, env=variables)
     checkout.run("admin", "prune", env=variables)

@@ -3,6 +3,7 @@
 import pytest
 
 from auwai_adapters.database import Table
+from auwai_protocol import routes
 from auwai_server.server import Server
 from tests.support import events
 from tests.support.backends import each, sql
@@ -111,3 +112,26 @@ def test_a_rename_does_not_let_a_writer_restore_in_anothers_name_again(variables
     forged = events.finding("forged") | {"principal": "token"}
     target.as_("writer").post("/v1/sync", events=[forged], restoring="other")
     assert column(target, "findings", "finding_id") == ["own"]
+
+
+@pytest.mark.parametrize("processes", [1, 3])
+def test_a_merged_id_is_refused_and_not_taken_for_empty(checkout, replica, variables, processes):
+    api = replica(processes=processes).new_repo().about("acme/own")
+    api.sync(tree("c1"), events.finding("f"), events.facts("c1", {"k": "A fact."}))
+    checkout.run("admin", "merge", api.repo_id, "acme/new", "--yes", env=variables)
+    needed = {routes.CHUNKS: {"path": "a.py"}, routes.FACTS: {"chunk_id": "c1"}}
+    replies = {
+        route.path: api.try_get(route.path.format(finding_id="f"), **needed.get(route, {}))
+        for route in (*routes.INGEST_ROUTES, routes.LIST_JOBS, routes.COUNT_JOBS)
+        if route.method == "GET" and route is not routes.REPOS
+    }
+    replies |= {
+        "create": api.try_post("/v1/jobs", kind="k"),
+        "claim": api.try_post("/v1/jobs/claim", worker="w"),
+        "look up": api.try_post("/v1/facts/lookup", chunk_ids=["c1"]),
+        "retract": api.try_post("/v1/notes/retract", note_id="f"),
+        "a token's only id": api.about(None).as_("one-repo").try_get("/v1/summary"),
+    }
+    advice = "auwai init --repo-id acme/new"
+    assert {name: it.status for name, it in replies.items() if advice not in str(it.body)} == {}
+    assert {it.problem for it in replies.values()} == {(409, "conflict")}

@@ -58,7 +58,8 @@ def test_both_halves_end_with_all_that_either_knew(new_checkout, tmp_path):
         assert ben.json("coverage", "--remote")["covered_chunks"] == len(read)
 
         add(ana, "Written too late")
-        assert "auwai init --repo-id host/acme/farm" in ana.error("sync")
+        for command in ["sync"], ["fullread", "claim", "--remote", "--worker", "w"]:
+            assert "auwai init --repo-id host/acme/farm" in ana.error(*command)
         ana.run("init", "--repo-id", "host/acme/farm")
         expected.add(("Written too late", "open", "ana", "fresh"))
         assert findings(ana) == findings(ben) == expected

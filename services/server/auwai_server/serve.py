@@ -22,6 +22,7 @@ from auwai_runtime.metrics import metrics_app
 from auwai_runtime.part import LocalPart, Part
 from auwai_runtime.process import listen, stop_signal
 from auwai_runtime.settings import Settings
+from auwai_server.merged_ids import refuse_merged_ids
 from auwai_server.options import checking_options, database_driver
 
 log = logging.getLogger(__name__)
@@ -83,6 +84,7 @@ class _Process:
                 address = QueueAddress(settings.queue, url, settings.queue_name)
                 queue = await self._resources.enter_async_context(open_queue(address, database))
             part = jobs_part(database, queue, self._stopping)
+        refuse_merged_ids(part, database)
         self._local_parts.append(part)
         return part
 
