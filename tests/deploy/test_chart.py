@@ -119,6 +119,16 @@ def test_every_option_renders_valid_objects(namespace, tool):
     assert arguments[2:] == ["--older-than=10", "--sessions-older-than=365"]
 
 
+def test_a_prune_has_its_defaults_among_the_reused_values_of_release_1_0(namespace):
+    def schedule_and_arguments(values):
+        spec = named(namespace.render(values), "CronJob")["prune"]["spec"]
+        (container,) = spec["jobTemplate"]["spec"]["template"]["spec"]["containers"]
+        return spec["schedule"], container["args"]
+
+    bare = {"prune": {"enabled": True, "schedule": None, "olderThanDays": None}}
+    assert schedule_and_arguments(bare) == schedule_and_arguments(PRUNING)
+
+
 def test_values_that_cannot_work_are_refused(namespace):
     for message, values in {
         "/database/kind": {"database": {"kind": "postgres"}},

@@ -1,4 +1,4 @@
-{{- /* `helm upgrade --reuse-values` from release 1.0 brings no `prune`. */}}
+{{- /* `helm upgrade --reuse-values` from release 1.0 brings no `prune`, nor its defaults. */}}
 {{- if (.Values.prune).enabled }}
 {{- $id := list . "prune" }}
 {{- $alone := eq .Values.database.kind "sqlite" }}
@@ -6,7 +6,7 @@ apiVersion: batch/v1
 kind: CronJob
 {{ include "auwai.metadata" $id }}
 spec:
-  schedule: {{ .Values.prune.schedule | quote }}
+  schedule: {{ .Values.prune.schedule | default "17 3 * * *" | quote }}
   concurrencyPolicy: Forbid
   jobTemplate:
     spec:
@@ -38,7 +38,7 @@ spec:
               args:
                 - admin
                 - prune
-                - --older-than={{ int .Values.prune.olderThanDays }}
+                - --older-than={{ .Values.prune.olderThanDays | default 30 | int }}
                 {{- with .Values.prune.sessionsOlderThanDays }}
                 - --sessions-older-than={{ int . }}
                 {{- end }}
@@ -51,7 +51,9 @@ spec:
                 {{- with .Values.prune.extraEnv }}
                 {{- toYaml . | nindent 16 }}
                 {{- end }}
-              resources: {{- toYaml .Values.prune.resources | nindent 16 }}
+              {{- with .Values.prune.resources }}
+              resources: {{- toYaml . | nindent 16 }}
+              {{- end }}
               {{- include "auwai.containerSecurity" true | nindent 14 }}
               volumeMounts: {{- include "auwai.volumeMounts" . | nindent 16 }}
           volumes: {{- include "auwai.volumes" . | nindent 12 }}
