@@ -7,6 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 
+from auwai_adapters.database.postgres_url import PostgresUrl
 from auwai_runtime.settings import load_settings
 from tests.support.backends import DATABASES, OWN_SERVERS, VARIABLES, each, sql, url_of
 
@@ -36,6 +37,11 @@ def refusal(checkout):
         ("postgresql", "postgres://u:hunter2@127.0.0.1:1/d?sslmode=on", "sslmode"),
         ("postgresql", "postgres://u:hunter2@127.0.0.1:1/d?gssencmode=require", "GSSAPI"),
         ("postgresql", "postgres://u:hunter2@127.0.0.1:1/d?require_auth=gss", "not supported"),
+        (
+            "postgresql",
+            "postgres://127.0.0.1:1/d?sslrootcert=system&sslmode=require",
+            "verify-full",
+        ),
         ("redis", "redis+sentinel://u:hunter2@127.0.0.1:1", "the Sentinels' primary"),
         ("mysql", "mysql://u:[hunter2@127.0.0.1:1/d", "percent-encode"),
         ("mysql", "mysql://u:hunter2@127.0.0.1:1", "a database's name"),
@@ -212,3 +218,24 @@ def test_the_queue_url_comes_from_the_flag_then_the_variables_then_the_file(monk
         monkeypatch.setenv(variable, f"{variable}\n")
         assert url() == variable
     assert url(queue_url="flag") == "flag"
+
+
+def test_a_plus_in_an_option_reaches_the_server_as_a_plus(refusal):
+    received = []
+
+    def listen():
+        with listener, listener.accept()[0] as client:
+            received.append(client.recv(4096))
+
+    listener = socket.create_server(("127.0.0.1", 0))
+    thread = threading.Thread(target=listen, daemon=True)
+    thread.start()
+    port = listener.getsockname()[1]
+    refusal("redis", f"redis+sentinel://127.0.0.1:{port}/main?sentinel_password=a+b")
+    thread.join()
+    assert b"\r\na+b\r\n" in received[0]
+
+
+def test_postgresql_settings_may_be_spelt_as_urlencode_spells_them():
+    settings = PostgresUrl("postgresql://h/d?options=-c+work_mem%3D7MB+-c+x.y%3D1+2").settings
+    assert (settings["work_mem"], settings["x.y"]) == ("7MB", "1+2")

@@ -49,12 +49,15 @@ class ServerUrl:
         self.scheme = parts.scheme
         self.user, self.password = unquote(user), unquote(password)
         self.path = unquote(parts.path.removeprefix("/"))
-        self.options = {_option_name(name): value for name, value in parse_qsl(parts.query)}
+        options = parse_qsl(parts.query.replace("+", "%2B"))  # only in a form is it a space
+        self.options = {_option_name(name): value for name, value in options}
         for name in _FOR_OTHER_CLIENTS:
             self.options.pop(name, None)
         if self.options.get("sslrootcert") == "system":  # libpq's word for the default here
             del self.options["sslrootcert"]
             self.options.setdefault("sslmode", "verify-full")
+            if self.tls_mode("verify-full") != "verify-full":
+                raise self.fault("has sslrootcert=system, which needs sslmode=verify-full")
         self.masked = f"{self.scheme}://{user}{colon and ':***'}{at}{self.hosts}{parts.path}"
         self.addresses = [self._address(host) for host in self.hosts.split(",")]
 

@@ -69,6 +69,7 @@ class PostgresUrl(ServerUrl):
 
     def _read_command_line(self, line: str) -> None:
         """What is no setting is for a provider's proxy, as Neon's `endpoint=` is."""
+        line = re.sub(r"(?:^|\+)-c\+", " -c", line)  # as `urlencode` spells the spaces
         words = shlex.shlex(re.sub(r"(?<!\S)-c\s+", "-c", line) + " ", posix=True)
         words.whitespace_split, words.quotes, words.commenters = True, "", ""  # as libpq splits
         others = []
