@@ -36,7 +36,7 @@ def refuse_merged_ids(part: LocalPart, database: Database) -> None:
             await require_open(caller, request)
         return answer
 
-    for route in _CHECKED & part.handlers.keys():
+    for route in [it for it in part.handlers if it in _CHECKED]:
         check = partial(if_empty, _IF_EMPTY[route]) if route in _IF_EMPTY else before
         part.add(route, partial(check, part.handlers[route]))
 
