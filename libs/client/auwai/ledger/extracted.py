@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from auwai.ledger.connection import IN_LIST, Ledger, as_list
-from auwai.parsing.fact_text import words_once_in
+from auwai.parsing.fact_text import words_in
 from auwai.parsing.records import FactRow, ParsedChunk
 from auwai_protocol.terms import next_revision
 
@@ -39,11 +39,12 @@ def store(
         ledger.run(f"UPDATE chunks SET built_by = NULL WHERE serial {IN_LIST}", as_list(outdated))
     ledger.run_many(
         f"INSERT INTO extracted (serial, position, revision, key_bytes, {_BODY})"
-        " VALUES (?, ?, ?, from_hex(?), ?, ?, ?, ?, ?)",
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
-            (serial, position, next_revision(latest.get(fact[0]), fact[2]) if latest else 1, *fact)
+            (serial, position, revision, bytes.fromhex(key), kind, text, first, last, name)
             for serial, it in new.items()
-            for position, fact in enumerate(it.facts)
+            for position, (key, kind, text, first, last, name) in enumerate(it.facts)
+            for revision in [next_revision(latest.get(key), text) if latest else 1]
         ),
     )
     add_words(ledger, ((serial, it.fact_words) for serial, it in new.items()))
@@ -61,7 +62,7 @@ def forget(ledger: Ledger, serials: Iterable[int]) -> None:
 def words(ledger: Ledger, where: str, *values: object) -> Iterable[tuple[int, str]]:
     """The rows that the index has for some chunks."""
     sql = f"SELECT serial, group_concat(text, ' ') FROM extracted WHERE {where} GROUP BY serial"
-    return [(serial, words_once_in(texts)) for serial, texts in ledger.run(sql, *values)]
+    return [(serial, words_in(texts)) for serial, texts in ledger.run(sql, *values)]
 
 
 def add_words(ledger: Ledger, rows: Iterable[tuple[int, str]]) -> None:

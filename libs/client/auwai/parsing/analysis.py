@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from auwai.parsing import prose
 from auwai.parsing.chunker import LARGEST, chunk_file
 from auwai.parsing.decoding import Skipped, lines_in
-from auwai.parsing.fact_text import words_once_in
+from auwai.parsing.fact_text import words_in
 from auwai.parsing.facts import extract
 from auwai.parsing.former_cut import former_cut
 from auwai.parsing.languages import grammar_for, language_of
@@ -80,7 +80,7 @@ def _chunks(path: str, lines: list[str], outline: Outline) -> list[ParsedChunk]:
             Terms(path_terms, terms_in(" ".join(names[at]) or chunk.symbol or ""), terms_in(text)),
             Links(json.dumps(comments[at]), json.dumps(extents[at])),
             facts,
-            words_once_in(" ".join([fact[2] for fact in facts])),
+            words_in(" ".join([fact[2] for fact in facts])),
         )
         for at, ((chunk, text), facts) in enumerate(zip(cut, extract(outline, chunks), strict=True))
     ]

@@ -149,7 +149,8 @@ def _last_node(node: Node, captures: Captures) -> Node:
 
 def _first_line(comment: str) -> str:
     for line in comment.split("\n"):
-        said = _COMMENT_MARKUP.sub("", _ENCLOSED.sub(r"\1\2", line.strip())).strip()
+        enclosed = _ENCLOSED.match(said := line.strip())
+        said = _COMMENT_MARKUP.sub("", "".join(enclosed.groups("")) if enclosed else said).strip()
         if not (_NO_DOC.match(said) or _DIRECTIVE.match(line)):
             return said
     return ""

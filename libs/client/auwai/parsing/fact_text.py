@@ -1,12 +1,13 @@
 """What can be read out of a fact's text: the name that it defines, and the words that find it."""
 
-from auwai.parsing.word_cache import WordCache
-from auwai_protocol.words import index_words
+from auwai_protocol.words import index_words_of_code
 
 _MENTIONS = ("import", "inheritance", "call", "env", "sql", "route", "todo", "outline")
 
-_WORDS = WordCache(index_words)
-words_in, words_once_in = _WORDS.expand, _WORDS.expand_once
+
+def words_in(text: str) -> str:
+    """Each once, in any order."""
+    return " ".join(index_words_of_code(text))
 
 
 def defined_name(kind: str, text: str) -> str:

@@ -20,15 +20,5 @@ class WordCache(dict[bytes, str]):
 
     def expand(self, text: str) -> str:
         """The words for each name in the text, with spaces between them."""
-        return self._words_of(_names(text))
-
-    def expand_once(self, text: str) -> str:
-        """The same, in any order, and only once for a name that recurs."""
-        return self._words_of(set(_names(text)))
-
-    def _words_of(self, names: Iterable[bytes]) -> str:
+        names = text.encode().translate(_SPACE_OUT).split()
         return " ".join(filter(None, map(self.__getitem__, names)))
-
-
-def _names(text: str) -> list[bytes]:
-    return text.encode().translate(_SPACE_OUT).split()
