@@ -11,21 +11,22 @@ from auwai_protocol.errors import ApiError
 from auwai_protocol.knowledge import AtSnapshot
 from auwai_protocol.slices import slices
 
-# Subqueries, because no planner reorders them: every step is a look-up by key. The path is null
-# where the chunk's file is not in the snapshot. The index by chunk lacks `end_line`, and SQLite
-# would rather scan the repository than use one that does not hold every column.
+# Subqueries, because no planner reorders them: every step is a look-up by key. The index by chunk
+# lacks `end_line`, and SQLite would rather scan the repository than use one that does not hold
+# every column. A chunk is in many versions of its file, and only the snapshot's has a path.
 _PLACES = """
     SELECT chunk_id, file_id, start_line, (
-        SELECT end_line FROM {table} own WHERE own.repo_id = chunk.repo_id
-        AND own.file_id = chunk.file_id AND own.chunk_id = chunk.chunk_id
-    ), (
-        SELECT path FROM shard_files file
-        WHERE file.repo_id = chunk.repo_id AND file.file_id = chunk.file_id AND file.shard_id = (
-            SELECT shard_id FROM snapshot_shards shard
-            WHERE shard.repo_id = chunk.repo_id AND shard.snapshot = ? AND shard.slot = chunk.slot
-        )
-    )
-    FROM {table} chunk WHERE repo_id = ? AND chunk_id IN ?
+        SELECT end_line FROM {table} own WHERE own.repo_id = version.repo_id
+        AND own.file_id = version.file_id AND own.chunk_id = version.chunk_id
+    ), path FROM (
+        SELECT repo_id, chunk_id, file_id, start_line, (
+            SELECT path FROM shard_files file
+            WHERE file.repo_id = chunk.repo_id AND file.file_id = chunk.file_id AND shard_id = (
+                SELECT shard_id FROM snapshot_shards shard
+                WHERE shard.repo_id = chunk.repo_id AND snapshot = ? AND shard.slot = chunk.slot
+            )
+        ) AS path FROM {table} chunk WHERE repo_id = ? AND chunk_id IN ?
+    ) version WHERE path IS NOT NULL
 """
 _FILES = "SELECT path, file_id FROM shard_files WHERE repo_id = ? AND shard_id IN ? AND path IN ?"
 _DEFAULT = f"""
@@ -112,7 +113,6 @@ async def places_in(
         places |= {
             it: Place(path, first, last, file_id, is_other_cut=cut == "other_cuts")
             for it, file_id, first, last, path in rows
-            if path
         }
     return places
 
