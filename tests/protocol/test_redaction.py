@@ -50,6 +50,8 @@ SECRETS = [
     ("password = {}", "supersecret"),
     ("host=db password={} port=1", "secret"),
     ("SECRET_KEY_BASE={}", "abcdef123456"),
+    ("the token of commit 3798eed2 is {}", "hunter2"),
+    ("auth: '{}'", "admin:1234"),
 ]
 
 HARMLESS = [
@@ -77,6 +79,20 @@ HARMLESS = [
     "The token: it expires daily.",
     "https://example.com:8080/a@b",
     "sk-learn-compatible-estimator",
+    "the secret is HMAC-SHA256 signed",
+    "the token is URL-safe-base64",
+    "the token of commit 3798eed2",
+    "the token of commit `3798eed2` is gone",
+    "It checks the token: src/auth.py:14",
+]
+
+CITATIONS = [
+    *("Dockerfile:2", ".env:3", "bin/deploy:12", "gradlew:7-9", "app/@auth/page.tsx:3"),
+    *("auth.py:5,6", "a.py:14:3", "a.py:14\u201316", "a.py:14~16", "auth.py\uff1a14"),
+    *("auth.py#L6", "a.py#L12-L30", "a.py:L14-L20", "L10-L20", "auth.pyの12行目"),
+    *("https://github.com/acme/farm/blob/main/a.py#L6", "【F:a.py†L12-L30】"),
+    ":codex-file-citation{path=auth2.py line_range_start=12 line_range_end=30}",
+    *(".htpasswd:3", "bin/new-token:12,14", "a.py:3-4, note 3798eed2"),
 ]
 
 
@@ -88,6 +104,12 @@ def test_a_secret_is_masked_and_the_text_around_it_stays(template, secret):
 @pytest.mark.parametrize("text", HARMLESS)
 def test_text_without_a_secret_is_unchanged(text):
     assert redact(text) == text
+
+
+@pytest.mark.parametrize("citation", CITATIONS)
+@pytest.mark.parametrize("sentence", ["It sets no secret ({}).", "It hashes the password (`{}`)."])
+def test_a_citation_after_a_telling_word_stays(sentence, citation):
+    assert redact(sentence.format(citation)) == sentence.format(citation)
 
 
 @pytest.mark.parametrize("secret", measured.SECRETS)

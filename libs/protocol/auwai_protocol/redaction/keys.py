@@ -2,7 +2,7 @@
 
 import re
 
-from auwai_protocol.redaction.rule import Rule, is_literal, is_no_word
+from auwai_protocol.redaction.rule import LINE, Rule, is_literal, is_no_word
 
 _PLAIN_KEY = (
     r"""(?i:pass(?:word|wd|phrase)|secret|token|(?:api|secret|access|private)[_-]?key(?:_base)?)"""
@@ -50,6 +50,7 @@ _CODE = r"""
 _UNQUOTED = r"""(?:(?![;&][A-Za-z][\w ]{0,30}=)[^\s"'`])+(?<![,;.)}\\])"""  # up to the next setting
 _BARE_VALUE = rf"""
     {_KEY_AND_SIGN} (?<![=!]=[ ]) (?<![=!]=) (?!{_CODE})
+    (?!(?<=:[ ])[\w./-]{{1,200}}\.[A-Za-z]{{1,10}}{LINE})  # a citation
     (?![=:>\[{{(<,;)]) (?P<bare>{_UNQUOTED})
 """
 # `password=Summer(2024)`. A call would have spaces around the sign, or another name or argument.
@@ -69,9 +70,10 @@ _IN_CODE = rf"""
 """
 _IN_WORDS = rf"""
     (?: {_KEY} | (?i:(?:api|access|private|secret|signing)[ ]key|(?:require|store|key)pass) ) `?
-    (?: [ ](?:for|of)(?:[ ][\w`-]{{1,30}}){{1,4}}? )??
+    (?: [ ](?:for|of)(?:[ ][\w`-]{{1,30}}){{1,4}}? (?![ ]`?[0-9a-f]{{7,40}}\b) )??  # no commit
     (?: [ ](?:is|was|(?:is[ ]|was[ ])?set[ ]to|defaults[ ]to):? )?
-    [ ]\(?["'`]? (?=[^\s"'`]{{0,200}}\d) (?P<value>{_UNQUOTED})
+    [ ](?!\(`?[\w-]{{1,60}}{LINE})  # the citation of a file with any name
+    \(?["'`]? (?=[^\s"'`]{{0,200}}\d) (?P<value>{_UNQUOTED})
 """
 
 RULES = (

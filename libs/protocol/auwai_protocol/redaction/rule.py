@@ -5,15 +5,18 @@ from collections.abc import Callable
 from functools import cached_property
 
 REDACTED = "[REDACTED]"
+LINE = r"(?:[:\uff1a]L?|[\#†]L)\d{1,5}(?![A-Za-z\d])"  # the first that is cited, after a path
 
 _PLACEHOLDER = r"""
       \[REDACTED\].* | \$(?:[{(].*|[A-Za-z_]+) | %\w+% | %[s(].* | [<{].* | \*+ | \.\.\..*
     | (?:~|\.{0,2})/(?:Users|[a-z_.]+)(?:/[\w./-]*)?  # a path
 """
-_TERM = r"""
-      (?i:sha|md|base|utf|[hrep]s|aes|rsa|pbkdf|oauth|argon|ed|x|v|u?int|uuid|iso|rfc|tls)-?\d.{0,24}
+_TERM = rf"""
+      (?i:sha|md|base|utf|[hrep]s|aes|rsa|pbkdf|oauth|argon|ed|x|v|u?int|uuid|iso|rfc|tls)-?\d.{{0,24}}
+    | (?i:(?:hmac|[a-z-]{{1,30}}-)(?:sha|md|base|aes)-?\d{{1,3}}(?:-[a-z-]+)?)
     | \d+-?[a-z-]+ | [A-Z]+\d*(?:_[A-Z\d]+)+ | [a-z]+\d*(?:_[a-z]+\d*)+  # a size, or a name
-    | [\w./-]+\.[A-Za-z_]+\d?(?::[\d-]+)? | .*[(\[].*  # a file, an attribute or a call
+    | [\w./-]+\.[A-Za-z_]+\d? | .*[(\[].*  # a file, an attribute or a call
+    | (?=.*[./]|\w*file:) .*{LINE}.* | L\d+\WL?\d+ | .*(?:\d行|\{{path=).*  # a citation
 """
 
 
