@@ -52,6 +52,17 @@ SECRETS = [
     ("SECRET_KEY_BASE={}", "abcdef123456"),
     ("the token of commit 3798eed2 is {}", "hunter2"),
     ("auth: '{}'", "admin:1234"),
+    ("POSTGRES_PASSWORD: {} is committed", "secretpass"),
+    ("auth_token: {} is committed", "secretpass"),
+    ("password: {} in config.yml", "swordfish"),
+    ("The admin password: {}, and it is hard-coded", "letmein"),
+    ("password:{}", "12345"),
+    ("db.password:{}", "1234"),
+    ("password={}", "%sX9!kq"),
+    ("password={}", "aB3&k=Zq81x"),
+    ("password={}", "Ab3;xY=9zQ"),
+    ("Server=db;Password={};Encrypt=true", "aB3&k=Zq81x"),
+    ("/v1?access_token={}&k=1", "Ab3;xY=9zQ"),
 ]
 
 HARMLESS = [
@@ -84,6 +95,8 @@ HARMLESS = [
     "the token of commit 3798eed2",
     "the token of commit `3798eed2` is gone",
     "It checks the token: src/auth.py:14",
+    "password=%s token=%(token)s",
+    "/v1?token=%s&auth=no&page=2",
 ]
 
 CITATIONS = [

@@ -15,6 +15,13 @@ _AFTER_A_KIND = "|".join(f"(?<={it}key)|(?<={it}[ _-]key)" for it in _KINDS_OF_K
 _HINT = rf"""pass|secret|token|pwd|auth[ "':=]|key(?:{_AFTER_A_KIND})"""
 _SECRET_KEY = re.compile(_PLAIN_KEY + "$")
 
+
+def _key_follows(mark: str, sign: str) -> str:
+    """Looks back over a sign and its key to a mark. Each width needs a look of its own."""
+    widths = "|".join(rf"(?<={mark}[\w.-]{{{width}}}.)" for width in range(3, 25))
+    return f"(?<={sign})(?:{widths})"
+
+
 # `"password": `, `env["TOKEN"] = ` and `secret: str = `, each up to its value.
 _KEY_AND_SIGN = rf"""
     {_KEY} (?:\\?["']|`|\*\*)? \]? [ \t]{{0,40}}
@@ -37,8 +44,6 @@ _CODE = r"""
     | [A-Za-z_.]{1,80}[(<] | [A-Za-z_.]{1,80}\[(?!REDACTED)  # a call, a look-up, a generic type
     | (?:self|this|cls|settings|config|process|os|args|request)\.[A-Za-z_]
     | (?<=:[ ])[A-Za-z_.]{1,60}(?:\)|[ ]\||[ ]=|,[ ]\*{0,2}\w{1,60}\??[:=)]|,[ ]\*)  # annotation
-    | (?:(?<=:[ ])|(?<=:\*\*[ ]))[A-Za-z][a-z]{0,14},?[ ][A-Za-z`]  # a sentence
-    | (?<=\w:)\d{1,5}(?:-\d{1,5})?(?![\w@!\#$%^&*+/-])  # the lines of a file
     | (?: (?<=[ ]=[ ]) (?:\d|[A-Za-z_]{1,40}(?:\.[A-Za-z_]{1,40}){1,8})  # an attribute
         | (?:(?<=ecret=)|(?<=ecret[ ]=[ ])) secret
         | (?:(?<=[a-z]=)|(?<=[ ]=[ ]))  # a variable
@@ -47,11 +52,30 @@ _CODE = r"""
     | (?<=:[ ])[a-z]{1,30}\.[A-Z][A-Za-z]{0,30}(?![\w@!\#$%^&*+/-])  # a module's type
     | \$[{(A-Z_] | [bruf]?\\?["'] | \.\.\.
 """
-_UNQUOTED = r"""(?:(?![;&][A-Za-z][\w ]{0,30}=)[^\s"'`])+(?<![,;.)}\\])"""  # up to the next setting
+# After a setting's name a sentence is known only by its first word, as any other may be the secret.
+_SENTENCE = r"""
+      (?: (?<=\b[Tt]oken:[ ]) | (?<=[`*]:[ ]) | (?<=:\*\*[ ]) ) [A-Za-z][a-z]{0,14},?[ ][A-Za-z`]
+    | (?<=:[ ])
+      (?i: an?|the|this|that|these|its?|they|their|we|you|your|there|one|any|all|each|every|both
+         | no|not|none|nobody|nothing|never|always|only|too|if|when|in|on|at|to|of|for|from|with|by
+         | is|are|was|has|must|should|can|may|see|use|used|set|read|sent|stored|hashed|checked
+         | required|optional|missing|invalid|expired ) ,?[ ][A-Za-z`]
+"""
+_IN_PATH = _key_follows(r"(?:/|\B\.)", ":")  # `bin/password:` or `.htpasswd:`
+_CITATION = rf"""
+      (?<=:[ ])[\w./-]{{1,200}}\.[A-Za-z]{{1,10}}{LINE}
+    | {_IN_PATH} \d{{1,5}}(?:-\d{{1,5}})?(?![\w@!\#$%^&*+/-])
+"""
+_UNQUOTED = r"""[^\s"'`]+(?<![,;.)}\\])"""
+# In a query or a connection string, a value ends at the next setting.
+_SETTING = rf"""
+    (?: {_key_follows("[?&]", "=")} (?:(?!&[A-Za-z]\w{{0,30}}=)[^\s"'`])+
+      | {_key_follows(";", "=")} (?:(?!;[A-Za-z][\w ]{{0,30}}=)[^\s"'`])+
+      | [^\s"'`]+ ) (?<![,;.)}}\\])
+"""
 _BARE_VALUE = rf"""
-    {_KEY_AND_SIGN} (?<![=!]=[ ]) (?<![=!]=) (?!{_CODE})
-    (?!(?<=:[ ])[\w./-]{{1,200}}\.[A-Za-z]{{1,10}}{LINE})  # a citation
-    (?![=:>\[{{(<,;)]) (?P<bare>{_UNQUOTED})
+    {_KEY_AND_SIGN} (?<![=!]=[ ]) (?<![=!]=) (?!{_CODE}|{_SENTENCE}|{_CITATION})
+    (?![=:>\[{{(<,;)]) (?P<bare>{_SETTING})
 """
 # `password=Summer(2024)`. A call would have spaces around the sign, or another name or argument.
 _WORD_AND_NUMBER = rf"""
@@ -66,7 +90,7 @@ _MARKUP = rf"""
 _IN_CODE = rf"""
     (?: {_KEY} (?:["'],|[ ]\|\||[ ]\?\?|\(|["']\)[ ]or) [ ]?["']  # a default, or an argument
       | (?i:\bpass|\bauth) ["']?[ ]?[:=][ ]?["']? )
-    (?P<value>{_UNQUOTED})
+    (?P<value>{_SETTING})
 """
 _IN_WORDS = rf"""
     (?: {_KEY} | (?i:(?:api|access|private|secret|signing)[ ]key|(?:require|store|key)pass) ) `?

@@ -8,8 +8,8 @@ REDACTED = "[REDACTED]"
 LINE = r"(?:[:\uff1a]L?|[\#†]L)\d{1,5}(?![A-Za-z\d])"  # the first that is cited, after a path
 
 _PLACEHOLDER = r"""
-      \[REDACTED\].* | \$(?:[{(].*|[A-Za-z_]+) | %\w+% | %[s(].* | [<{].* | \*+ | \.\.\..*
-    | (?:~|\.{0,2})/(?:Users|[a-z_.]+)(?:/[\w./-]*)?  # a path
+      \[REDACTED\].* | \$(?:[{(].*|[A-Za-z_]+) | %\w+% | %(?:\(\w+\))?s | [<{].* | \*+
+    | \.\.\..* | (?:~|\.{0,2})/(?:Users|[a-z_.]+)(?:/[\w./-]*)?  # a path
 """
 _TERM = rf"""
       (?i:sha|md|base|utf|[hrep]s|aes|rsa|pbkdf|oauth|argon|ed|x|v|u?int|uuid|iso|rfc|tls)-?\d.{{0,24}}
