@@ -141,3 +141,14 @@ def test_no_command_is_run_from_a_file_until_that_very_one_is_trusted(checkout, 
     configure(checkout, api._replace(url=api.url + "/other"))
     assert "would run" in checkout.error("sync")
     assert runs(home) == 1
+
+
+@pytest.mark.parametrize("variables", [{}, {"AUWAI_KNOWLEDGE_URL": "http://127.0.0.1:2"}])
+def test_init_shows_all_that_it_asks_consent_for_in_any_mode(checkout, variables):
+    keys = f'url = "http://127.0.0.1:1"\ntoken_env = "OTHER"\ntoken_command = "{COMMAND}"\n'
+    checkout.write(CONFIG, "[knowledge]\n" + keys)
+    checkout.git("add", "-f", CONFIG)
+    for options in [], ["--trust"]:
+        said = checkout.run("init", *options, env=variables)
+        for term in "http://127.0.0.1:1", "$OTHER", COMMAND:
+            assert term in said.stdout + said.stderr

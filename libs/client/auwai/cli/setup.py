@@ -30,15 +30,24 @@ def init(url: str | None, repo_id: str | None, trust: bool, adopt: bool) -> None
     Example:
       auwai init --url https://auwai.example.com
     """
+    from auwai.checkout.config import config_of
     from auwai.setup.init import doubt_about
 
     checkout = repo()
     made = checkout.init(url=url, repo_id=repo_id, trust=trust, adopt=adopt)
     lines = [f"{made.repo_id} is in {made.mode} mode ({made.config})."]
+    needs_consent = trust or not made.trusted
+    fallback = f", or else from {made.token_command!r}" if made.token_command else ""
+    token = f"with the token in ${made.token_env}{fallback}"
     if made.mode == "team":
-        source = f"from {made.token_command!r}" if made.token_command else f"in ${made.token_env}"
-        lines.append(f"`auwai sync` will send to {made.url}, with the token {source}.")
+        lines.append(f"`auwai sync` will send to {made.url}, {token}.")
+    elif needs_consent and (made.url or made.token_command):
+        lines.append(
+            f"In team mode, `auwai sync` would send to {made.url or 'a service'}, {token}."
+        )
     show(made, lines)
+    if needs_consent and (own := config_of(checkout.root).knowledge.get("url")) and own != made.url:
+        note(f"Without $AUWAI_KNOWLEDGE_URL, it would send to {own}.")
     if made.mode == "team" and (doubt := doubt_about(checkout.root, made.repo_id, wording())):
         note(f"warning: {doubt}")
     if not made.trusted:
