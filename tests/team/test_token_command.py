@@ -1,6 +1,7 @@
 """A client whose token comes from a command."""
 
 import json
+import os
 import time
 from contextlib import ExitStack
 
@@ -97,6 +98,22 @@ def test_a_token_is_renewed_shortly_before_it_expires(home, monkeypatch, seconds
     for later, expected in [(0, 1), (kept_for - 1, 1), (kept_for + 1, 2)]:
         monkeypatch.setattr(time, "time", lambda later=later: now + later)
         assert (command.token(), runs(home)) == (token, expected)
+
+
+def test_a_token_is_kept_apart_for_each_value_of_a_variable_that_the_command_names(
+    checkout, api, home
+):
+    configure(checkout, api, "echo >> runs; echo $WHO")
+    checkout.run("init", "--trust")
+    checkout.run("jobs", "list", env={"WHO": ADMIN})
+    checkout.run("jobs", "list", env={"WHO": ADMIN, "UNNAMED": "other"})
+    assert runs(home) == 1
+    assert "refused the token" in checkout.error("jobs", "list", env={"WHO": "stranger"})
+
+    for file in (old := list(home.glob("**/auwai/tokens/*"))):
+        os.utime(file, (0, 0))
+    checkout.error("jobs", "list", env={"WHO": "next-day"})
+    assert not any(file.exists() for file in old)
 
 
 def test_a_command_that_hangs_is_ended(home, monkeypatch):

@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import re
 import signal
 import subprocess
 import time
@@ -22,6 +23,7 @@ from auwai_protocol.redaction import redact
 _COMMAND_SECONDS = 30
 _MARGIN_SECONDS = 60  # before a JWT expires
 _UNDATED_SECONDS = 3600  # for a token that does not say when it expires
+_FILE_SECONDS = 24 * 3600
 _OUTPUT_BYTES = 1024 * 1024
 
 
@@ -30,7 +32,9 @@ class TokenCommand:
 
     def __init__(self, command: str, url: str, repo_id: str) -> None:
         self._command = command
-        self._file = user_state_path("auwai") / "tokens" / ids.digest(command, url, repo_id)
+        values = ascii([os.environ.get(word) for word in re.findall(r"\w+", command)])
+        key = ids.digest(command, url, repo_id, values)
+        self._file = user_state_path("auwai") / "tokens" / key
 
     def token(self, refused: str | None = None) -> str:
         """The kept token, unless it is spent or is the one refused. Then the command is run."""
@@ -45,11 +49,18 @@ class TokenCommand:
                 token = _token_in(_run(self._command))
                 with suppress(OSError):
                     replace_text(self._file, f"{time.time() + _life_of(token)} {token}", 0o600)
+                    self._remove_old_files()
             return token
 
     def forget(self) -> None:
         with suppress(OSError):
             self._file.unlink()
+
+    def _remove_old_files(self) -> None:
+        """A variable that differs in each CI job would leave a file for each."""
+        for file in self._file.parent.iterdir():
+            if file.stem != self._file.name and file.stat().st_mtime < time.time() - _FILE_SECONDS:
+                file.unlink()
 
     def _kept(self, refused: str | None) -> str | None:
         with suppress(OSError, ValueError):
