@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.support.checkout import Checkout
+
 REMOTES = {
     "github.com/acme/farm": [
         "git@github.com:acme/farm.git",
@@ -89,3 +91,28 @@ def test_a_checkout_that_has_synced_keeps_its_id_and_doctor_names_a_twin(new_che
     second.git("remote", "add", "origin", "https://github.com/kept/farm")
     (warning,) = warnings(second)
     assert "auwai init --repo-id github.com/Kept/Farm" in warning
+
+
+def id_of_a_new_worktree(checkout):
+    checkout.git("worktree", "add", "-q", "../linked")
+    return Checkout(checkout.root.parent / "linked", checkout.environment).json("init")["repo_id"]
+
+
+def test_a_new_worktree_takes_the_id_that_its_sibling_has_kept(new_checkout, service):
+    main = new_checkout(**team_of(service))
+    main.git("remote", "add", "origin", "git@github.com:kept/barn.git")
+    main.run("sync")
+    main.git("remote", "set-url", "origin", "git@github.com:moved/barn.git")
+    assert id_of_a_new_worktree(main) == "github.com/kept/barn"
+
+
+@pytest.mark.parametrize(
+    "meta",
+    ["('synced_by_first_release', 1)", "('schema_version', 1), ('service_history', 'a')"],
+    ids=["upgraded", "not yet upgraded"],
+)
+def test_a_new_worktree_takes_the_id_under_which_the_first_release_synced(checkout, meta):
+    checkout.git("remote", "add", "origin", "git@ssh.dev.azure.com:v3/acme/land/farm")
+    checkout.run("index")
+    checkout.sql(f"REPLACE INTO meta VALUES {meta}")
+    assert id_of_a_new_worktree(checkout) == "ssh.dev.azure.com/v3/acme/land/farm"

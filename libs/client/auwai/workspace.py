@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +14,9 @@ from auwai.checkout.config import Config, checked_repo_id, config_of
 from auwai.checkout.root import as_typed, spellings
 from auwai.checkout.sessions import Session
 from auwai.indexing.indexer import Progress, refresh
+from auwai.indexing.worktrees import siblings
 from auwai.ledger import Ledger, open_ledger
+from auwai.ledger.borrowing import has_synced_as_first_release
 from auwai.ledger.deliveries import Route
 
 
@@ -87,8 +90,12 @@ def repo_id_of(config: Config, ledger: Ledger) -> str:
         return chosen
     from auwai.checkout.remotes import default_repo_id
 
-    has_synced = bool(ledger.meta["synced_by_first_release"])
-    return default_repo_id(ledger.root, as_first_release=has_synced)
+    for each in chain([ledger], siblings(ledger.root, ledger)):  # worktrees share a remote
+        if kept := each.meta["default_repo_id"]:
+            return kept
+        if has_synced_as_first_release(each):
+            return default_repo_id(ledger.root, as_first_release=True)
+    return default_repo_id(ledger.root)
 
 
 @contextmanager

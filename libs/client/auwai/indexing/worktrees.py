@@ -30,9 +30,16 @@ def borrow_index(root: Path, ledger: Ledger) -> bool:
 
 
 def _lenders(root: Path, ledger: Ledger) -> Iterator[Ledger]:
+    schema = ledger.meta["schema_version"]
+    for sibling in siblings(root, ledger):
+        if sibling.meta["schema_version"] == schema and is_of_this_version(sibling):
+            yield sibling
+
+
+def siblings(root: Path, ledger: Ledger) -> Iterator[Ledger]:
     """The main worktree comes first. Each ledger holds still until the next is asked for."""
     for path in (worktree / HOME / FILE_NAME for worktree in git.worktrees(root)):
         if path != ledger.path and path.is_file() and not git.tracks(path):
-            with lender_at(path, ledger) as lender:
-                if lender and is_of_this_version(lender):
+            with lender_at(path) as lender:
+                if lender:
                     yield lender

@@ -30,17 +30,24 @@ _COPIES = {
 
 
 @contextmanager
-def lender_at(path: Path, borrower: Ledger) -> Iterator[Ledger | None]:
-    """Another ledger, held still. None if it cannot be read, or has another schema."""
+def lender_at(path: Path) -> Iterator[Ledger | None]:
+    """Another ledger, of any schema, held still. None if it cannot be read."""
     with ExitStack() as stack:
         lender = None
         with suppress(sqlite3.Error):
             link = sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, isolation_level=None)
             other = Ledger(stack.enter_context(closing(link)), path)
             other.run("BEGIN")
-            if other.meta["schema_version"] == borrower.meta["schema_version"]:
+            if other.meta["schema_version"]:
                 lender = other
         yield lender
+
+
+def has_synced_as_first_release(ledger: Ledger) -> bool:
+    """A sibling may not have been opened since, and so still lack the mark of its upgrade."""
+    if ledger.meta["schema_version"] == "1":
+        return bool(ledger.column("SELECT 1 FROM meta WHERE key GLOB 'service_*'"))
+    return bool(ledger.meta["synced_by_first_release"])
 
 
 def copy_index(lender: Ledger, borrower: Ledger) -> bool:
