@@ -1,8 +1,13 @@
 """`auwai gc`, and the same work as the indexer does it daily."""
 
+import os
+
 import pytest
 
+from auwai import Auwai
+from auwai.checkout import sessions
 from auwai.ledger.packing import packed
+from tests.agents.agent import Agent
 from tests.support.checkout import functions
 
 OLD = "def forgettable():\n    return 1\n"
@@ -144,3 +149,41 @@ def test_what_the_team_has_yet_to_hear_of_does_not_expire(member):
         report = alice.json("gc", "--sessions-older-than", 0)
         assert (report["collected_claims"], report["collected_reads"]) == expected
         alice.run("sync")
+
+
+def age_sessions(checkout):
+    for file in (checkout.root / ".auwai/sessions").iterdir():
+        os.utime(file, (0, 0))
+
+
+def test_an_old_session_that_has_just_been_given_a_note_is_not_idle(checkout):
+    answer_in(checkout, "first")
+    checkout.run("begin", "A long task")
+    age_sessions(checkout)
+    (note,) = checkout.json("notes", "list")["notes"]
+    checkout.run("gc", "--sessions-older-than", 30)
+    checkout.run("verify", "-", stdin=f"It gives one [note {note['note_id']}].")
+
+
+def test_an_idle_sessions_files_go_only_once_its_rows_have(checkout, monkeypatch):
+    answer_in(checkout, "first")
+    checkout.run("recall", "it gives one")
+    age_sessions(checkout)
+    left = []
+    monkeypatch.setattr(
+        sessions, "remove", lambda *_: left.append(checkout.sql("SELECT * FROM given_notes"))
+    )
+    Auwai.open(checkout.root).gc(sessions_older_than=30)
+    assert left == [[]]
+
+
+def test_a_read_that_a_hook_may_take_back_does_not_replace_an_old_one(checkout):
+    claude = Agent(checkout)
+    checkout.run("read", "a.py", "--session", "old")
+    checkout.sql("UPDATE reads SET read_at = 0")
+    checkout.sql("UPDATE deliveries SET at = 0")
+    checkout.run("read", "a.py", "--session", "s1")
+    checkout.run("gc", "--sessions-older-than", 30)
+    call = {"tool_name": "Bash", "tool_input": {"command": "auwai read a.py --session s1 | wc -l"}}
+    claude.send("PostToolUse", **call, tool_response={"stdout": "3\n", "stderr": ""})
+    assert checkout.sql("SELECT session FROM reads") == [("old",)]

@@ -1,6 +1,7 @@
 """The small files that a session keeps beside the ledger. A damaged one counts as none."""
 
 import json
+import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -30,6 +31,8 @@ class Session:
         self._file = _file_of(root, name)
         if not self._file.exists():
             self.entitle(None)
+        with suppress(OSError):
+            os.utime(self._file)  # any use of a session keeps it from counting as idle
 
     @property
     def title(self) -> str | None:

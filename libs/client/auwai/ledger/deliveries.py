@@ -54,6 +54,12 @@ def recent(ledger: Ledger, sessions: Iterable[str]) -> list[StoredDelivery]:
     ]
 
 
+def unsettled_reads(ledger: Ledger) -> set[tuple[str, str, str]]:
+    """The session, chunk and author of each read that a hook may yet take back."""
+    sql = "SELECT session, chunk_id, author FROM deliveries WHERE state != 'missed' AND at > ?"
+    return set(ledger.run(sql, now() - _OPEN))
+
+
 def update(ledger: Ledger, delivery: StoredDelivery) -> None:
     """One with no lines left is settled."""
     if delivery.ranges == "[]":

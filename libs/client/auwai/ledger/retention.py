@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from auwai.checkout import sessions
-from auwai.ledger import outbox
+from auwai.ledger import deliveries, outbox
 from auwai.ledger.connection import IN_LIST, Ledger, as_list
 from auwai.ledger.reads import decoded
 from auwai_protocol.retention import Reading, superseded
@@ -56,15 +56,17 @@ def _forget_claims(ledger: Ledger, before: int, has_team: bool) -> int:
 
 
 def _forget_reads(ledger: Ledger, before: int, has_team: bool) -> int:
-    old = set[tuple[str, ...]]()
+    old, unsettled = set[tuple[str, ...]](), deliveries.unsettled_reads(ledger)
     for (chunk_id, author), rows in groupby(ledger.run(_READS, before), lambda row: row[:2]):
-        readings = []
+        readings = list[Reading[tuple[str, ...]]]()
         for _, _, session, read_at, complete, ranges, has_gone in rows:
             key = session, chunk_id, author
             readings.append(Reading(key, read_at, complete, decoded([ranges])))
             if has_gone and read_at < before:
                 old.add(key)
-        old.update(superseded(readings, before))
+        # One that may yet be taken back cannot stand in for one that is sure.
+        old.update(superseded((it for it in readings if it.row not in unsettled), before))
+        old.update(superseded((it for it in readings if it.row in unsettled), before))
     if has_team:
         unsent = ledger.column("SELECT subject FROM outbox WHERE type = 'read'")
         old -= {tuple(json.loads(subject)) for subject in unsent}
@@ -79,4 +81,5 @@ def _forget_idle(ledger: Ledger, before: int) -> None:
     idle = set(sessions.unwritten_since(ledger.root, before)) - {*ledger.column(_ACTIVE, before)}
     for table in _OF_SESSIONS:
         ledger.run(f"DELETE FROM {table} WHERE session {IN_LIST}", as_list(idle))
-    ledger.write_later(partial(sessions.remove, ledger.root, idle))  # so not in a dry run
+    remove = partial(sessions.remove, ledger.root, idle)
+    ledger.write_later(partial(ledger.afterwards, remove))  # after the commit, and in no dry run
