@@ -51,7 +51,7 @@ LIST_LIMIT = Number("limit", 50)
 MAP_TOKENS = Number("tokens", 2000, least=20)
 PAGE_BYTES = Number("max_bytes", _PAGE, least=0)
 KEPT_DAYS = Number("older_than", 14, least=0, most=100_000)  # long enough to come back to a branch
-SESSION_DAYS = KEPT_DAYS._replace(name="sessions_older_than")  # the config has its default
+SESSION_DAYS = KEPT_DAYS._replace(name="sessions_older_than", default=90)  # unless configured
 CONTEXT_WINDOW = Number("context_window", 128_000, most=10**9)
 LEASE_SECONDS = Number("lease_seconds", limits.DEFAULT_LEASE_SECONDS, most=limits.LEASE_SECONDS)
 RUN_LEASE_SECONDS = LEASE_SECONDS._replace(default=120)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from auwai.advice import Argument
+from auwai.arguments import SESSION_DAYS
 from auwai.checkout import git
 from auwai.checkout.root import HOME
 from auwai.errors import ConfigError
@@ -44,7 +45,7 @@ class NotesRule(NamedTuple):
 class RetentionRule(NamedTuple):
     """For how long the ledger keeps what sessions leave behind."""
 
-    session_days: int | None = 90  # None for ever
+    session_days: int | None = SESSION_DAYS.default  # None for ever
 
 
 class Config(NamedTuple):

@@ -47,7 +47,8 @@ def chunks(path: str | None) -> None:
 )
 @number_option(
     arguments.SESSION_DAYS,
-    "Keep claims and reads that are newer than this. [default: as configured, or 90]",
+    "Keep claims and reads that are newer than this. "
+    f"[default: as configured, or {arguments.SESSION_DAYS.default}]",
     metavar="DAYS",
     default=None,
 )

@@ -10,23 +10,25 @@ from auwai.ledger.retention import Forgotten, forget_sessions
 
 _DAY = 24 * 3600 * 1000
 
-_UNNEEDED = """
+# The chunk of each piece of evidence's anchor.
+_CLAIMED = "SELECT json_extract(value, '$[2][0]') FROM claims, json_each(evidence)"
+_UNNEEDED = f"""
     SELECT chunk_id FROM chunks WHERE NOT current AND left_at <= ?
     EXCEPT SELECT chunk_id FROM reads
     EXCEPT SELECT chunk_id FROM sightings
     EXCEPT SELECT chunk_id FROM findings
     EXCEPT SELECT chunk_id FROM note_places
     EXCEPT SELECT chunk_id FROM facts WHERE source = 'agent'
-    EXCEPT SELECT json_extract(value, '$[2][0]') FROM claims, json_each(evidence)  -- its anchor's
+    EXCEPT {_CLAIMED}
     EXCEPT SELECT value FROM leases, json_each(chunk_ids) WHERE NOT finished
 """
-_UNCITED_LOCATIONS = """
+_UNCITED_LOCATIONS = f"""
     DELETE FROM locations WHERE origin IN (
         SELECT origin FROM locations
         EXCEPT SELECT chunk_id FROM note_places
         EXCEPT SELECT chunk_id FROM findings
         EXCEPT SELECT chunk_id FROM anchors
-        EXCEPT SELECT json_extract(value, '$[2][0]') FROM claims, json_each(evidence)
+        EXCEPT {_CLAIMED}
     )
 """
 
