@@ -74,6 +74,8 @@ def spoil_a_table(checkout):
 SPOILERS = {
     "no database": lambda c: c.write(".auwai/auwai.sqlite", "words\n" * 99),
     "damaged": spoil_a_table,
+    "damaged terms": lambda c: c.sql("UPDATE terms SET of_text = x'0011223344'"),
+    "damaged code": lambda c: c.sql("UPDATE contents SET code = x'0011223344'"),
     "other chunker": lambda c: c.sql("UPDATE meta SET value = 0 WHERE key = 'chunker_version'"),
     "newer schema": lambda c: c.sql("UPDATE meta SET value = 99 WHERE key = 'schema_version'"),
     "tracked": lambda c: c.git("add", "--force", ".auwai/auwai.sqlite"),
@@ -87,3 +89,11 @@ def test_a_sibling_whose_ledger_cannot_be_trusted_is_passed_over(checkout, spoil
     spoil(checkout)
     assert linked.json("index") == expected
     assert borrowed_files(linked) == set()
+
+
+@pytest.mark.parametrize("damage", ["damaged terms", "damaged code"])
+def test_a_row_that_cannot_be_unpacked_gets_the_advice_for_a_damaged_ledger(checkout, damage):
+    checkout.run("index")
+    SPOILERS[damage](checkout)
+    assert "is damaged; restore it" in checkout.error("search", "check a password")
+    assert "is damaged; restore it" in checkout.run("doctor", status=1).stdout

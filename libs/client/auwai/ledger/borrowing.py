@@ -18,7 +18,8 @@ _CHUNKS_AT_ONCE = 500
 _COPIES = {
     "files": "SELECT path, '', digest, file_id, generated, skipped, notice, language FROM files",
     "contents": "SELECT * FROM contents"
-    " WHERE content_id IN (SELECT content_id FROM chunks WHERE current)",
+    " WHERE content_id IN (SELECT content_id FROM chunks WHERE current)"
+    " AND unpacked(code) IS NOT NULL",  # which fails on damage, rather than copy it
     f"chunks ({_CHUNK}, since)": f"SELECT {_CHUNK}, 0 FROM chunks WHERE current",
     "links": "SELECT * FROM links",
     "former_chunks": "SELECT * FROM former_chunks",
@@ -61,9 +62,9 @@ def copy_index(lender: Ledger, borrower: Ledger) -> bool:
         for some in slices(terms.stored(lender), _CHUNKS_AT_ONCE):
             terms.store(borrower, some)
         extracted.add_words(borrower, extracted.words(lender, _IS_CURRENT))
-    except sqlite3.OperationalError:
-        raise  # such as a full disk, which a cold build would meet too
-    except sqlite3.DatabaseError:  # damage that opening the lender did not show
+    except sqlite3.DatabaseError as error:  # damage that opening the lender did not show
+        if isinstance(error, sqlite3.OperationalError) and not lender.has_damaged_text:
+            raise  # such as a full disk, which a cold build would meet too
         borrower.run("ROLLBACK TO borrowing")
         return False
     return True

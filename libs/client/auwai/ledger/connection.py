@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from auwai.checkout.locks import locked
-from auwai.ledger.packing import from_hex, packed, unpacked
+from auwai.ledger.packing import DAMAGE, from_hex, packed, unpacked
 
 Record = TypeVar("Record", bound=NamedTuple)
 
@@ -67,8 +67,10 @@ class Ledger:
         self._link = link
         self._put_off: list[Callable[[], None]] = []
         self._unwritten: list[Callable[[], None]] = []
-        for function in (packed, unpacked, from_hex):
+        self.has_damaged_text = False  # SQLite does not tell why a function has failed
+        for function in (packed, from_hex):
             self.define(function)
+        link.create_function("unpacked", 1, self._unpacked, deterministic=True)
 
     @property
     def root(self) -> Path:
@@ -157,6 +159,13 @@ class Ledger:
         if self._unwritten:
             with self.writing():
                 pass
+
+    def _unpacked(self, frame: bytes) -> str:
+        try:
+            return unpacked(frame)
+        except DAMAGE:
+            self.has_damaged_text = True
+            raise
 
     def _write_the_unwritten(self) -> None:
         while self._unwritten and self._link.in_transaction:

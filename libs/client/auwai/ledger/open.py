@@ -30,6 +30,7 @@ def open_ledger(root: Path, *, adopt: bool = False) -> Iterator[Ledger]:
         )
     path = make_home(root) / FILE_NAME
     place = os.fsencode(root).decode(errors="backslashreplace")
+    ledger = None
     try:
         with closing(sqlite3.connect(path, isolation_level=None, timeout=_BUSY_SECONDS)) as link:
             ledger = Ledger(link, path)
@@ -40,6 +41,8 @@ def open_ledger(root: Path, *, adopt: bool = False) -> Iterator[Ledger]:
             yield ledger
             ledger.finish()
     except sqlite3.Error as error:
+        if ledger and ledger.has_damaged_text:
+            raise _damaged(ledger) from error
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         advice = _IF_DAMAGED if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) else ""
         raise LedgerError(f"cannot use the ledger {path}: {error}{advice}") from error
@@ -48,7 +51,13 @@ def open_ledger(root: Path, *, adopt: bool = False) -> Iterator[Ledger]:
 def require_intact(ledger: Ledger) -> None:
     """This reads the whole file."""
     if ledger.column("PRAGMA quick_check(1)")[0] != "ok":
-        raise LedgerError(f"{ledger.path} is damaged{_IF_DAMAGED}")
+        raise _damaged(ledger)
+    for table, frame in ("contents", "code"), ("terms", "of_text"):
+        ledger.column(f"SELECT count(unpacked({frame})) FROM {table}")
+
+
+def _damaged(ledger: Ledger) -> LedgerError:
+    return LedgerError(f"{ledger.path} is damaged{_IF_DAMAGED}")
 
 
 def _version(ledger: Ledger) -> int:

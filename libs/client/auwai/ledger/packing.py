@@ -1,6 +1,8 @@
 """Code and its terms are most of a ledger, so they are stored as Zstandard frames."""
 
-from cramjam import zstd
+from cramjam import DecompressionError, zstd
+
+DAMAGE = (DecompressionError, UnicodeDecodeError)  # what `unpacked` raises for a damaged frame
 
 
 def packed(text: str) -> bytes:
