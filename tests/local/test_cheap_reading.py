@@ -49,6 +49,16 @@ def test_namesakes_are_listed_and_a_file_or_source_goes_first(checkout):
     assert "does not define signin" in checkout.error("read", "src/auth.py:signin")
 
 
+def test_wrong_names_do_not_spoil_the_names_beside_them(checkout):
+    targets = "signin", "logout", "Throttle.deny", "src/auth.py:signout"
+    assert lines_read(checkout, "read", *targets) == [("src/auth.py", 17, 19)]
+    (line,) = checkout.run("read", *targets).stderr.splitlines()
+    assert line.startswith("signin, Throttle.deny, src/auth.py:signout: not read")
+    assert "no such file" in checkout.error("read", "logout", "src/gone.py")
+    assert "has 27 lines" in checkout.error("read", "logout", "src/auth.py:99")
+    assert "no such file" in checkout.error("read", "src/auth.py", "Makefile")
+
+
 def test_search_can_deliver_its_best_result_and_that_counts_as_read(checkout):
     assert lines_read(checkout, "search", "check a password", "--read")[0] == ("src/auth.py", 9, 14)
     checkout.run("verify", "-", stdin="There is no salt (src/auth.py:14).")

@@ -40,6 +40,12 @@ def named_lines(workspace: Workspace, target: str) -> list[Span]:
     return []
 
 
+def may_be_name(target: str) -> bool:
+    """Whether it has the form `NAME` or `PATH:NAME`."""
+    symbol = as_symbol(target.rpartition(":")[2])
+    return bool(symbol and not symbol.isdigit()) and not target.lower().startswith(_NOTE)
+
+
 def _behind_note(workspace: Workspace, prefix: str) -> list[Span]:
     from auwai.notes.note import LocatedNote, note_named
 

@@ -44,29 +44,34 @@ def resolve(workspace: Workspace, target: str, *, exact: bool = False) -> Span:
 
 
 def lines_to_read(workspace: Workspace, targets: Sequence[str]) -> tuple[list[Span], list[Notice]]:
-    """Nobody can know that a name has namesakes, so one does not spoil the other targets."""
-    spans, unclear = list[Span](), dict[str, Ambiguous]()
+    """A read also takes `note:ID` and a definition's name. A file or a chunk goes before either.
+
+    Nobody can know that a name has namesakes, so one does not spoil the other targets. Nor does a
+    wrong name beside a right one. Beside paths alone it may be a missing file, which is an error.
+    """
+    spans, failed, has_name = list[Span](), dict[str, Ambiguous | NotFound](), False
     for target in targets:
         try:
-            spans += _lines_of(workspace, target)
-        except Ambiguous as error:
-            unclear[target] = error
-    if unclear and not spans:
-        raise next(iter(unclear.values()))
-    unread = [Notice(target, f"not read, since {error}") for target, error in unclear.items()]
+            spans.append(resolve(workspace, target))
+        except NotFound as no_file:
+            from auwai.reading.named import may_be_name, named_lines
+
+            try:
+                if not (named := named_lines(workspace, target)):
+                    raise no_file
+                spans, has_name = spans + named, True
+            except (Ambiguous, NotFound) as error:
+                if not may_be_name(target):
+                    raise
+                failed[target] = error
+    unread = []
+    for target, failure in failed.items():
+        is_wrong = isinstance(failure, NotFound)
+        if not (has_name if is_wrong else spans):
+            raise failure
+        cause = "the index has no such file or definition" if is_wrong else failure
+        unread.append(Notice(target, f"not read, since {cause}"))
     return list(dict.fromkeys(spans)), unread
-
-
-def _lines_of(workspace: Workspace, target: str) -> list[Span]:
-    """A read also takes `note:ID` and a definition's name. A file or a chunk goes before either."""
-    try:
-        return [resolve(workspace, target)]
-    except NotFound:
-        from auwai.reading.named import named_lines
-
-        if spans := named_lines(workspace, target):
-            return spans
-        raise
 
 
 def refresh_for(workspace: Workspace, targets: Sequence[str]) -> None:
