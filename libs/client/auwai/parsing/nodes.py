@@ -28,7 +28,8 @@ class Source:
 
     def text(self, node: Node) -> str:
         start, end = node.byte_range
-        return self.data[start : min(end, start + _LONGEST_TEXT)].decode(errors="ignore")
+        end = end if end - start < _LONGEST_TEXT else start + _LONGEST_TEXT
+        return self.data[start:end].decode("utf-8", "ignore")
 
     def name(self, node: Node) -> str:
         """On one line, and without quotes. A whole `import a.b.{c, d}` gives `a.b`."""

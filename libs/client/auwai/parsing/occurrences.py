@@ -25,21 +25,15 @@ def occurrences_in(
     source: Source, root: Node, definitions: Definitions, marked: Captures, routes: list[Captures]
 ) -> list[Occurrence]:
     around = definitions.around
-    occurrences = [
-        Occurrence(kind, source.name(node), node.start_point.row, around(node.start_byte))
+    occurrences: list[Occurrence] = [
+        (kind, source.name(node), node.start_point.row, around(node.start_byte))
         for kind in _PLAIN_KINDS
         for node in sorted(marked[kind], key=lambda node: node.start_byte)
     ]
-    for node in marked["call"]:
-        start, end = node.byte_range
-        occurrences.append(
-            Occurrence(
-                "call", _callee(source.data, start, end), node.start_point.row, around(start)
-            )
-        )
+    occurrences += _calls(source.data, definitions, marked["call"])
     for node in marked["comment"] if any(word in source.data for word in _TODO_WORDS) else ():
         for row, text in todos(source.text(node).split("\n"), node.start_point.row):
-            occurrences.append(Occurrence("todo", text, row, around(node.start_byte)))
+            occurrences.append(("todo", text, row, around(node.start_byte)))
     if routes:
         occurrences += _routes(source, definitions, routes, marked["route.prefix"])
     occurrences += _tables(source, root, definitions)
@@ -52,14 +46,16 @@ def todos(lines: list[str], first_row: int) -> Iterator[tuple[int, str]]:
             yield row, (found[1] or found[2]).removesuffix("*/").removesuffix("-->").strip()
 
 
-def _callee(data: bytes, start: int, end: int) -> str:
-    """With the name before it, if that says something: `hashlib.sha256`, but not `self.save`."""
-    name = data[start : min(end, start + 80)]
-    if start and data[start - 1] in b".:>":
-        before = _RECEIVER_BACKWARDS.match(data[max(start - 44, 0) : start][::-1])
-        if before and (receiver := before[1][::-1]) not in _SELVES:
-            name = receiver + b"." + name
-    return name.decode(errors="ignore")
+def _calls(data: bytes, definitions: Definitions, callees: list[Node]) -> Iterator[Occurrence]:
+    """With the name before each, if that says something: `hashlib.sha256`, but not `self.save`."""
+    for node in callees:
+        start, end = node.byte_range
+        name = data[start:end][:80]
+        if start and data[start - 1] in b".:>":
+            before = _RECEIVER_BACKWARDS.match(data[start - 44 if start > 44 else 0 : start][::-1])
+            if before and (receiver := before[1][::-1]) not in _SELVES:
+                name = receiver + b"." + name
+        yield "call", name.decode("utf-8", "ignore"), node.start_point[0], definitions.around(start)
 
 
 def _tables(source: Source, root: Node, definitions: Definitions) -> Iterator[Occurrence]:
@@ -72,7 +68,7 @@ def _tables(source: Source, root: Node, definitions: Definitions) -> Iterator[Oc
             end_of_last, text = node.end_byte, source.data[start : node.end_byte]
             row = node.start_point.row + source.data.count(b"\n", node.start_byte, start)
             for offset, table in sql.tables(text.decode(errors="ignore")):
-                yield Occurrence("table", table, row + offset, definitions.around(start))
+                yield ("table", table, row + offset, definitions.around(start))
 
 
 def _routes(
@@ -115,7 +111,7 @@ def _routes(
         handler = source.name(parts["route.handler"][0]) if "route.handler" in parts else ""
         handler = handler or (owner.name if owner else "")
         text = f"{verbs or 'ANY'} {path}".rstrip() + (f" → {handler}" if handler else "")
-        yield Occurrence("route", text, node.start_point.row, definitions.around(node.start_byte))
+        yield ("route", text, node.start_point.row, definitions.around(node.start_byte))
 
 
 def _group_prefixes(nodes: list[Node], groups: dict[Node, str]) -> Iterator[str]:

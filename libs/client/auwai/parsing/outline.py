@@ -25,13 +25,9 @@ class Definition(NamedTuple):
     enclosing: tuple[str, ...] = ()  # the kinds of the definitions around it, outermost first
 
 
-class Occurrence(NamedTuple):
-    """Something that the code does or says, such as a call or a TODO."""
-
-    kind: str
-    text: str
-    row: int
-    owner: Definition | None  # the innermost definition around it
+# Something that the code does or says, such as a call or a TODO: its kind, text and row, and the
+# innermost definition around it. There is one for each call, and a plain tuple is made faster.
+Occurrence = tuple[str, str, int, Definition | None]
 
 
 class Comment(NamedTuple):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from auwai.parsing import sql
 from auwai.parsing.occurrences import todos
-from auwai.parsing.outline import LONGEST_NAME, Definition, Occurrence, Outline
+from auwai.parsing.outline import LONGEST_NAME, Definition, Outline
 
 _MARKDOWN = (".md", ".markdown", ".mdx")
 _UNDERLINED = (".rst", ".txt")
@@ -93,10 +93,7 @@ def _under(
     occurrences = [*occurrences, *(("todo", row, text) for row, text in todos(list(lines), 0))]
     return Outline(
         definitions,
-        [
-            Occurrence(kind, text, row, owners[bisect_right(starts, row)])
-            for kind, row, text in occurrences
-        ],
+        [(kind, text, row, owners[bisect_right(starts, row)]) for kind, row, text in occurrences],
         boundaries=[(heading.level, heading.row) for heading in headings],
     )
 

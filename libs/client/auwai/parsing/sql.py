@@ -22,8 +22,8 @@ _STATEMENT = re.compile(
 )
 # One at a time, since a pattern that starts with a fixed word is found many times faster.
 _VERBS = [
-    re.compile(verb + rb"\s")
-    for verb in b"select insert update delete create alter drop truncate with replace merge".split()
+    *map(re.compile, b"SELECT INSERT UPDATE DELETE CREATE ALTER DROP TRUNCATE WITH".split()),
+    *map(re.compile, b"REPLACE MERGE select insert update delete create".split()),
 ]
 _TABLE = re.compile(
     rf"""--[^\n]* | /\*(?s:.*?)(?:\*/|\Z) | '[^'\n]*+'
@@ -42,8 +42,7 @@ _QUOTES = str.maketrans("", "", '`"[]')
 
 def statement_starts(source: bytes) -> Iterator[int]:
     """Offsets in code at which SQL may start: a verb at the start of a string or of a line."""
-    lowered = source.lower()
-    for start in sorted(found.start() for verb in _VERBS for found in verb.finditer(lowered)):
+    for start in sorted(found.start() for verb in _VERBS for found in verb.finditer(source)):
         if _STATEMENT.match(source, start):
             before = source[max(start - 80, 0) : start].rstrip(b" \t(")
             if before[-1:] in b"\"'`\n":
