@@ -15,7 +15,8 @@ from auwai_protocol.terms import EventType
 
 HELD = "held"  # the code of an entry that waits for the service to be upgraded
 _INTO = "INTO outbox (event_id, type, subject)"
-_NEW = f"{_INTO} SELECT lower(hex(randomblob(16))),"
+# An event's id starts with the time, so that the service's index of them grows at one end.
+_NEW = f"{_INTO} SELECT printf('%08x', strftime('%s')) || lower(hex(randomblob(12))),"
 _EXTRACTED = """(subject GLOB '*,""]' AND +type = 'facts')"""  # they have no owner
 
 
