@@ -9,6 +9,7 @@ import pytest
 
 from auwai_adapters.database import DatabaseError, driver_for, open_database, owner, sqlite
 from auwai_adapters.database.connection import DatabaseUnavailable
+from auwai_protocol import limits
 from auwai_protocol.errors import ApiError
 
 
@@ -49,7 +50,7 @@ def test_a_bad_write_fails_alone(tmp_path):
 
 
 def test_a_full_queue_refuses_at_once(tmp_path, monkeypatch):
-    monkeypatch.setattr(owner, "QUEUE_LIMIT", 3)
+    monkeypatch.setattr(limits, "WAITING_REQUESTS", 3)
     outcomes, stored = write_at_once(tmp_path, range(5))
     assert [each.code for each in outcomes if isinstance(each, ApiError)] == ["unavailable"] * 2
     assert stored == [0, 1, 2]

@@ -29,6 +29,7 @@ def serving(tmp_path, environment):
         ([], TOKEN | {"AUWAI_PORT": "eighty"}, "AUWAI_PORT", 2),
         (["--database", "oracle://u:hunter2@db/x"], TOKEN, "must start with one of", 2),
         (["--database", "sqlite://relative.db"], TOKEN, "absolute path", 2),
+        (["--database", "sqlite:///dev/null/k.db?connection_limit=1"], TOKEN, "no options", 2),
         (["--queue", "sqs"], TOKEN, "the queue must be one of", 2),
         (["--tls-cert", "nope.pem"], TOKEN, "--tls-cert and --tls-key: No such file", 1),
         (["--tls-cert", "README.md"], TOKEN, "not a PEM certificate", 1),

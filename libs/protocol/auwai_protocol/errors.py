@@ -42,6 +42,13 @@ class ApiError(Exception):
         self.message = message
 
 
+class Overloaded(ApiError):
+    """Too many requests are waiting already."""
+
+    def __init__(self) -> None:
+        super().__init__("unavailable", "the service is overloaded; try again shortly")
+
+
 class SetupError(Exception):
     """The service cannot start, or `admin` cannot work. The message says why, in one line."""
 

@@ -33,6 +33,7 @@ PAGE_ROWS = 1000
 AREAS = 500  # the files and folders that coverage by size looks at
 BODY_VALUES = 500_000  # in the JSON of one request
 BODY_CONTAINERS = 150_000  # the same, of objects and lists
+WAITING_REQUESTS = 10_000  # for a database connection, or syncs at a gateway
 
 DEFAULT_LEASE_SECONDS = 900
 LEASE_SECONDS = 7 * 24 * 3600

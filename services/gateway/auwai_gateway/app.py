@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
@@ -10,7 +11,9 @@ from prometheus_client import CollectorRegistry
 
 from auwai_gateway import openapi, viewing
 from auwai_gateway.addresses import address_of
+from auwai_gateway.admission import Admission
 from auwai_gateway.auth import Authenticator
+from auwai_gateway.bodies import received
 from auwai_gateway.dashboard import add_dashboard
 from auwai_gateway.failures import Failures
 from auwai_gateway.grants import Grant
@@ -44,6 +47,7 @@ class Gateway:
         self._auth = Authenticator(settings)
         self._rate_limit = RateLimit(settings.rate_limit)
         self._failures = Failures()
+        self._syncs = Admission()
         self._code_templates = viewing.code_templates(settings.code_urls)
 
     def app(self, ingest: Part, jobs: Part) -> web.Application:
@@ -74,8 +78,8 @@ class Gateway:
         async def handle(request: web.Request) -> web.Response:
             grant = await self._grant(request)
             caller = grant.caller_for(route.scopes)
-            parsed = await parse(route, request, caller, self._settings.idle_seconds)
-            return json_response(encode(await answer(grant, parsed)))
+            body = await received(request, self._settings.idle_seconds)
+            return json_response(encode(await answer(grant, parse(route, request, caller, body))))
 
         app.router.add_route(route.method, route.path, handle)
 
@@ -99,10 +103,12 @@ class Gateway:
         self, route: Route[Any, Any], part: Part, request: web.Request
     ) -> web.Response:
         caller = await self._admit(request, *route.scopes)
-        parsed = await parse(route, request, caller, self._settings.idle_seconds)
-        if isinstance(parsed, ClaimJob) and parsed.wait_seconds:
-            return json_response(await self._long_poll(part, caller, parsed))
-        return json_response(await part.call(route, caller, parsed), route.status)
+        body = await received(request, self._settings.idle_seconds)  # so a slow one holds no place
+        async with self._syncs.turn() if route is routes.SYNC else nullcontext():
+            parsed = parse(route, request, caller, body)
+            if isinstance(parsed, ClaimJob) and parsed.wait_seconds:
+                return json_response(await self._long_poll(part, caller, parsed))
+            return json_response(await part.call(route, caller, parsed), route.status)
 
     async def _long_poll(self, jobs: Part, caller: Caller, claim: ClaimJob) -> bytes:
         """A claim that waits. It ends when this process must stop, though jobs may go on."""

@@ -18,8 +18,7 @@ _GZIP_OR_ZLIB = zlib.MAX_WBITS | 32
 _NEXT_MARK = re.compile(r'(?:[^",\[{]++|"(?:[^"\\]++|\\.?)*+"?)*+([,\[{]?)', re.DOTALL)
 
 
-async def json_body(request: web.Request, patience: float) -> dict[str, Any]:
-    raw = await _received(request, patience)
+def json_body(request: web.Request, raw: bytes) -> dict[str, Any]:
     if (encoding := request.headers.get("Content-Encoding", "").lower()) not in ("", "identity"):
         raw = _unpacked(raw, encoding, request.client_max_size)
     try:
@@ -47,7 +46,10 @@ def _too_large(limit: int) -> ApiError:
     return ApiError("too_large", f"the body is over {limit} bytes")
 
 
-async def _received(request: web.Request, patience: float) -> bytes:
+async def received(request: web.Request, patience: float) -> bytes:
+    """Only a POST has a body."""
+    if request.method != "POST":
+        return b""
     length = request.content_length or 0
     if length > request.client_max_size:
         raise _too_large(request.client_max_size)

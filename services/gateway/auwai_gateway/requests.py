@@ -11,12 +11,10 @@ from auwai_protocol.fields import explain
 from auwai_protocol.routes import Caller, Request, Route
 
 
-async def parse(
-    route: Route[Request, Any], request: web.Request, caller: Caller, patience: float
-) -> Request:
+def parse(route: Route[Request, Any], request: web.Request, caller: Caller, body: bytes) -> Request:
     in_body, query = route.method == "POST", request.query
     if in_body:
-        fields = await json_body(request, patience)
+        fields = json_body(request, body)
     else:
         fields = {name: value for name, value in query.items() if value}
 

@@ -14,6 +14,7 @@ from aiohttp import web
 
 from auwai_gateway.addresses import address_of
 from auwai_gateway.auth import Authenticator
+from auwai_gateway.bodies import received
 from auwai_gateway.failures import Failures
 from auwai_gateway.oidc import Issuer, SignInSettings, issuer_session
 from auwai_gateway.requests import parse
@@ -56,7 +57,7 @@ class _SignIn:
 
     async def start(self, request: web.Request) -> web.Response:
         issuer, client = self._registration()
-        asked = await parse(routes.START_SIGN_IN, request, _NOBODY, _BODY_SECONDS)
+        asked = parse(routes.START_SIGN_IN, request, _NOBODY, b"")
         query = {
             "scope": "openid",
             **client.parameters,
@@ -76,7 +77,7 @@ class _SignIn:
         if "Content-Encoding" in request.headers:
             raise ApiError("bad_request", "body: it must not be packed")
         short = request.clone(client_max_size=_BODY_BYTES)
-        asked = await parse(routes.FINISH_SIGN_IN, short, _NOBODY, _BODY_SECONDS)
+        asked = parse(routes.FINISH_SIGN_IN, short, _NOBODY, await received(short, _BODY_SECONDS))
         try:
             async with self._turns:
                 tokens = await _redeem(issuer, client, asked)

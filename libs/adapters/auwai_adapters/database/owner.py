@@ -16,7 +16,8 @@ from auwai_adapters.database.connection import (
     DatabaseUnavailable,
     Driver,
 )
-from auwai_protocol.errors import ApiError
+from auwai_protocol import limits
+from auwai_protocol.errors import ApiError, Overloaded
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -26,7 +27,6 @@ Result = TypeVar("Result")
 Batch = Callable[[Connection, Sequence[Item]], Awaitable[Sequence[Result | ApiError]]]
 _Work = Batch[Any, Any]
 
-QUEUE_LIMIT = 10_000
 ROUND_WEIGHT = 1200  # how much of each kind of work a round takes, so that none runs long
 _READ_WEIGHT = 10  # of a read that shares no statement; all of those are one kind of work
 _FIRST_BACKOFF, _LONGEST_BACKOFF = 0.05, 2.0
@@ -89,8 +89,8 @@ class Database:
     def _submit(
         self, kind: object, work: _Work, item: object, weight: int, *, is_write: bool = False
     ) -> asyncio.Future[Any]:
-        if self._backlog >= QUEUE_LIMIT:
-            raise ApiError("unavailable", "the service is overloaded; try again shortly")
+        if self._backlog >= limits.WAITING_REQUESTS:
+            raise Overloaded
         answer = asyncio.get_running_loop().create_future()
         self._waiting[kind].append(_Request(work, item, weight, is_write, answer))
         self._backlog += 1

@@ -269,4 +269,7 @@ def from_url(url: str) -> Driver:
         raise SetupError(
             "a SQLite URL names a file by its absolute path: sqlite:///dir/file.sqlite"
         )
-    return SqliteDriver(Path("/" + path.lstrip("/")).resolve())
+    file = Path("/" + path.lstrip("/")).resolve()
+    if "?" in url and not file.exists():  # release 1.0 took options for a part of the name
+        raise SetupError("a SQLite URL takes no options; write a ? in the file's path as %3F")
+    return SqliteDriver(file)
