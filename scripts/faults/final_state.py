@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from auwai_adapters.database import driver_for, open_database
 from auwai_adapters.queues import JobFilter, JobRecord, QueueAddress, open_queue
-from auwai_ingest.tables import FACTS, unpacked
+from auwai_ingest.tables.facts import FACTS, unpacked
 from scripts.faults.deployment import Deployment
 from scripts.faults.history import Era, Rows
 from scripts.faults.members import Member

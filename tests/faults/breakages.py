@@ -14,7 +14,7 @@ def environment(folder, *breakages):
 
 def dedupe():
     """No event has been seen before."""
-    from auwai_ingest.tables import SEEN_EVENTS
+    from auwai_ingest.tables.repos import SEEN_EVENTS
 
     async def nothing(*_, **__):
         return []
@@ -46,7 +46,7 @@ def scoping():
 
 def durability():
     """Reads are acknowledged, and not stored."""
-    from auwai_ingest.tables import READS
+    from auwai_ingest.tables.reads import READS
 
     async def nothing(*_):
         pass
@@ -56,7 +56,7 @@ def durability():
 
 def placements():
     """What ledgers say of lines that have moved is acknowledged, and not stored."""
-    from auwai_ingest.tables import PLACEMENTS
+    from auwai_ingest.tables.notes import PLACEMENTS
 
     async def nothing(*_):
         pass
@@ -100,7 +100,7 @@ def attribution():
 
 def ancestry():
     """The last checkout to sync is the default."""
-    from auwai_protocol.events import SnapshotLabels
+    from auwai_protocol.payloads import SnapshotLabels
 
     SnapshotLabels.is_mainline = False
 

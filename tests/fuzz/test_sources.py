@@ -7,7 +7,7 @@ from auwai.ledger.facts import FactBody
 from auwai.parsing.analysis import analyse
 from auwai.parsing.decoding import lines_in
 from auwai.parsing.records import File
-from auwai_protocol.events import FactData, ManifestChunk
+from auwai_protocol.payloads import FactData, ManifestChunk
 from tests.support.fuzzing import seeded
 
 _FOLDER = Path(__file__).parents[1] / "indexing/samples"

@@ -8,7 +8,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from auwai_protocol import limits
-from auwai_protocol.events import (
+from auwai_protocol.fields import Count, FilePath, Id, Items, Line, Model, ObjectionText, RepoId
+from auwai_protocol.paging import PageQuery
+from auwai_protocol.payloads import (
     AnchorData,
     FactData,
     FindingData,
@@ -16,8 +18,6 @@ from auwai_protocol.events import (
     NoteData,
     PlacementData,
 )
-from auwai_protocol.fields import Count, FilePath, Id, Items, Line, Model, ObjectionText, RepoId
-from auwai_protocol.paging import PageQuery
 from auwai_protocol.terms import ChangeKind, FactSource
 
 

@@ -5,9 +5,9 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from auwai_protocol import limits
-from auwai_protocol.events import Misquote
 from auwai_protocol.fields import FilePath, Id, Kind, Label, Model, RepoId, omitted_if_none
 from auwai_protocol.paging import Page, PageQuery
+from auwai_protocol.payloads import Misquote
 from auwai_protocol.terms import (
     ClaimStatus,
     FactSource,

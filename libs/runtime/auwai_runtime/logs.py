@@ -92,7 +92,7 @@ class _Answered(NamedTuple):
 
 
 def logging_requests(settings: Settings, observe: Observer | None = None) -> Middleware:
-    """A middleware that logs requests itself, many at once: `logging` took a tenth of the time."""
+    """A middleware that logs requests itself, many at once, as `logging` is slow for each."""
     formatter, is_on = _Formatter(settings), logging.getLogger().isEnabledFor(logging.INFO)
     answered: list[_Answered] = []
 

@@ -143,9 +143,9 @@ class Issuer:
         return next((key for key in self._keys if key.key_id == key_id), None)
 
     async def _fetch_keys(self) -> None:
+        """Fetch the issuer's keys. After a failure, the keys from before stay."""
         import jwt
 
-        """Fetch the issuer's keys. After a failure, the keys from before stay."""
         try:
             key_set = await _get(self.settings.jwks_url or await self.endpoint("jwks_uri"))
             keys = jwt.PyJWKSet.from_dict(key_set).keys

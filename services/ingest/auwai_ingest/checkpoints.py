@@ -11,7 +11,7 @@ from typing import Literal
 from weakref import WeakKeyDictionary
 
 from auwai_adapters.database import Connection
-from auwai_ingest.tables import EPOCHS, EpochRow, RepoRow
+from auwai_ingest.tables.repos import EPOCHS, EpochRow, RepoRow
 
 DAY = 24 * 3600 * 1000
 PROOF_MILLIS = 30 * DAY  # for which a lost checkpoint lets its holder bring records back

@@ -11,7 +11,8 @@ from auwai_adapters.database import Connection, Database, Driver, migrations, op
 from auwai_adapters.queues import JobFilter, JobQueue, QueueAddress, open_queue
 from auwai_adapters.queues.db import JOBS
 from auwai_ingest.admin import combining, pinning, pruning, purging
-from auwai_ingest.tables import ALL_TABLES, REPOS
+from auwai_ingest.tables import ALL_TABLES
+from auwai_ingest.tables.repos import REPOS
 from auwai_jobs.admin import move_jobs, pages, prune_jobs, purge_jobs
 from auwai_protocol.errors import NotStored, SetupError
 from auwai_runtime.settings import Settings

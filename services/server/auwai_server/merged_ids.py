@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from auwai_adapters.database import Connection, Database
-from auwai_ingest.tables import REPOS, RepoRow
+from auwai_ingest.tables.repos import REPOS, RepoRow
 from auwai_protocol import routes
 from auwai_protocol.fields import Model
 from auwai_protocol.routes import Caller, Route

@@ -288,7 +288,7 @@ _NOTES = (
     ) {table}""",
     "CREATE INDEX placements_by_anchor ON placements (repo_id, anchor_id, home)",
     "CREATE INDEX placements_by_file ON placements (repo_id, file_id, anchor_id)",
-    # One row holds a chunk's extracted facts, and one a word's serials. See ingest's `tables.py`.
+    # One row holds a chunk's extracted facts, and one a word's serials. See ingest's `tables/`.
     "ALTER TABLE facts ADD COLUMN earlier {text}",
     "ALTER TABLE facts ADD COLUMN digest {hash}",
     "ALTER TABLE facts ADD COLUMN path_key {hash}",

@@ -32,10 +32,10 @@ from auwai_protocol.changes import (
     SharedEntry,
     SharedNote,
 )
-from auwai_protocol.events import QuoteData
 from auwai_protocol.fields import Model
 from auwai_protocol.freshness import Cited, Placement
 from auwai_protocol.history import Entry
+from auwai_protocol.payloads import QuoteData
 from auwai_protocol.terms import status_order
 
 

@@ -24,7 +24,7 @@ from auwai.notes.questions import without_code
 from auwai.verify.claims import evidence_of, shown
 from auwai.verify.evidence import Evidence
 from auwai.verify.shared_misquotes import SharedMisquote
-from auwai_protocol import events, limits
+from auwai_protocol import events, limits, payloads
 from auwai_protocol.events import Event
 
 
@@ -61,7 +61,7 @@ def event_for(ledger: Ledger, entry: Entry, held: Mapping[str, list[StoredFact]]
         case "history":
             return _history(ledger, entry.event_id, *entry.key)
         case "purge":
-            data = events.PurgeData(note_id=entry.key[0])
+            data = payloads.PurgeData(note_id=entry.key[0])
             return events.PurgeEvent(
                 **_from_here(ledger, entry.event_id, ledger.default_author), data=data
             )
@@ -130,7 +130,7 @@ def _facts(
     if source == "agent" and not principal:  # it replaces what the author sent from elsewhere too
         stated = [fact for fact in held if (fact.source, fact.author) == (source, author)]
     said = {"chunk_id": chunk_id, "source": source, "facts": stated}
-    data = events.FactsData.model_validate(said | place, from_attributes=True)
+    data = payloads.FactsData.model_validate(said | place, from_attributes=True)
     return events.FactsEvent(**_from_here(ledger, event_id, author, principal), data=data)
 
 
@@ -139,7 +139,7 @@ def _read(ledger: Ledger, event_id: str, *key: str) -> Event | None:
         return None
     chunk = chunks.last_known(ledger, read.chunk_id)
     lines = reads.decoded([read.ranges])
-    data = events.ReadData(
+    data = payloads.ReadData(
         **read._asdict(),
         content_id=chunk.content_id if chunk else None,
         lines=None if chunk and lines == [(1, chunk.length)] else lines[: limits.RANGES_PER_READ],
@@ -150,7 +150,7 @@ def _read(ledger: Ledger, event_id: str, *key: str) -> Event | None:
 def _finding(ledger: Ledger, event_id: str, finding_id: str) -> Event | None:
     if (finding := findings.get(ledger, finding_id)) is None:
         return None
-    data = events.FindingData(**finding._asdict())
+    data = payloads.FindingData(**finding._asdict())
     return events.FindingEvent(**_envelope(event_id, finding), data=data)
 
 
@@ -160,7 +160,7 @@ def _claim(ledger: Ledger, event_id: str, claim_id: str) -> Event | None:
     evidence = evidence_of(claim)
     anchored = [each.anchor.chunk_id for each in evidence if each.anchor]
     spanned = [chunk_id for each in shown(ledger, claim).citations for chunk_id in each.chunk_ids]
-    data = events.ClaimData(
+    data = payloads.ClaimData(
         claim_id=claim_id,
         answer_id=claim.answer_id,
         text=claim.shared_text,
@@ -169,7 +169,7 @@ def _claim(ledger: Ledger, event_id: str, claim_id: str) -> Event | None:
         citations=list(map(_citation, evidence)),
         question=_shared(claim.question),
         misquotes=[
-            events.Misquote(**SharedMisquote(*it)._asdict())
+            payloads.Misquote(**SharedMisquote(*it)._asdict())
             for it in json.loads(claim.shared_misquotes)
         ],
     )
@@ -180,12 +180,12 @@ def _shared(question: str | None) -> str | None:
     return question and without_code(question)[: limits.QUESTION_CHARS]
 
 
-def _citation(evidence: Evidence) -> events.CitationData:
+def _citation(evidence: Evidence) -> payloads.CitationData:
     if evidence.anchor:
-        return events.CitationData(**evidence.anchor._asdict(), status=evidence.status)
+        return payloads.CitationData(**evidence.anchor._asdict(), status=evidence.status)
     path, first, last = evidence.span  # as the answer had them, so perhaps from 0 or backwards
     first = max(first, 1)
-    return events.CitationData(
+    return payloads.CitationData(
         path=path, start_line=first, end_line=max(first, last), status=evidence.status
     )
 
@@ -193,7 +193,7 @@ def _citation(evidence: Evidence) -> events.CitationData:
 def _plan(ledger: Ledger, event_id: str, plan_id: str) -> Event | None:
     if (plan := plans.get(ledger, plan_id)) is None:
         return None
-    data = events.PlanData(
+    data = payloads.PlanData(
         plan_id=plan_id,
         pack=plan.pack,
         context_window=plan.context_window,
@@ -210,18 +210,18 @@ def _note(ledger: Ledger, event_id: str, note_id: str) -> Event | None:
     if note is None or note.kind == "finding":
         return None
     parts = [
-        events.NotePartData(
+        payloads.NotePartData(
             text=part.shared_text or part.text,
             status=part.status,
             citations=list(part.citations),
-            quotes=[events.QuoteData(**it._asdict()) if it else None for it in part.quotes],
+            quotes=[payloads.QuoteData(**it._asdict()) if it else None for it in part.quotes],
         )
         for part in note.parts
     ]
-    citations = [events.NoteCitationData(**cited._asdict()) for cited in note.citations]
+    citations = [payloads.NoteCitationData(**cited._asdict()) for cited in note.citations]
     question = _shared(note.question)
     shared = {"question": question, "parts": parts, "citations": citations}
-    data = events.NoteData(**note._asdict() | shared)
+    data = payloads.NoteData(**note._asdict() | shared)
     return events.NoteEvent(**_envelope(event_id, note), data=data)
 
 
@@ -230,7 +230,7 @@ def _dispute(
 ) -> Event | None:
     for each in disputes.of_note(ledger, note_id):
         if (each.author, each.principal) == (author, principal):
-            data = events.DisputeData(note_id=note_id, text=each.text)
+            data = payloads.DisputeData(note_id=note_id, text=each.text)
             return events.DisputeEvent(**_from_here(ledger, event_id, author, principal), data=data)
     return None
 
@@ -239,9 +239,9 @@ def _history(ledger: Ledger, event_id: str, entry_id: str) -> Event | None:
     if (entry := history.get(ledger, entry_id)) is None:
         return None
     fields = entry._asdict()
-    fields["anchor"] = entry.anchor and events.AnchorData(**entry.anchor._asdict())
+    fields["anchor"] = entry.anchor and payloads.AnchorData(**entry.anchor._asdict())
     envelope = _from_here(ledger, event_id, entry.author, entry.principal)
-    return events.HistoryEvent(**envelope, data=events.HistoryData(**fields))
+    return events.HistoryEvent(**envelope, data=payloads.HistoryData(**fields))
 
 
 def _from_here(

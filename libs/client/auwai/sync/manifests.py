@@ -7,13 +7,8 @@ from auwai.checkout.spans import Chunk
 from auwai.indexing.versions import CHUNKER_VERSION
 from auwai.ledger import Ledger, anchors, chunks, files, former_chunks, team
 from auwai_protocol import ids
-from auwai_protocol.events import (
-    ManifestChunk,
-    ManifestFile,
-    SnapshotData,
-    SnapshotEvent,
-    SnapshotLabels,
-)
+from auwai_protocol.events import SnapshotEvent
+from auwai_protocol.payloads import ManifestChunk, ManifestFile, SnapshotData, SnapshotLabels
 
 
 class Difference(NamedTuple):

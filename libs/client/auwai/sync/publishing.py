@@ -11,8 +11,9 @@ from auwai.ledger import now, outbox
 from auwai.sync import manifests
 from auwai.workspace import Workspace
 from auwai_protocol import ids
-from auwai_protocol.events import Event, Rejection, SnapshotLabels
+from auwai_protocol.events import Event, Rejection
 from auwai_protocol.fields import explain
+from auwai_protocol.payloads import SnapshotLabels
 
 _CHUNKS_PER_PART = 500
 _REMINDER_MILLIS = 24 * 3600 * 1000  # after which the labels go again, to keep the branch live

@@ -19,16 +19,9 @@ from auwai.sync.service import Progress, Service, Work, silent
 from auwai.verify.claims import judge_again
 from auwai.workspace import Workspace
 from auwai_protocol import limits, routes
-from auwai_protocol.events import (
-    Event,
-    PlacementData,
-    PlacementsData,
-    PlacementsEvent,
-    Rejection,
-    SyncAnswer,
-    SyncRequest,
-)
+from auwai_protocol.events import Event, PlacementsEvent, Rejection, SyncAnswer, SyncRequest
 from auwai_protocol.freshness import Placement
+from auwai_protocol.payloads import PlacementData, PlacementsData
 
 _MOST_STARTS = 5
 

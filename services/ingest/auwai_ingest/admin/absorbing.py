@@ -7,7 +7,6 @@ from operator import attrgetter
 from typing import Any, TypeVar
 
 from auwai_adapters.database import Table
-from auwai_ingest import tables
 from auwai_ingest.merge import extracted_words
 from auwai_ingest.merge.branches import leads
 from auwai_ingest.merge.claims import save_claims
@@ -18,6 +17,22 @@ from auwai_ingest.merge.notes import note_order
 from auwai_ingest.merge.purges import purge
 from auwai_ingest.merge.state import Merge
 from auwai_ingest.queries.snapshots import default_snapshot
+from auwai_ingest.tables.facts import FACTS, FactRow, unpacked
+from auwai_ingest.tables.notes import (
+    CLAIMS,
+    DERIVED,
+    DISPUTES,
+    FINDINGS,
+    NOTES,
+    ClaimRow,
+    DisputeRow,
+    EntryRow,
+    FindingRow,
+    NoteRow,
+)
+from auwai_ingest.tables.reads import READS, CoverageRow, ReadRow
+from auwai_ingest.tables.repos import ChangeRow, RepoRow
+from auwai_ingest.tables.trees import BRANCHES, PLANS, SNAPSHOTS, BranchRow, PlanRow, SnapshotRow
 from auwai_protocol import ids, limits
 from auwai_protocol.ranges import merged
 from auwai_protocol.terms import status_order
@@ -40,21 +55,21 @@ async def new_rows(table: Table[Any], merge: Merge, rows: list[Any]) -> None:
     await table.add(merge.db, [_own(merge, row) for row in rows])
 
 
-async def snapshots(merge: Merge, rows: list[tables.SnapshotRow]) -> None:
-    await _interleave(merge, tables.SNAPSHOTS, rows, "snapshot", "published_at")
+async def snapshots(merge: Merge, rows: list[SnapshotRow]) -> None:
+    await _interleave(merge, SNAPSHOTS, rows, "snapshot", "published_at")
 
 
-async def plans(merge: Merge, rows: list[tables.PlanRow]) -> None:
-    await _interleave(merge, tables.PLANS, rows, "plan_id", "created_at")
+async def plans(merge: Merge, rows: list[PlanRow]) -> None:
+    await _interleave(merge, PLANS, rows, "plan_id", "created_at")
 
 
-async def branches(merge: Merge, rows: list[tables.BranchRow]) -> None:
-    def head(*both: tables.BranchRow) -> tables.BranchRow:
+async def branches(merge: Merge, rows: list[BranchRow]) -> None:
+    def head(*both: BranchRow) -> BranchRow:
         """As if they had been synced to one repository."""
         old, new = sorted(both, key=attrgetter("updated_at"))
         return new if leads(new, old) else old._replace(updated_at=new.updated_at)
 
-    await _interleave(merge, tables.BRANCHES, rows, "branch_key", "updated_at", head)
+    await _interleave(merge, BRANCHES, rows, "branch_key", "updated_at", head)
 
 
 async def _interleave(
@@ -78,10 +93,10 @@ async def _interleave(
     )
 
 
-async def notes(merge: Merge, rows: list[tables.NoteRow]) -> None:
+async def notes(merge: Merge, rows: list[NoteRow]) -> None:
     """A derived row is left to its finding or its fact."""
-    rows = [row for row in rows if (row.version, row.state) != (tables.DERIVED, "live")]
-    stored = await _held(merge, tables.NOTES, "note_id", rows)
+    rows = [row for row in rows if (row.version, row.state) != (DERIVED, "live")]
+    stored = await _held(merge, NOTES, "note_id", rows)
     kept = {row.note_id: row for row in stored}
     barred = await purged_among(merge, [row.note_id for row in rows])
     for row in (it for it in rows if it.note_id not in barred):
@@ -98,12 +113,12 @@ async def notes(merge: Merge, rows: list[tables.NoteRow]) -> None:
         await purge(merge, row.note_id)
 
 
-async def disputes(merge: Merge, rows: list[tables.DisputeRow]) -> None:
+async def disputes(merge: Merge, rows: list[DisputeRow]) -> None:
     barred = await purged_among(merge, [row.note_id for row in rows])
-    await new_rows(tables.DISPUTES, merge, [row for row in rows if row.note_id not in barred])
+    await new_rows(DISPUTES, merge, [row for row in rows if row.note_id not in barred])
 
 
-async def history(merge: Merge, rows: list[tables.EntryRow]) -> None:
+async def history(merge: Merge, rows: list[EntryRow]) -> None:
     finding_ids = {row.finding_id for row in rows}
     held, barred = await Findings.of(merge, finding_ids), await purged_among(merge, finding_ids)
     for row in (it for it in rows if it.finding_id not in barred):
@@ -111,7 +126,7 @@ async def history(merge: Merge, rows: list[tables.EntryRow]) -> None:
     await held.save()
 
 
-async def findings(merge: Merge, rows: list[tables.FindingRow]) -> None:
+async def findings(merge: Merge, rows: list[FindingRow]) -> None:
     finding_ids = {row.finding_id for row in rows}
     held, barred = await Findings.of(merge, finding_ids), await purged_among(merge, finding_ids)
     for row in (it for it in rows if it.finding_id not in barred):
@@ -123,9 +138,9 @@ async def findings(merge: Merge, rows: list[tables.FindingRow]) -> None:
     await held.save()
 
 
-async def facts(merge: Merge, rows: list[tables.FactRow]) -> None:
-    stored = await _held(merge, tables.FACTS, "chunk_id", rows)
-    known = {(it.chunk_id, it.owner, it.fact_key) for it in tables.unpacked(stored)}
+async def facts(merge: Merge, rows: list[FactRow]) -> None:
+    stored = await _held(merge, FACTS, "chunk_id", rows)
+    known = {(it.chunk_id, it.owner, it.fact_key) for it in unpacked(stored)}
     new = [row for row in rows if (row.chunk_id, row.owner, row.fact_key) not in known]
 
     # A row with a digest has all of its chunk's extracted facts. One of release 1.0 has just one.
@@ -136,11 +151,11 @@ async def facts(merge: Merge, rows: list[tables.FactRow]) -> None:
         if row.source == "extractor"
         and (row.chunk_id not in digests or not (row.digest or digests[row.chunk_id]))
     ]
-    await tables.FACTS.add(merge.db, extracted)
+    await FACTS.add(merge.db, extracted)
     await extracted_words.add(merge, extracted)
 
     stated = [row for row in new if row.source == "agent"]
-    noted = await tables.NOTES.find(
+    noted = await NOTES.find(
         merge.db, "note_id", (row.note_id for row in stated), repo_id=merge.repo_id
     )
     barred = {note.note_id for note in noted if note.state != "live"}
@@ -148,16 +163,16 @@ async def facts(merge: Merge, rows: list[tables.FactRow]) -> None:
     await save_facts(merge, stored, stored + added)
 
 
-async def claims(merge: Merge, rows: list[tables.ClaimRow]) -> None:
-    stored = await _held(merge, tables.CLAIMS, "claim_id", rows)
+async def claims(merge: Merge, rows: list[ClaimRow]) -> None:
+    stored = await _held(merge, CLAIMS, "claim_id", rows)
     known = {row.claim_id for row in stored}
     await save_claims(merge, [], [_own(merge, it) for it in rows if it.claim_id not in known])
 
 
-async def reads(merge: Merge, rows: list[tables.ReadRow]) -> None:
-    held = {it[1:3]: it for it in await _held(merge, tables.READS, "chunk_id", rows)}
+async def reads(merge: Merge, rows: list[ReadRow]) -> None:
+    held = {it[1:3]: it for it in await _held(merge, READS, "chunk_id", rows)}
 
-    def both(row: tables.ReadRow) -> tables.ReadRow:
+    def both(row: ReadRow) -> ReadRow:
         merge.readers.add(row.reader)
         if (old := held.get(row[1:3])) is None or row.lines is None:
             return _own(merge, row)
@@ -166,21 +181,21 @@ async def reads(merge: Merge, rows: list[tables.ReadRow]) -> None:
         lines = merged(old.lines + row.lines)[: limits.RANGES_PER_READ]
         return old._replace(complete=max(old.complete, row.complete), line_ranges=json.dumps(lines))
 
-    await tables.READS.put(merge.db, [*map(both, rows)])
+    await READS.put(merge.db, [*map(both, rows)])
 
 
-async def coverage(merge: Merge, rows: list[tables.CoverageRow]) -> None:
+async def coverage(merge: Merge, rows: list[CoverageRow]) -> None:
     for row in rows:
         merge.mark(row.chunk_id, row.content_id, gain=row.flags)
 
 
-async def changes(merge: Merge, rows: list[tables.ChangeRow]) -> None:
+async def changes(merge: Merge, rows: list[ChangeRow]) -> None:
     """So that this repository's pullers get all that has come.
 
     A finding that release 1.0 purged has left only its row here.
     """
     named = {row.subject for row in rows if row.kind == "findings"}
-    left = await tables.FINDINGS.find(merge.db, "finding_id", named, repo_id=rows[0].repo_id)
+    left = await FINDINGS.find(merge.db, "finding_id", named, repo_id=rows[0].repo_id)
     for finding_id in sorted(named - {row.finding_id for row in left}):
         await purge(merge, finding_id)
     for row in rows:
@@ -190,7 +205,7 @@ async def changes(merge: Merge, rows: list[tables.ChangeRow]) -> None:
             merge.announce(row.kind, row.subject)
 
 
-async def pin(merge: Merge, rows: list[tables.RepoRow]) -> None:
+async def pin(merge: Merge, rows: list[RepoRow]) -> None:
     """Before the snapshots come. A repository that has its own keeps its default."""
     if await default_snapshot(merge.db, merge.repo_id) is None:
         merge.change_repo(pinned=rows[0].pinned)

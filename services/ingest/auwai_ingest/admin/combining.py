@@ -9,41 +9,61 @@ from functools import partial
 from typing import Any
 
 from auwai_adapters.database import Connection, Database, Table
-from auwai_ingest import tables
 from auwai_ingest.admin import absorbing
 from auwai_ingest.admin.purging import empty
 from auwai_ingest.merge.recuts import carry_marks
 from auwai_ingest.merge.state import Merge, merging
-from auwai_ingest.tables import REPOS
+from auwai_ingest.tables.facts import FACTS
+from auwai_ingest.tables.notes import (
+    ANCHORS,
+    CLAIMS,
+    DISPUTES,
+    FINDINGS,
+    HISTORY,
+    NOTES,
+    PLACEMENTS,
+)
+from auwai_ingest.tables.reads import COVERAGE, READS
+from auwai_ingest.tables.repos import CHANGE_FEED, REPOS, RESENT, SEEN_EVENTS
+from auwai_ingest.tables.trees import (
+    BRANCHES,
+    FILE_CHUNKS,
+    OTHER_CUTS,
+    OVERLAPS,
+    PLANS,
+    SHARD_FILES,
+    SNAPSHOT_SHARDS,
+    SNAPSHOTS,
+)
 from auwai_protocol import limits
 from auwai_protocol.errors import NotStored, SetupError
 
 _ROWS_PER_PAGE = 200
-_IN_ONE_PAGE = tables.SNAPSHOTS, tables.PLANS, tables.BRANCHES  # to be ordered among the target's
+_IN_ONE_PAGE = SNAPSHOTS, PLANS, BRANCHES  # to be ordered among the target's
 
 _Absorb = Callable[[Merge, list[Any]], Awaitable[None]]
 
 # A row of these never changes, or means the same on either side.
 _AS_THEY_ARE: tuple[Table[Any], ...] = (
-    *(tables.SHARD_FILES, tables.FILE_CHUNKS, tables.OTHER_CUTS, tables.OVERLAPS),
-    *(tables.SNAPSHOT_SHARDS, tables.SEEN_EVENTS, tables.ANCHORS, tables.PLACEMENTS, tables.RESENT),
+    *(SHARD_FILES, FILE_CHUNKS, OTHER_CUTS, OVERLAPS),
+    *(SNAPSHOT_SHARDS, SEEN_EVENTS, ANCHORS, PLACEMENTS, RESENT),
 )
 # Notes go before what a purge or a retraction bars, and the feed after all that it speaks of.
 _STEPS: tuple[tuple[Table[Any], _Absorb], ...] = (
     *((table, partial(absorbing.new_rows, table)) for table in _AS_THEY_ARE),
     (REPOS, absorbing.pin),
-    (tables.SNAPSHOTS, absorbing.snapshots),
-    (tables.PLANS, absorbing.plans),
-    (tables.BRANCHES, absorbing.branches),
-    (tables.NOTES, absorbing.notes),
-    (tables.DISPUTES, absorbing.disputes),
-    (tables.HISTORY, absorbing.history),
-    (tables.FINDINGS, absorbing.findings),
-    (tables.FACTS, absorbing.facts),
-    (tables.CLAIMS, absorbing.claims),
-    (tables.READS, absorbing.reads),
-    (tables.COVERAGE, absorbing.coverage),
-    (tables.CHANGE_FEED, absorbing.changes),
+    (SNAPSHOTS, absorbing.snapshots),
+    (PLANS, absorbing.plans),
+    (BRANCHES, absorbing.branches),
+    (NOTES, absorbing.notes),
+    (DISPUTES, absorbing.disputes),
+    (HISTORY, absorbing.history),
+    (FINDINGS, absorbing.findings),
+    (FACTS, absorbing.facts),
+    (CLAIMS, absorbing.claims),
+    (READS, absorbing.reads),
+    (COVERAGE, absorbing.coverage),
+    (CHANGE_FEED, absorbing.changes),
 )
 
 

@@ -10,18 +10,16 @@ from auwai_ingest.admin.turns import pruning_turn
 from auwai_ingest.merge.claims import delete_claims
 from auwai_ingest.merge.state import Merge
 from auwai_ingest.queries.findings import MAY_BE_OPEN
-from auwai_ingest.tables import (
+from auwai_ingest.tables.notes import (
     ANCHORS,
     CLAIMS,
-    COVERAGE,
     FINDINGS,
     NOTES,
-    READS,
     ClaimRow,
     FindingRow,
     NoteRow,
-    coverage_key,
 )
+from auwai_ingest.tables.reads import COVERAGE, READS, coverage_key
 from auwai_protocol.retention import Reading, superseded
 
 _KEYS_PER_TURN = 500

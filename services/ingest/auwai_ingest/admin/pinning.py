@@ -6,7 +6,8 @@ from typing import NamedTuple
 from auwai_adapters.database import Connection, Database
 from auwai_ingest.merge.state import Merge, merging
 from auwai_ingest.queries.snapshots import default_snapshot, latest_of_branch
-from auwai_ingest.tables import BRANCHES, MAINLINE, REPOS, SNAPSHOTS
+from auwai_ingest.tables.repos import REPOS
+from auwai_ingest.tables.trees import BRANCHES, MAINLINE, SNAPSHOTS
 from auwai_protocol.errors import NotStored
 
 _SHORTEST_PREFIX = 7

@@ -10,7 +10,8 @@ from auwai_ingest.admin.turns import MergeUnfinished, pruning_turn
 from auwai_ingest.checkpoints import DAY, PROOF_MILLIS
 from auwai_ingest.merge.state import Merge
 from auwai_ingest.queries.snapshots import default_snapshot
-from auwai_ingest.tables import BRANCHES, MAINLINE, PLANS, REPOS, SEEN_EVENTS, SNAPSHOTS
+from auwai_ingest.tables.repos import REPOS, SEEN_EVENTS
+from auwai_ingest.tables.trees import BRANCHES, MAINLINE, PLANS, SNAPSHOTS
 from auwai_protocol.slices import slices
 
 _ROWS_PER_TURN = 2000

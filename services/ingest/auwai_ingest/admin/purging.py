@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from auwai_adapters.database import Connection, Database
 from auwai_ingest.merge.purges import purge
 from auwai_ingest.merge.state import merging
-from auwai_ingest.tables import ALL_TABLES, REPOS
+from auwai_ingest.tables import ALL_TABLES
+from auwai_ingest.tables.repos import REPOS
 
 
 async def purge_note(database: Database, repo_id: str, note_id: str) -> bool:

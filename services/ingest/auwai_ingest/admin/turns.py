@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 from auwai_adapters.database import Connection
 from auwai_ingest.merge.state import Merge, merging
-from auwai_ingest.tables import REPOS
+from auwai_ingest.tables.repos import REPOS
 
 
 class MergeUnfinished(Exception):

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from auwai_ingest.merge.state import Merge, Sent
-from auwai_ingest.tables import ANCHORS, PLACEMENTS, AnchorRow, PlacementRow
+from auwai_ingest.tables.notes import ANCHORS, PLACEMENTS, AnchorRow, PlacementRow
 from auwai_protocol.events import PlacementsEvent
 from auwai_protocol.freshness import LOST, Cited, Placement
 

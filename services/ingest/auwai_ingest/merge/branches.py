@@ -1,7 +1,7 @@
 """Which snapshot is each branch's latest, and which is the default, as checkouts publish theirs."""
 
 from auwai_ingest.merge.state import Merge, Sent
-from auwai_ingest.tables import BRANCHES, MAINLINE, BranchRow, branch_key
+from auwai_ingest.tables.trees import BRANCHES, MAINLINE, BranchRow, branch_key
 from auwai_protocol.events import SnapshotEvent
 
 # How far a snapshot's labels can be relied on. An operator's reset makes it 0.

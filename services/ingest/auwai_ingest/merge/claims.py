@@ -4,7 +4,7 @@ import json
 
 from auwai_ingest.merge.anchors import add_anchors
 from auwai_ingest.merge.state import Merge, Sent
-from auwai_ingest.tables import CLAIM_CHUNKS, CLAIMS, ClaimChunkRow, ClaimRow
+from auwai_ingest.tables.notes import CLAIM_CHUNKS, CLAIMS, ClaimChunkRow, ClaimRow
 from auwai_protocol.events import ClaimEvent
 
 

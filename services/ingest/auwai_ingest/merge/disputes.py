@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from auwai_ingest.merge.note_rows import purged_among
 from auwai_ingest.merge.state import Merge, Refusals, Sent
-from auwai_ingest.tables import DISPUTES, DisputeRow
+from auwai_ingest.tables.notes import DISPUTES, DisputeRow
 from auwai_protocol import ids, limits
 from auwai_protocol.events import DisputeEvent
 

@@ -13,7 +13,7 @@ from pydantic_core import to_json
 from auwai_adapters.database import Connection
 from auwai_ingest.merge import extracted_words
 from auwai_ingest.merge.state import Merge, Sent
-from auwai_ingest.tables import FACTS, FactRow, PackedFact, unpacked
+from auwai_ingest.tables.facts import FACTS, FactRow, PackedFact, unpacked
 from auwai_protocol import coverage, ids
 from auwai_protocol.events import FactsEvent
 from auwai_protocol.terms import next_revision

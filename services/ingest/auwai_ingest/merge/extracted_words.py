@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from auwai_ingest.merge.state import Merge
-from auwai_ingest.tables import FACT_WORDS, FactRow, FactWordRow
+from auwai_ingest.tables.facts import FACT_WORDS, FactRow, FactWordRow
 from auwai_protocol.slices import slices
 from auwai_protocol.words import index_words_of_code
 

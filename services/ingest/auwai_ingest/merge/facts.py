@@ -6,9 +6,11 @@ from operator import attrgetter
 from auwai_ingest.merge.note_rows import derive_notes, purged_among
 from auwai_ingest.merge.provenance import Provenance
 from auwai_ingest.merge.state import Merge, Sent
-from auwai_ingest.tables import FACT_WORDS, FACTS, NOTES, FactRow, NoteRow
+from auwai_ingest.tables.facts import FACT_WORDS, FACTS, FactRow
+from auwai_ingest.tables.notes import NOTES, NoteRow
 from auwai_protocol import coverage, ids
-from auwai_protocol.events import FactData, FactsEvent
+from auwai_protocol.events import FactsEvent
+from auwai_protocol.payloads import FactData
 from auwai_protocol.terms import next_revision
 
 

@@ -9,7 +9,7 @@ from auwai_ingest.merge.anchors import add_anchors
 from auwai_ingest.merge.note_rows import derive_notes, purged_among
 from auwai_ingest.merge.provenance import Provenance
 from auwai_ingest.merge.state import Merge, Refusals, Sent
-from auwai_ingest.tables import FINDING_WORDS, FINDINGS, HISTORY, EntryRow, FindingRow
+from auwai_ingest.tables.notes import FINDING_WORDS, FINDINGS, HISTORY, EntryRow, FindingRow
 from auwai_protocol import history, ids, limits
 from auwai_protocol.events import FindingEvent, HistoryEvent
 from auwai_protocol.freshness import Cited
@@ -68,9 +68,8 @@ class Findings:
         before, after = ({r.serial_no: r.text for r in it} for it in (self._stored, rows.values()))
         await merge.reindex(FINDING_WORDS, before, after)
         await derive_notes(merge, self._stored, rows.values())
-        known = {
-            row.finding_id for row in self._stored
-        }  # one that is reopened needs its anchor back
+        # One that is reopened needs its anchor back.
+        known = {row.finding_id for row in self._stored}
         await add_anchors(
             merge, (it.cited for it in changed if it.cited and it.finding_id in known)
         )

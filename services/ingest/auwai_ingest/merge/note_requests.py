@@ -6,10 +6,11 @@ from typing import Any
 from auwai_adapters.database import Database
 from auwai_ingest.merge.sync import sync
 from auwai_ingest.merge.triage import change_finding
-from auwai_ingest.tables import FINDINGS, NOTES, NoteRow
+from auwai_ingest.tables.notes import FINDINGS, NOTES, NoteRow
 from auwai_protocol.errors import ApiError
-from auwai_protocol.events import DisputeData, DisputeEvent, Event, NoteData, NoteEvent, SyncRequest
+from auwai_protocol.events import DisputeEvent, Event, NoteEvent, SyncRequest
 from auwai_protocol.note_requests import DisputeNote, NoteTaken, RetractNote
+from auwai_protocol.payloads import DisputeData, NoteData
 from auwai_protocol.routes import Caller
 from auwai_protocol.triage import SetFindingStatus
 

@@ -9,16 +9,9 @@ from collections.abc import Collection, Iterable
 
 from auwai_ingest.merge.anchors import add_anchors
 from auwai_ingest.merge.state import Merge
-from auwai_ingest.tables import (
-    CHANGE_FEED,
-    DERIVED,
-    FINDINGS,
-    NOTE_WORDS,
-    NOTES,
-    FactRow,
-    FindingRow,
-    NoteRow,
-)
+from auwai_ingest.tables.facts import FactRow
+from auwai_ingest.tables.notes import DERIVED, FINDINGS, NOTE_WORDS, NOTES, FindingRow, NoteRow
+from auwai_ingest.tables.repos import CHANGE_FEED
 from auwai_protocol.freshness import Cited
 
 

@@ -6,7 +6,7 @@ from auwai_ingest.merge.facts import remove_fact
 from auwai_ingest.merge.note_rows import purged_among, save_notes
 from auwai_ingest.merge.provenance import Provenance
 from auwai_ingest.merge.state import Merge, Refusals, Sent
-from auwai_ingest.tables import NOTES, NoteRow
+from auwai_ingest.tables.notes import NOTES, NoteRow
 from auwai_protocol import limits
 from auwai_protocol.events import NoteEvent
 

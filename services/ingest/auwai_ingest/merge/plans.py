@@ -1,7 +1,7 @@
 """A `plan` event records a plan once: its id is a hash of all that it says."""
 
 from auwai_ingest.merge.state import Merge, Sent
-from auwai_ingest.tables import PLANS, PlanRow
+from auwai_ingest.tables.trees import PLANS, PlanRow
 from auwai_protocol.events import PlanEvent
 
 

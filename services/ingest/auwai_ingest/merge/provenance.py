@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from auwai_ingest.merge.state import Merge, Sent, Standing
-from auwai_ingest.tables import RESENT, ResentRow
+from auwai_ingest.tables.repos import RESENT, ResentRow
 
 Owner = tuple[str, str]  # a principal and an author
 

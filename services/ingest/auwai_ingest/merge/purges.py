@@ -4,7 +4,15 @@ from auwai_ingest.merge.facts import remove_fact
 from auwai_ingest.merge.note_rows import save_notes
 from auwai_ingest.merge.provenance import Provenance
 from auwai_ingest.merge.state import Merge, Sent
-from auwai_ingest.tables import DERIVED, DISPUTES, FINDING_WORDS, FINDINGS, HISTORY, NOTES, NoteRow
+from auwai_ingest.tables.notes import (
+    DERIVED,
+    DISPUTES,
+    FINDING_WORDS,
+    FINDINGS,
+    HISTORY,
+    NOTES,
+    NoteRow,
+)
 from auwai_protocol.events import PurgeEvent
 
 

@@ -5,7 +5,7 @@ from itertools import groupby
 from operator import attrgetter
 
 from auwai_ingest.merge.state import Merge, Sent
-from auwai_ingest.tables import READS, ReadRow
+from auwai_ingest.tables.reads import READS, ReadRow
 from auwai_protocol import coverage, ids, limits
 from auwai_protocol.events import ReadEvent
 from auwai_protocol.ranges import Ranges, merged

@@ -7,19 +7,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from auwai_ingest.merge.state import Merge
-from auwai_ingest.tables import (
-    COVERAGE,
-    OTHER_CUTS,
-    OVERLAPS,
-    READS,
-    OtherCutRow,
-    OverlapRow,
-    ReadRow,
-    coverage_key,
-)
+from auwai_ingest.tables.reads import COVERAGE, READS, ReadRow, coverage_key
+from auwai_ingest.tables.trees import OTHER_CUTS, OVERLAPS, OtherCutRow, OverlapRow
 from auwai_protocol import ids
 from auwai_protocol.coverage import COMPLETE, READ
-from auwai_protocol.events import ManifestFile
+from auwai_protocol.payloads import ManifestFile
 from auwai_protocol.recuts import Overlap, overlaps
 from auwai_protocol.slices import slices
 

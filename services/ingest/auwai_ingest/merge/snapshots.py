@@ -10,7 +10,7 @@ from collections import defaultdict
 from auwai_ingest.merge.branches import move_branches
 from auwai_ingest.merge.recuts import store_recuts
 from auwai_ingest.merge.state import Merge, Sent
-from auwai_ingest.tables import (
+from auwai_ingest.tables.trees import (
     FILE_CHUNKS,
     SHARD_FILES,
     SNAPSHOT_PARTS,
@@ -23,7 +23,8 @@ from auwai_ingest.tables import (
     SnapshotRow,
 )
 from auwai_protocol import ids
-from auwai_protocol.events import Rejection, SnapshotData, SnapshotEvent
+from auwai_protocol.events import Rejection, SnapshotEvent
+from auwai_protocol.payloads import SnapshotData
 
 FileChanges = dict[str, str | None]  # new file ids by path, with None for a removed file
 

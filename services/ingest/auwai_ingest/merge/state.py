@@ -8,15 +8,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from auwai_adapters.database import Connection, Table
 from auwai_ingest.checkpoints import Loss, advanced
-from auwai_ingest.tables import (
-    CHANGE_FEED,
-    COVERAGE,
-    REPOS,
-    ChangeRow,
-    CoverageRow,
-    RepoRow,
-    coverage_key,
-)
+from auwai_ingest.tables.reads import COVERAGE, CoverageRow, coverage_key
+from auwai_ingest.tables.repos import CHANGE_FEED, REPOS, ChangeRow, RepoRow
 from auwai_protocol.events import Event
 from auwai_protocol.terms import ChangeKind
 from auwai_protocol.words import index_words

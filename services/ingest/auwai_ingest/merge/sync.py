@@ -22,14 +22,9 @@ from auwai_ingest.merge.reads import merge_reads
 from auwai_ingest.merge.recuts import carry_marks
 from auwai_ingest.merge.snapshots import merge_snapshot
 from auwai_ingest.merge.state import Merge, Refusals, Sent, Standing, merging
-from auwai_ingest.tables import SEEN_EVENTS, SeenEventRow
+from auwai_ingest.tables.repos import SEEN_EVENTS, SeenEventRow
 from auwai_protocol import ids
-from auwai_protocol.events import (
-    Event,
-    Rejection,
-    SyncAnswer,
-    SyncRequest,
-)
+from auwai_protocol.events import Event, Rejection, SyncAnswer, SyncRequest
 from auwai_protocol.routes import Caller
 from auwai_protocol.terms import EventType
 

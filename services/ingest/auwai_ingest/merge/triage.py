@@ -8,7 +8,8 @@ from auwai_ingest.merge.findings import Findings
 from auwai_ingest.merge.state import merging
 from auwai_ingest.queries.freshness import locate
 from auwai_ingest.queries.snapshots import published_snapshot
-from auwai_ingest.tables import REPOS, FindingRow
+from auwai_ingest.tables.notes import FindingRow
+from auwai_ingest.tables.repos import REPOS
 from auwai_protocol import history
 from auwai_protocol.errors import ApiError
 from auwai_protocol.history import Entry

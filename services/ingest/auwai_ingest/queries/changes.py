@@ -13,22 +13,10 @@ from auwai_ingest.queries.findings import histories_of, restorers_of
 from auwai_ingest.queries.notes import disputes_of
 from auwai_ingest.queries.scanning import only_repo
 from auwai_ingest.queries.snapshots import places_in
-from auwai_ingest.tables import (
-    ANCHORS,
-    CHANGE_FEED,
-    COVERAGE,
-    DERIVED,
-    FACTS,
-    FINDINGS,
-    NOTES,
-    PLACEMENTS,
-    REPOS,
-    ChangeRow,
-    NoteRow,
-    RepoRow,
-    coverage_key,
-    unpacked,
-)
+from auwai_ingest.tables.facts import FACTS, unpacked
+from auwai_ingest.tables.notes import ANCHORS, DERIVED, FINDINGS, NOTES, PLACEMENTS, NoteRow
+from auwai_ingest.tables.reads import COVERAGE, coverage_key
+from auwai_ingest.tables.repos import CHANGE_FEED, REPOS, ChangeRow, RepoRow
 from auwai_protocol import coverage, limits
 from auwai_protocol.changes import (
     AnchorChange,
@@ -47,10 +35,10 @@ from auwai_protocol.changes import (
     SharedFinding,
     SharedNote,
 )
-from auwai_protocol.events import AnchorData, NoteCitationData, NotePartData, PlacementData
 from auwai_protocol.freshness import Cited
 from auwai_protocol.history import Entry
 from auwai_protocol.paging import KeyText, Serial, read_cursor, write_cursor
+from auwai_protocol.payloads import AnchorData, NoteCitationData, NotePartData, PlacementData
 from auwai_protocol.routes import Caller
 from auwai_protocol.terms import ChangeKind, FirstChangeKind
 

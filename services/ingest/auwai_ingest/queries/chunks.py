@@ -10,14 +10,9 @@ from auwai_ingest.queries.credit import credit_in
 from auwai_ingest.queries.findings import in_file, is_open
 from auwai_ingest.queries.scanning import only_repo
 from auwai_ingest.queries.snapshots import files_at, lay_out
-from auwai_ingest.tables import (
-    FACTS,
-    FILE_CHUNKS,
-    READS,
-    FileChunkRow,
-    ReadRow,
-    unpacked,
-)
+from auwai_ingest.tables.facts import FACTS, unpacked
+from auwai_ingest.tables.reads import READS, ReadRow
+from auwai_ingest.tables.trees import FILE_CHUNKS, FileChunkRow
 from auwai_protocol.coverage import COMPLETE, READ, is_covered
 from auwai_protocol.errors import ApiError
 from auwai_protocol.overview import Chunk, ChunkPaths, ChunkPathsQuery, Chunks, ChunksQuery, Reader

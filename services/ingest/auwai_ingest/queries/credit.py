@@ -9,7 +9,8 @@ from typing import NamedTuple
 from auwai_adapters.database import Connection
 from auwai_adapters.database.table import VALUES_PER_STATEMENT
 from auwai_ingest.queries.snapshots import Place, places_in
-from auwai_ingest.tables import COVERAGE, FileChunkRow, coverage_key
+from auwai_ingest.tables.reads import COVERAGE, coverage_key
+from auwai_ingest.tables.trees import FileChunkRow
 from auwai_protocol.coverage import Credit, chunk_flags, successors
 from auwai_protocol.slices import slices
 

@@ -6,7 +6,7 @@ from itertools import islice
 
 from auwai_adapters.database import Connection
 from auwai_ingest.queries.scanning import LAST_CHARACTER, Looked, Position
-from auwai_ingest.tables import FACT_WORDS, FACTS, FactRow
+from auwai_ingest.tables.facts import FACT_WORDS, FACTS, FactRow
 from auwai_protocol.knowledge import FactsQuery
 
 _FACTS_PER_ROW = 4  # at least, as a rule

@@ -10,7 +10,8 @@ from auwai_ingest.queries.fact_scan import look_at_facts
 from auwai_ingest.queries.freshness import Location, locate
 from auwai_ingest.queries.scanning import Scan, Search, page_of
 from auwai_ingest.queries.snapshots import default_snapshot, lay_out, published_snapshot
-from auwai_ingest.tables import FACT_WORDS, FACTS, NOTES, FactRow
+from auwai_ingest.tables.facts import FACT_WORDS, FACTS, FactRow
+from auwai_ingest.tables.notes import NOTES
 from auwai_protocol.errors import ApiError
 from auwai_protocol.freshness import HOLDING
 from auwai_protocol.knowledge import Fact, Facts, FactsQuery

@@ -8,7 +8,8 @@ from auwai_adapters.database import Connection, Database
 from auwai_ingest.queries.freshness import Location, bears_on, locate
 from auwai_ingest.queries.scanning import Scan, Search, is_within, only_repo, page_of, visible_repos
 from auwai_ingest.queries.snapshots import lay_out, published_snapshot
-from auwai_ingest.tables import FINDING_WORDS, FINDINGS, HISTORY, RESENT, FindingRow
+from auwai_ingest.tables.notes import FINDING_WORDS, FINDINGS, HISTORY, FindingRow
+from auwai_ingest.tables.repos import RESENT
 from auwai_protocol import history
 from auwai_protocol.errors import ApiError
 from auwai_protocol.history import Entry

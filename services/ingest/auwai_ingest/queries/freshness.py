@@ -9,15 +9,8 @@ from typing import Any, NamedTuple
 
 from auwai_adapters.database import Connection
 from auwai_ingest.queries.snapshots import Layout, files_at, lay_out
-from auwai_ingest.tables import (
-    BRANCHES,
-    FILE_CHUNKS,
-    PLACEMENTS,
-    SNAPSHOTS,
-    FileChunkRow,
-    Recorded,
-    SnapshotRow,
-)
+from auwai_ingest.tables.notes import PLACEMENTS, Recorded
+from auwai_ingest.tables.trees import BRANCHES, FILE_CHUNKS, SNAPSHOTS, FileChunkRow, SnapshotRow
 from auwai_protocol import freshness
 from auwai_protocol.freshness import HOLDING, PRESENT, Cited, Placement
 from auwai_protocol.slices import slices

@@ -7,11 +7,20 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from auwai_adapters.database import Connection, Database
-from auwai_ingest import tables
 from auwai_ingest.queries.freshness import Location, bears_on, locate
 from auwai_ingest.queries.scanning import Scan, page_of, visible_repos
 from auwai_ingest.queries.snapshots import default_snapshot, lay_out, published_snapshot
-from auwai_ingest.tables import BRANCHES, MAINLINE, BranchRow, ClaimRow, PlanRow, SnapshotRow
+from auwai_ingest.tables.notes import CLAIMS, ClaimRow
+from auwai_ingest.tables.repos import REPOS
+from auwai_ingest.tables.trees import (
+    BRANCHES,
+    MAINLINE,
+    PLANS,
+    SNAPSHOTS,
+    BranchRow,
+    PlanRow,
+    SnapshotRow,
+)
 from auwai_protocol import knowledge
 from auwai_protocol.freshness import freshness_of
 from auwai_protocol.knowledge import Branch, Citation, Claim, OrderedQuery, Plan, Snapshot
@@ -42,7 +51,7 @@ async def claims(
         ]
 
     conditions = {"answer_id = ?": query.answer_id, "status = ?": query.status}
-    scan = Scan(tables.CLAIMS, show, conditions, citing=query.chunk_id)
+    scan = Scan(CLAIMS, show, conditions, citing=query.chunk_id)
     page, cursor = await page_of(database, caller, query, scan)
     return knowledge.Claims(claims=page, next_cursor=cursor)
 
@@ -66,7 +75,7 @@ async def plans(database: Database, caller: Caller, query: OrderedQuery) -> know
     async def show(_: Connection, __: str, rows: list[PlanRow]) -> list[Plan]:
         return [Plan(**_timed(row._asdict(), "created_at")) for row in rows]
 
-    scan = Scan(tables.PLANS, show, {}, newest_first=query.order == "newest")
+    scan = Scan(PLANS, show, {}, newest_first=query.order == "newest")
     page, cursor = await page_of(database, caller, query, scan)
     return knowledge.Plans(plans=page, next_cursor=cursor)
 
@@ -89,7 +98,7 @@ async def snapshots(
 
     start = f"SUBSTR({{}}, 1, {len(query.prefix or '')})".format
     named = f"? IN ({start('snapshot')}, CASE WHEN dirty = 0 THEN {start('git_commit')} END)"
-    scan = Scan(tables.SNAPSHOTS, show, {named: query.prefix}, newest_first=query.order == "newest")
+    scan = Scan(SNAPSHOTS, show, {named: query.prefix}, newest_first=query.order == "newest")
     page, cursor = await page_of(database, caller, query, scan)
     return knowledge.Snapshots(snapshots=page, next_cursor=cursor)
 
@@ -134,7 +143,7 @@ async def repos(database: Database, caller: Caller, query: PageQuery) -> knowled
                 pinned=row.pinned is not None,
                 revision=f"{row.history}-{row.last_serial}" + f"-{row.epoch}" * bool(row.epoch),
             )
-            for row in sorted(await tables.REPOS.find(db, "repo_id", names))
+            for row in sorted(await REPOS.find(db, "repo_id", names))
         ]
 
     cursor = write_cursor(_REPO_CURSOR, names[-1]) if len(rest) > len(names) else None

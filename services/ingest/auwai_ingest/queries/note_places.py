@@ -8,7 +8,8 @@ from auwai_adapters.database import Connection, Database
 from auwai_ingest.queries.note_states import NoteJudge, NoteState
 from auwai_ingest.queries.scanning import only_repo
 from auwai_ingest.queries.snapshots import files_at, published_snapshot
-from auwai_ingest.tables import FILE_CHUNKS, FINDINGS, NOTES
+from auwai_ingest.tables.notes import FINDINGS, NOTES
+from auwai_ingest.tables.trees import FILE_CHUNKS
 from auwai_protocol.freshness import HOLDING
 from auwai_protocol.note_requests import NotePlace, NotePlaces, NotePlacesQuery
 from auwai_protocol.routes import Caller

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from auwai_adapters.database import Connection
 from auwai_ingest.queries.freshness import Location, locate, placements_in
-from auwai_ingest.tables import DISPUTES, FINDINGS, NOTES, NoteRow
+from auwai_ingest.tables.notes import DISPUTES, FINDINGS, NOTES, NoteRow
 from auwai_protocol import ids
 from auwai_protocol.freshness import HOLDING, freshness_of
 from auwai_protocol.note_text import MOST_RELAYED, notes_named_in

@@ -12,7 +12,7 @@ from auwai_ingest.queries.note_states import NoteJudge, NoteState
 from auwai_ingest.queries.questions import fitting_notes
 from auwai_ingest.queries.scanning import Scan, Search, is_within, only_repo, page_of
 from auwai_ingest.queries.snapshots import lay_out, published_snapshot
-from auwai_ingest.tables import DISPUTES, FINDINGS, NOTE_WORDS, NOTES, DisputeRow, NoteRow
+from auwai_ingest.tables.notes import DISPUTES, FINDINGS, NOTE_WORDS, NOTES, DisputeRow, NoteRow
 from auwai_protocol import note_text
 from auwai_protocol.freshness import HOLDING
 from auwai_protocol.knowledge import Dispute, Note, NoteCitation, Notes, NotesQuery

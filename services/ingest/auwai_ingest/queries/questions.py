@@ -11,7 +11,7 @@ from typing import NamedTuple
 from Stemmer import Stemmer
 
 from auwai_adapters.database import Connection, Database
-from auwai_ingest.tables import NOTES, NoteRow
+from auwai_ingest.tables.notes import NOTES, NoteRow
 from auwai_protocol.words import CHAT, index_words
 
 _MOST_TERMS = 16

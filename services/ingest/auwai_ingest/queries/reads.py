@@ -5,7 +5,7 @@ from functools import partial
 
 from auwai_adapters.database import Connection, Database
 from auwai_ingest.queries.scanning import only_repo
-from auwai_ingest.tables import READS, ReadRow
+from auwai_ingest.tables.reads import READS, ReadRow
 from auwai_protocol.ranges import Ranges, merged
 from auwai_protocol.reads import ChunkRead, Reads, ReadsQuery
 from auwai_protocol.routes import Caller

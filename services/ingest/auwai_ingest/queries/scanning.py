@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from auwai_adapters.database import Connection, Database, Table
 from auwai_adapters.database.table import Record
-from auwai_ingest.tables import REPOS
+from auwai_ingest.tables.repos import REPOS
 from auwai_protocol.errors import ApiError
 from auwai_protocol.paging import KeyText, PageQuery, Serial, read_cursor, write_cursor
 from auwai_protocol.routes import Caller

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from auwai_adapters.database import Connection
-from auwai_ingest.tables import BRANCHES, MAINLINE, SNAPSHOT_SHARDS, SNAPSHOTS, branch_key
+from auwai_ingest.tables.trees import BRANCHES, MAINLINE, SNAPSHOT_SHARDS, SNAPSHOTS, branch_key
 from auwai_protocol import ids
 from auwai_protocol.errors import ApiError
 from auwai_protocol.knowledge import AtSnapshot

@@ -10,7 +10,7 @@ from auwai_ingest.queries.findings import is_open, located
 from auwai_ingest.queries.freshness import locate
 from auwai_ingest.queries.scanning import Scan, only_repo, page_of
 from auwai_ingest.queries.snapshots import published_snapshot
-from auwai_ingest.tables import CLAIMS, FINDINGS, ClaimRow, Recorded
+from auwai_ingest.tables.notes import CLAIMS, FINDINGS, ClaimRow, Recorded
 from auwai_protocol import limits
 from auwai_protocol.freshness import freshness_of
 from auwai_protocol.overview import Answer, Answers, AnswersQuery, Summary, SummaryQuery

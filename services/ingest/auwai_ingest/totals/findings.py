@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from auwai_adapters.database import Connection, Database
 from auwai_ingest.queries.findings import MAY_BE_OPEN, is_open, located
-from auwai_ingest.tables import FINDINGS
+from auwai_ingest.tables.notes import FINDINGS
 from auwai_ingest.totals.feed import changed_since
 from auwai_ingest.totals.tree import Totals
 from auwai_protocol.slices import slices

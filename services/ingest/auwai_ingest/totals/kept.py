@@ -8,7 +8,8 @@ import asyncio
 
 from auwai_adapters.database import Connection, Database
 from auwai_ingest.checkpoints import has_reached
-from auwai_ingest.tables import REPOS, SNAPSHOTS, RepoRow
+from auwai_ingest.tables.repos import REPOS, RepoRow
+from auwai_ingest.tables.trees import SNAPSHOTS
 from auwai_ingest.totals.feed import changed_since
 from auwai_ingest.totals.findings import OpenFindings
 from auwai_ingest.totals.tree import Folder

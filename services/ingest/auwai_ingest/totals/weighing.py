@@ -7,7 +7,7 @@ from typing import NamedTuple
 from auwai_adapters.database import Connection, Database
 from auwai_ingest.queries.credit import credit_in, rivals_for
 from auwai_ingest.queries.snapshots import places_in
-from auwai_ingest.tables import FILE_CHUNKS, SHARD_FILES, FileChunkRow
+from auwai_ingest.tables.trees import FILE_CHUNKS, SHARD_FILES, FileChunkRow
 from auwai_ingest.totals.tree import NOTHING, Totals
 from auwai_protocol.slices import slices
 
