@@ -1,7 +1,7 @@
 """From a file's bytes to its lines, or to the reason why it is left out."""
 
 import re
-from posixpath import splitext
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from auwai.parsing.notebooks import cell_sources, is_notebook
@@ -65,7 +65,7 @@ def lines_in(path: str, data: bytes) -> Lines:
     may_be_long = max(map(len, lines), default=0) > LONGEST_LINE // 4
     if may_be_long and any(len(line.encode()) > LONGEST_LINE for line in lines):
         raise Skipped("minified", notice)
-    heading = lines if splitext(path)[1].lower() in _KEY_SUFFIXES else lines[:1]
+    heading = lines if PurePosixPath(path).suffix.lower() in _KEY_SUFFIXES else lines[:1]
     if any(_PRIVATE_KEY.fullmatch(line.strip()) for line in heading):
         raise Skipped("secret")
     return Lines(lines, notice)
