@@ -1,7 +1,6 @@
 """Takes rows of another repository into this one. Of a record that both have, the later stands."""
 
 import heapq
-import json
 from collections.abc import Callable
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -33,8 +32,7 @@ from auwai_ingest.tables.notes import (
 from auwai_ingest.tables.reads import READS, CoverageRow, ReadRow
 from auwai_ingest.tables.repos import ChangeRow, RepoRow
 from auwai_ingest.tables.trees import BRANCHES, PLANS, SNAPSHOTS, BranchRow, PlanRow, SnapshotRow
-from auwai_protocol import ids, limits
-from auwai_protocol.ranges import merged
+from auwai_protocol import ids
 from auwai_protocol.terms import status_order
 
 Row = TypeVar("Row", bound=Any)
@@ -176,10 +174,7 @@ async def reads(merge: Merge, rows: list[ReadRow]) -> None:
         merge.readers.add(row.reader)
         if (old := held.get(row[1:3])) is None or row.lines is None:
             return _own(merge, row)
-        if old.lines is None:
-            return old
-        lines = merged(old.lines + row.lines)[: limits.RANGES_PER_READ]
-        return old._replace(complete=max(old.complete, row.complete), line_ranges=json.dumps(lines))
+        return old if old.lines is None else old.joined(row, old.lines + row.lines)
 
     await READS.put(merge.db, [*map(both, rows)])
 

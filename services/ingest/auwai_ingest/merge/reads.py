@@ -1,14 +1,13 @@
 """A `read` event adds to a chunk's coverage. Each reader's session keeps one row for a chunk."""
 
-import json
 from itertools import groupby
 from operator import attrgetter
 
 from auwai_ingest.merge.state import Merge, Sent
 from auwai_ingest.tables.reads import READS, ReadRow
-from auwai_protocol import coverage, ids, limits
+from auwai_protocol import coverage, ids
 from auwai_protocol.events import ReadEvent
-from auwai_protocol.ranges import Ranges, merged
+from auwai_protocol.ranges import Ranges
 from auwai_protocol.slices import slices
 
 _Key = tuple[str, str]  # a chunk id and a reader
@@ -57,8 +56,5 @@ async def _add_lines(merge: Merge, reads: list[tuple[ReadRow, Ranges]]) -> None:
         key = row.chunk_id, row.reader
         earlier = held.get(key) or row._replace(complete=0)
         if (had := earlier.lines) is not None:
-            held[key] = changed[key] = row._replace(
-                complete=max(row.complete, earlier.complete),
-                line_ranges=json.dumps(merged(had + lines)[: limits.RANGES_PER_READ]),
-            )
+            held[key] = changed[key] = row.joined(earlier, had + lines)
     await READS.put(merge.db, changed.values())

@@ -4,8 +4,8 @@ import json
 from typing import NamedTuple
 
 from auwai_adapters.database import Table
-from auwai_protocol import ids
-from auwai_protocol.ranges import Ranges
+from auwai_protocol import ids, limits
+from auwai_protocol.ranges import Ranges, merged
 
 
 class ReadRow(NamedTuple):
@@ -28,6 +28,13 @@ class ReadRow(NamedTuple):
         if self.line_ranges is None:
             return None if self.complete else []
         return [(first, last) for first, last in json.loads(self.line_ranges)]
+
+    def joined(self, other: "ReadRow", lines: Ranges) -> "ReadRow":
+        """This read together with another of the same reader, given the lines of both."""
+        kept = merged(lines)[: limits.RANGES_PER_READ]
+        return self._replace(
+            complete=max(self.complete, other.complete), line_ranges=json.dumps(kept)
+        )
 
 
 class CoverageRow(NamedTuple):
