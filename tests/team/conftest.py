@@ -35,6 +35,13 @@ class Operator(Checkout):
         with closing(sqlite3.connect(self.database)) as link, link:
             link.execute(statement)
 
+    def purge_all(self):
+        """The ids come from the database, since the API lists none that was merged away."""
+        with closing(sqlite3.connect(self.database)) as link:
+            held = link.execute("SELECT repo_id FROM repos").fetchall()
+        for (repo_id,) in held:
+            self.run("admin", "purge", repo_id, "--yes")
+
     def back_up(self):
         _copy(self.database, self.root / "backup.sqlite")
 
@@ -67,5 +74,4 @@ def own_service(spare_service, new_checkout, environment, tmp_path):
         return checkout
 
     yield api, operator, member
-    for repo in api.about(None).rows("repos"):
-        operator.run("admin", "purge", repo["repo_id"], "--yes")
+    operator.purge_all()

@@ -72,3 +72,19 @@ def test_the_plan_that_was_made_last_is_still_the_latest(own_service):
     latest = lead.json("fullread", "plan", "--jobs", "--context-window", 2000)["plan_id"]
     operator.run("admin", "merge", "alias/acme/farm", api.repo_id, "--yes")
     assert lead.json("fullread", "status", "--remote")["plan_id"] == latest
+
+
+def test_an_import_names_the_merged_id_that_is_in_its_way(own_service):
+    api, operator, member = own_service
+    member("lead").run("sync", env={"AUWAI_REPO_ID": "alias/acme/farm"})
+    operator.run("admin", "export", "team.jsonl")
+    importing = "admin", "import", "team.jsonl"
+    assert operator.error(*importing).endswith("is not empty: it holds alias/acme/farm")
+
+    operator.run("admin", "merge", "alias/acme/farm", api.repo_id, "--yes")
+    operator.run("admin", "purge", api.repo_id, "--yes")
+    assert api.about(None).rows("repos") == []
+    assert operator.error(*importing).endswith("it holds the merged id alias/acme/farm")
+    operator.run("admin", "purge", "alias/acme/farm", "--yes")
+    operator.run(*importing)
+    assert [it["repo_id"] for it in api.about(None).rows("repos")] == ["alias/acme/farm"]

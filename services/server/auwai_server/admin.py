@@ -78,8 +78,7 @@ async def import_(settings: Settings, source: IO[bytes]) -> int:
 
         await migrations.migrate(database_driver(settings))
         async with _stores(settings) as stores:
-            if await stores.database.read(lambda db: REPOS.select(db, "LIMIT 1", [])):
-                raise SetupError(f"the database {stores.driver.location} is not empty")
+            await _require_empty(stores)
             copy.seek(0)
             for table, records in read_archive(copy, tables):
                 if table is not JOBS:
@@ -92,6 +91,13 @@ async def import_(settings: Settings, source: IO[bytes]) -> int:
                         await table.add(db, records)
                 await migrations.bring_forward(db, version)
     return rows
+
+
+async def _require_empty(stores: _Stores) -> None:
+    for repo in await stores.database.read(lambda db: REPOS.select(db, "LIMIT 1", [])):
+        # No list shows an id that was merged away, so this may be the only word of it.
+        held = f"the merged id {repo.repo_id}" if repo.merged_into else repo.repo_id
+        raise SetupError(f"the database {stores.driver.location} is not empty: it holds {held}")
 
 
 async def prune(settings: Settings, days: float, session_days: float | None) -> dict[str, int]:
