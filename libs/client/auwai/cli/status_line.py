@@ -13,12 +13,20 @@ class StatusLine:
     def __init__(self) -> None:
         self._is_terminal = sys.stderr.isatty()
         self._pause = _SECONDS_ON_TERMINAL if self._is_terminal else _SECONDS_IN_PIPE
-        self._due = time.monotonic() + (0 if self._is_terminal else self._pause)
+        self._due = time.monotonic() + self._pause
         self._width = self._shown = 0
+        self._stage = ""
 
     def show(self, line: str) -> None:
-        if time.monotonic() >= self._due and (self._is_terminal or self._shown < _LINES_IN_PIPE):
+        """`line` starts with its stage and a colon. A terminal shows a new stage at once."""
+        stage, is_due = line.partition(":")[0], time.monotonic() >= self._due
+        if self._is_terminal:
+            is_wanted = is_due or stage != self._stage
+        else:
+            is_wanted = is_due and self._shown < _LINES_IN_PIPE
+        if is_wanted:
             self._shown += 1
+            self._stage = stage
             self._due = time.monotonic() + self._pause
             end = "\r" if self._is_terminal else "\n"
             print(line.ljust(self._width), end=end, file=sys.stderr, flush=True)
