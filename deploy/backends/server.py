@@ -1,6 +1,7 @@
 """What all the servers share: a folder, ports, a password, and processes kept by their ids."""
 
 import os
+import random
 import shutil
 import signal
 import socket
@@ -17,6 +18,8 @@ USER = "auwai"
 ADMIN = "operator"  # who sets up replication
 UNPRIVILEGED = ("setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups") * IS_ROOT
 _PATIENCE_SECONDS = 120
+# Below those that Linux hands out, or any connection could take a server's while it is down.
+_PORTS = range(10_000, 32_768)
 
 
 class Server(ABC):
@@ -151,5 +154,7 @@ def _birth(process: int) -> str | None:
 
 
 def _free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as holder:
-        return int(holder.getsockname()[1])
+    for port in random.SystemRandom().sample(_PORTS, 100):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise BackendError("no free port was found on 127.0.0.1")
