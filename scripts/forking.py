@@ -4,6 +4,7 @@ Loading them is most of a short command: the tests would spend minutes on it, an
 there tests nothing.
 """
 
+import gc
 import multiprocessing
 import os
 import pkgutil
@@ -18,6 +19,7 @@ from multiprocessing.connection import Connection, wait
 from pathlib import Path
 
 import auwai
+from auwai.parsing.languages import grammar_for, language_of, rules_of, scope_grammar
 from auwai.start import main
 from auwai_protocol import routes
 
@@ -25,16 +27,23 @@ _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload([__name__])
 # Each start collects the statuses of ended processes, and two threads must not both take one.
 _STARTING = threading.Lock()
+_STORES = "database.sqlite", "database.postgres", "database.mysql", "queues.redis"  # for `admin`
 
 
 def _load() -> None:
     for module in pkgutil.walk_packages(auwai.__path__, "auwai."):
         if not module.name.startswith(("auwai.__main__", "auwai.mcp.")):  # the SDK is slow to load
             import_module(module.name)
-    import_module("bs4")
+    for name in ("bs4", "auwai_server", *(f"auwai_adapters.{store}" for store in _STORES)):
+        import_module(name)
+    for suffix in (".py", ".ts"):  # compiling a grammar's queries is half of a small index
+        grammar_for(suffix, "")
+        if (language := language_of(suffix, "")) and (rules := rules_of(language)):
+            scope_grammar(language, rules)
     for route in (*routes.INGEST_ROUTES, *routes.JOB_ROUTES):
         route.request.model_rebuild()
         route.answer.model_rebuild()
+    gc.freeze()  # or a child's first collection would copy all of it
 
 
 _load()  # on import, which is all that the fork server does
