@@ -8,6 +8,7 @@ import gc
 import multiprocessing
 import os
 import pkgutil
+import re
 import sys
 import threading
 import time
@@ -16,6 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib import import_module
 from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 import auwai
@@ -27,7 +29,7 @@ _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload([__name__])
 # Each start collects the statuses of ended processes, and two threads must not both take one.
 _STARTING = threading.Lock()
-_STORES = "database.sqlite", "database.postgres", "database.mysql", "queues.redis"  # for `admin`
+_STORES = "database.sqlite", "database.postgres", "database.mysql", "queues.redis"
 
 
 def _load() -> None:
@@ -49,6 +51,11 @@ def _load() -> None:
 _load()  # on import, which is all that the fork server does
 
 
+def can_fork(environment: Mapping[str, str]) -> bool:
+    """A variable that may change how Python starts needs an interpreter of its own."""
+    return all(re.match("PATH|HOME|GIT_|AUWAI_", name) for name in environment)
+
+
 class Forked:
     """Its output goes to pipes, which a full disk does not affect."""
 
@@ -64,14 +71,7 @@ class Forked:
         """`afresh` starts a new interpreter, which then takes its code from `PYTHONPATH`."""
         source, self._feed = _CONTEXT.Pipe(duplex=False)
         self._readers, writers = zip(*(_CONTEXT.Pipe(duplex=False) for _ in range(2)), strict=True)
-        streams = source, *writers
-        self._process = _CONTEXT.Process(
-            target=_run, args=(words, folder, environment, streams, clock_error, afresh)
-        )
-        with _STARTING:
-            self._process.start()
-        for stream in streams:
-            stream.close()
+        self._process = _start(words, folder, environment, (source, *writers), clock_error, afresh)
         self.pid: int | None = self._process.pid  # while it runs
 
     def finish(self, stdin: bytes = b"") -> tuple[int, str, str]:
@@ -80,11 +80,50 @@ class Forked:
             pool.submit(_fill, self._feed, stdin)
             output, errors = pool.map(_drain, self._readers)
         self.pid = None
-        wait([self._process.sentinel])
+        return _status_at_end(self._process), output, errors
+
+
+class ForkedService:
+    """Its output goes to a log. It has those of `subprocess.Popen`'s methods that end a process."""
+
+    def __init__(self, words: Sequence[str], environment: Mapping[str, str], log: Path) -> None:
+        log.write_bytes(b"")
+        files = os.devnull, os.devnull, log
+        streams = [Connection(os.open(file, os.O_RDWR)) for file in files]
+        self._process = _start(words, log.parent, environment, streams)
+        self.terminate, self.kill = self._process.terminate, self._process.kill
+
+    def poll(self) -> int | None:
         with _STARTING:
-            self._process.join()
-        assert self._process.exitcode is not None
-        return self._process.exitcode, output, errors
+            return self._process.exitcode
+
+    def wait(self) -> int:
+        return _status_at_end(self._process)
+
+
+def _start(
+    words: Sequence[str],
+    folder: Path,
+    environment: Mapping[str, str],
+    streams: Sequence[Connection],
+    clock_error: int = 0,
+    afresh: bool = False,
+) -> BaseProcess:
+    arguments = words, folder, environment, streams, clock_error, afresh
+    process = _CONTEXT.Process(target=_run, args=arguments)
+    with _STARTING:
+        process.start()
+    for stream in streams:
+        stream.close()
+    return process
+
+
+def _status_at_end(process: BaseProcess) -> int:
+    wait([process.sentinel])
+    with _STARTING:
+        process.join()
+    assert process.exitcode is not None
+    return process.exitcode
 
 
 def _fill(writer: Connection, data: bytes) -> None:
@@ -101,7 +140,7 @@ def _run(
     words: Sequence[str],
     folder: Path,
     environment: Mapping[str, str],
-    streams: list[Connection],
+    streams: Sequence[Connection],
     clock_error: int,
     afresh: bool,
 ) -> None:

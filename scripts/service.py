@@ -5,12 +5,14 @@ import secrets
 import subprocess
 import sys
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 AUWAI = (sys.executable, "-m", "auwai")
+
+Start = Callable[[Sequence[str], Mapping[str, str], Path], subprocess.Popen[bytes]]
 
 _START_SECONDS = 90
 
@@ -23,12 +25,19 @@ class Part(NamedTuple):
     log: Path
 
 
-@contextmanager
-def running_part(log: Path, environment: Mapping[str, str], flags: Sequence[str]) -> Iterator[Part]:
-    """One `auwai serve`, on a free port unless the flags name one."""
+def spawn(
+    words: Sequence[str], environment: Mapping[str, str], log: Path
+) -> subprocess.Popen[bytes]:
     with log.open("wb") as output:
-        command = [*AUWAI, "serve", "--port", "0", *flags]
-        process = subprocess.Popen(command, env=environment, cwd=log.parent, stderr=output)
+        return subprocess.Popen([*AUWAI, *words], env=environment, cwd=log.parent, stderr=output)
+
+
+@contextmanager
+def running_part(
+    log: Path, environment: Mapping[str, str], flags: Sequence[str], start: Start = spawn
+) -> Iterator[Part]:
+    """One `auwai serve`, on a free port unless the flags name one."""
+    process = start(["serve", "--port", "0", *flags], environment, log)
     try:
         deadline = time.monotonic() + _START_SECONDS
         while not (listening := re.search(r"listening on (\S+) ", log.read_text())):
@@ -43,7 +52,11 @@ def running_part(log: Path, environment: Mapping[str, str], flags: Sequence[str]
 
 @contextmanager
 def running_service(
-    folder: Path, environment: Mapping[str, str], processes: int, flags: Sequence[str] = ()
+    folder: Path,
+    environment: Mapping[str, str],
+    processes: int,
+    flags: Sequence[str] = (),
+    start: Start = spawn,
 ) -> Iterator[dict[str, Part]]:
     """Run the service, and yield its parts by role. One process is called the gateway."""
     environment = {
@@ -54,8 +67,8 @@ def running_service(
     parts, links = {}, []
     with ExitStack() as stack:
         for role in ("ingest", "jobs") if processes == 3 else ():
-            part = running_part(folder / f"{role}.log", environment, ["--role", role])
+            part = running_part(folder / f"{role}.log", environment, ["--role", role], start)
             parts[role] = stack.enter_context(part)
             links += ["--role", "gateway", f"--{role}-url", parts[role].url]
-        gateway = running_part(folder / "gateway.log", environment, [*links, *flags])
+        gateway = running_part(folder / "gateway.log", environment, [*links, *flags], start)
         yield parts | {"gateway": stack.enter_context(gateway)}

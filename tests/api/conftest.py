@@ -49,7 +49,7 @@ def deployment(shape, tmp_path_factory, pytestconfig):
     folder = tmp_path_factory.mktemp("api")
     with (
         fresh_pair(f"{shape.database}+{shape.queue}", folder) as variables,
-        deployment_at(folder, shape.processes, **variables) as running,
+        deployment_at(folder, shape.processes, forked=True, **variables) as running,
     ):
         yield running
 

@@ -27,5 +27,5 @@ def replica(variables, tmp_path):
     numbers = count()
     with ExitStack() as stack:
         yield lambda **changes: stack.enter_context(
-            deployment_at(tmp_path / f"replica-{next(numbers)}", **variables | changes)
+            deployment_at(tmp_path / f"replica-{next(numbers)}", forked=True, **variables | changes)
         )

@@ -63,7 +63,7 @@ def test_admin_knows_every_table():
 def test_a_team_moves_from_sqlite_and_back_with_identical_answers(checkout, variables, tmp_path):
     with (
         fresh_pair("sqlite+db", tmp_path / "first") as first,
-        deployment_at(tmp_path / "first", **first) as service,
+        deployment_at(tmp_path / "first", forked=True, **first) as service,
     ):
         api = service.new_repo()
         held, expected = fill(api), answers(api)
@@ -72,7 +72,7 @@ def test_a_team_moves_from_sqlite_and_back_with_identical_answers(checkout, vari
     assert checkout.json("admin", "import", "team.jsonl", env=variables)["rows"] == rows
     assert "is not empty" in checkout.error("admin", "import", "team.jsonl", env=variables)
 
-    with deployment_at(tmp_path / "second", **variables) as service:
+    with deployment_at(tmp_path / "second", forked=True, **variables) as service:
         api = api._replace(url=service.url)
         assert answers(api) == expected
         piped = checkout.run("admin", "export", "-", env=variables).stdout

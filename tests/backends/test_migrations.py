@@ -89,7 +89,7 @@ def test_an_old_version_upgrades_whole_with_its_duplicate_facts_folded(url, vers
     claim = "'r', 'q0', 3, 'a', 'old', 'verified', '[]', '[]', 's', 'a', 'p', 0"
     if version == 2:
         sql(url, f"INSERT INTO claims VALUES ({claim})")
-    with deployment_at(tmp_path, AUWAI_DATABASE=url) as service:
+    with deployment_at(tmp_path, forked=True, AUWAI_DATABASE=url) as service:
         api = Api(service.url, "r")
         same, other = api.rows("facts")
         assert api.rows("facts", query="same") == [same]

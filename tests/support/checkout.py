@@ -2,13 +2,12 @@
 
 import json
 import os
-import re
 import shlex
 import sqlite3
 import subprocess
 from contextlib import closing
 
-from scripts.forking import Forked
+from scripts.forking import Forked, can_fork
 from scripts.service import AUWAI
 
 AUTH = '''\
@@ -108,9 +107,8 @@ class Checkout:
         )
 
     def _run_to_end(self, arguments, stdin, cwd=".", env=None, **streams):
-        """A variable that may change how Python starts gets an interpreter of its own."""
         variables = self.environment | (env or {})
-        if not streams and all(re.match("PATH|HOME|GIT_|AUWAI_", name) for name in variables):
+        if not streams and can_fork(variables):
             return Forked([*map(str, arguments)], self.root / cwd, variables).finish(stdin)
         with self.start(*arguments, cwd=cwd, env=env, **streams) as process:
             out, err = process.communicate(stdin, timeout=300)

@@ -10,7 +10,8 @@ from collections import Counter
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from scripts.service import running_service
+from scripts.forking import ForkedService, can_fork
+from scripts.service import running_service, spawn
 from tests.support.checkout import clean_environment
 
 ADMIN = "admin-token"
@@ -130,11 +131,13 @@ class Deployment(NamedTuple):
 
 
 @contextmanager
-def deployment_at(folder, processes=1, flags=(), **variables):
+def deployment_at(folder, processes=1, flags=(), forked=False, **variables):
+    """`forked` starts sooner. It is for tests of the stores, and not of the process itself."""
     folder.mkdir(exist_ok=True)
     tokens = {t: {"principal": t, "repos": r, "scopes": s} for t, (r, s) in GRANTS.items()}
     (folder / "auth.json").write_text(json.dumps({"tokens": tokens}))
     settings = {"AUWAI_KNOWLEDGE_TOKEN": ADMIN, "AUWAI_AUTH_FILE": str(folder / "auth.json")}
     environment = clean_environment(folder / "home") | settings | variables
-    with running_service(folder, environment, processes, flags) as parts:
+    start = ForkedService if forked and can_fork(environment) else spawn
+    with running_service(folder, environment, processes, flags, start) as parts:
         yield Deployment(parts)

@@ -127,7 +127,7 @@ def test_todays_service_takes_over_the_stores(release, pair, tmp_path):
         with release.serving(tmp_path / "old", **variables) as service:
             assert service.new_repo().get("/health")["version"] == release.version
             left = fill(service)
-        with deployment_at(tmp_path / "today", **variables) as service:
+        with deployment_at(tmp_path / "today", forked=True, **variables) as service:
             check_that_work_goes_on(left, service)
 
 
@@ -153,7 +153,7 @@ def test_a_summary_is_known_by_its_job_and_a_purged_one_stays_gone(
         checkout.run("admin", "import", "-", stdin=export, env=imported)
 
         for name, settings in {"migrated": variables, "imported": imported}.items():
-            with deployment_at(tmp_path / name, **settings) as service:
+            with deployment_at(tmp_path / name, forked=True, **settings) as service:
                 api = api._replace(url=service.url)
                 api.sync(events.note("purged", kind="summary"))
                 kinds = {row["text"]: row["kind"] for row in api.rows("notes")}
@@ -178,7 +178,7 @@ def test_an_export_imports_with_the_same_answers(exported, checkout, pair, tmp_p
     left, export = exported
     with fresh_pair(pair, tmp_path) as variables:
         checkout.run("admin", "import", "-", stdin=export, env=variables)
-        with deployment_at(tmp_path / "today", **variables) as service:
+        with deployment_at(tmp_path / "today", forked=True, **variables) as service:
             check_that_work_goes_on(left, service)
 
 
@@ -200,7 +200,7 @@ def test_a_purge_on_either_side_holds_in_a_later_merge(release, checkout, tmp_pa
                 api.sync(*map(events.finding, ["kept", *sides]))
                 purge = "admin", "purge", api.repo_id, "--finding", name, "--yes"
                 release.at(checkout).run(*purge, env=variables)
-        with deployment_at(tmp_path / "today", **variables) as service:
+        with deployment_at(tmp_path / "today", forked=True, **variables) as service:
             repo_ids = [api.repo_id for api in sides.values()]
             checkout.run("admin", "merge", *repo_ids, "--yes", env=variables)
             api = api._replace(url=service.url)
